@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from fluency_desktop.analysis.networks import open_network
 from fluency_desktop.analysis.phones import ESPEAK_LOCK
 from fluency_desktop.analysis.prompt import Break, Prompt
 from fluency_desktop.audio.samples import Samples, resample, to_index
@@ -18,6 +18,7 @@ from fluency_desktop.audio.voices import VoiceError
 MODEL_SLOWNESS = 1.1
 _EDGE_SECONDS, _SENTENCE_GAP_SECONDS = 0.15, 0.5
 _PEAK = 0.8
+_ALL_CORES = 0
 
 
 def speak(prompt: Prompt, voice: Path) -> Samples:
@@ -64,13 +65,9 @@ def check(voice: Path) -> None:
 
 @lru_cache(1)
 def load(voice: Path) -> PiperVoice:
-    options = onnxruntime.SessionOptions()
-    options.enable_cpu_mem_arena = False
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         settings = PiperConfig.from_dict(json.loads(Path(f"{voice}.json").read_bytes()))
-        # As bytes, since native code trips over accents in a path.
-        session = onnxruntime.InferenceSession(voice.read_bytes(), options, ["CPUExecutionProvider"])
+        session = open_network(voice.read_bytes(), _ALL_CORES, keeps_memory=False)
     except Exception as error:  # onnxruntime's errors share no narrower class
         raise VoiceError(
             f"The voice “{voice.name}” is damaged. Download or copy it again in Settings."

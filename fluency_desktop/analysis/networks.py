@@ -13,12 +13,14 @@ from fluency_desktop.analysis.frames import FRAME_SAMPLES, Floats, frame_count, 
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS
+from fluency_desktop.processes import network_threads
 
 SETTINGS_FILE = "settings.json"
 
 # Attention's cost grows with the square of its window, so a long take is heard in overlapping windows.
 _WINDOW_FRAMES = 600
 _OVERLAP_FRAMES = 50
+_LARGE_NETWORKS = ("encoder", "phones")
 
 
 class ModelSettings(msgspec.Struct, frozen=True):
@@ -55,10 +57,8 @@ class Networks:
 
     def run(self, network: str, **inputs: np.ndarray) -> Floats:
         if network not in self._sessions:
-            options = onnxruntime.SessionOptions()
-            # A take is too short to gain from more threads, and the window needs a core of its own.
-            options.intra_op_num_threads = 1
-            self._sessions[network] = onnxruntime.InferenceSession(self.read(f"{network}.onnx"), options)
+            threads = network_threads() if network in _LARGE_NETWORKS else 1
+            self._sessions[network] = open_network(self.read(f"{network}.onnx"), threads)
         return np.asarray(self._sessions[network].run(None, inputs)[0])
 
     def encode(self, samples: Samples) -> Floats:
@@ -76,6 +76,17 @@ class Networks:
 
     def _encode(self, samples: Samples) -> Floats:
         return self.run("encoder", spectrum=levelled_spectrum(samples))
+
+
+def open_network(content: bytes, threads: int, *, keeps_memory: bool = True) -> onnxruntime.InferenceSession:
+    """From bytes, since native code trips over accents in a path."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.enable_cpu_mem_arena = threads, keeps_memory
+    # Otherwise a finished network's threads spin on the core that the next one needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+    session._model_bytes = None  # a second copy, held only to start again on another provider
+    return session
 
 
 def _windows(samples: Samples) -> list[tuple[Samples, slice]]:

@@ -17,12 +17,16 @@ from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.problems import Fault, outline
+from fluency_desktop.processes import keep_to_one_thread, return_free_memory
 
 T = TypeVar("T")
 
 START_SECONDS = 120.0
 # Far beyond what the slowest computer needs for the longest file.
 FILE_SECONDS = 600.0
+# Enough to give way to a learner's take; much more, and a busy computer would starve the batch.
+_BACKGROUND_NICENESS = 3
+_LULL_SECONDS = 0.02
 
 
 class WorkerError(FluencyError):
@@ -132,8 +136,10 @@ def _engine(name: str, *arguments: object) -> object:
 
 def _serve(connection: Connection, is_background: bool, idle_seconds: float | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if is_background and hasattr(os, "nice"):
-        os.nice(10)
+    if is_background:
+        keep_to_one_thread()
+        if hasattr(os, "nice"):
+            os.nice(_BACKGROUND_NICENESS)
     # The pipe closes when the window's process ends, however it ends.
     with suppress(EOFError, OSError):
         connection.send(None)
@@ -148,3 +154,5 @@ def _serve(connection: Connection, is_background: bool, idle_seconds: float | No
                 reply = None, Fault(outline(error))
             connection.send(reply)
             del arguments, reply
+            if not connection.poll(_LULL_SECONDS):
+                return_free_memory()

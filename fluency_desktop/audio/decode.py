@@ -15,6 +15,7 @@ from fluency_desktop.errors import FluencyError
 _FORMATS = "wav,w64,aiff,au,caf,flac,mp3,aac,ac3,mov,ogg,matroska,amr,asf,avi,mpeg,mpegts,flv,wv"
 _MAX_SECONDS = MAX_MINUTES * 60 + 1
 _SHORTEST_GAP = 0.01
+_BLOCK_FRAMES = 2**15
 
 
 class DecodeError(FluencyError):
@@ -61,8 +62,7 @@ def _blocks(container: av.container.InputContainer, stream: av.AudioStream, rate
     # A header's length can be a guess, as in an MP3 without an index, so it is checked before it refuses.
     if (container.duration or 0) / av.time_base > _MAX_SECONDS and _is_long(container, stream):
         raise _too_long()
-    resampler, shape = av.AudioResampler("flt", rate=rate), None
-    lost = 0.0
+    converter, shape, lost = _Converter(rate), None, 0.0
     for packet in _packets(container, stream):
         try:
             frames = stream.decode(packet)
@@ -72,14 +72,36 @@ def _blocks(container: av.container.InputContainer, stream: av.AudioStream, rate
         for frame in frames:
             if lost > _MAX_SECONDS:
                 raise _too_long()
-            if shape != (new_shape := (frame.format.name, frame.layout.name, frame.sample_rate)) or lost:
-                yield from _arrays(resampler.resample(None) if shape else [])
-                resampler, shape = av.AudioResampler("flt", rate=rate), new_shape
+            if shape != (new_shape := (frame.format.name, frame.layout, frame.sample_rate)) or lost:
+                yield from converter.finish()
+                converter, shape = _Converter(rate), new_shape
             if lost > _SHORTEST_GAP:
                 yield np.zeros((to_index(lost, rate), frame.layout.nb_channels), np.float32)
             lost = 0.0
-            yield from _arrays(resampler.resample(frame))
-    yield from _arrays(resampler.resample(None) if shape else [])
+            yield from converter.add(frame)
+    yield from converter.finish()
+
+
+class _Converter:
+    """Resamples frames of one shape, many at once: one by one, that would cost more than decoding them."""
+
+    def __init__(self, rate: int) -> None:
+        self._waiting, self._resampler = av.AudioFifo(), av.AudioResampler("flt", rate=rate)
+
+    def add(self, frame: av.AudioFrame) -> list[Samples]:
+        frame.pts = None  # the queue refuses times that do not follow on exactly
+        self._waiting.write(frame)
+        return self._converted(self._waiting.read()) if self._waiting.samples >= _BLOCK_FRAMES else []
+
+    def finish(self) -> list[Samples]:
+        rest = self._converted(self._waiting.read()) if self._waiting.samples else []
+        return rest + self._converted(None)
+
+    def _converted(self, frame: av.AudioFrame | None) -> list[Samples]:
+        return [
+            np.array(block.to_ndarray(), np.float32).reshape(-1, block.layout.nb_channels)
+            for block in self._resampler.resample(frame)
+        ]
 
 
 def _packets(
@@ -105,12 +127,6 @@ def _is_long(container: av.container.InputContainer, stream: av.AudioStream) -> 
 
 def _seconds(packet: "av.Packet[av.AudioStream]") -> float:
     return float(packet.duration * packet.time_base) if packet.duration and packet.time_base else 0.0
-
-
-def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
-    for frame in frames:
-        width = frame.layout.nb_channels
-        yield np.asarray(frame.to_ndarray(), np.float32).reshape(-1, width).copy()
 
 
 def _too_long() -> DecodeError:

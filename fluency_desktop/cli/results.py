@@ -15,6 +15,7 @@ from fluency_desktop.analysis.networks import model_version
 from fluency_desktop.analysis.prompt import TextError, prompt_for
 from fluency_desktop.analysis.records import Analysis, Measures, Status
 from fluency_desktop.exchange.manifest import Entry
+from fluency_desktop.processes import keep_to_one_thread
 from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
 from fluency_desktop.scoring.scorer import Scorer
 
@@ -28,7 +29,7 @@ def analysed(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Analysis]]:
     processes = min(_MOST_PROCESSES, os.cpu_count() or 1, len(entries) // _FILES_A_PROCESS)
     pool: Executor = ThreadPoolExecutor(1)
     if processes > 1:
-        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"))
+        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), keep_to_one_thread)
     try:
         results = zip(entries, pool.map(_analyse_entry, entries, chunksize=4), strict=True)
         yield from tqdm(results, total=len(entries), unit="file", delay=2, mininterval=1, leave=False)
