@@ -67,7 +67,7 @@ def check(voice: Path) -> None:
 def load(voice: Path) -> PiperVoice:
     try:
         settings = PiperConfig.from_dict(json.loads(Path(f"{voice}.json").read_bytes()))
-        session = open_network(voice.read_bytes(), _ALL_CORES, keeps_memory=False)
+        session = open_network(voice.read_bytes(), _ALL_CORES)
     except Exception as error:  # onnxruntime's errors share no narrower class
         raise VoiceError(
             f"The voice “{voice.name}” is damaged. Download or copy it again in Settings."

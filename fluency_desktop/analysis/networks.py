@@ -78,10 +78,11 @@ class Networks:
         return self.run("encoder", spectrum=levelled_spectrum(samples))
 
 
-def open_network(content: bytes, threads: int, *, keeps_memory: bool = True) -> onnxruntime.InferenceSession:
+def open_network(content: bytes, threads: int) -> onnxruntime.InferenceSession:
     """From bytes, since native code trips over accents in a path."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.enable_cpu_mem_arena = threads, keeps_memory
+    options.intra_op_num_threads = threads
+    options.enable_cpu_mem_arena = False  # it would keep for good whatever the longest take needed
     # Otherwise a finished network's threads spin on the core that the next one needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
