@@ -34,7 +34,7 @@ def record(window):
     yield lambda: False
 
 
-def import_zip(window, path, *texts):
+def preview_zip(window, path, *texts):
     window.open_files([Path(path)])
     yield
     view = window.page("classes").import_view
@@ -42,7 +42,11 @@ def import_zip(window, path, *texts):
     view.replan()
     yield
     view.texts.lines.setPlainText("\n".join(texts))
-    view.import_button.click()
+
+
+def import_zip(window, path, *texts):
+    yield from preview_zip(window, path, *texts)
+    window.page("classes").import_view.import_button.click()
 
 
 def use_everything(window, path, *texts):

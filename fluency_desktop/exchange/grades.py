@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from msgspec import Struct
+
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.grade_rules import Retakes, Rules, Step, rules_of, save_rules
@@ -52,18 +54,11 @@ class Exported(Record, frozen=True):
     exported: float
 
 
-@dataclass(frozen=True)
-class Take:
+class Take(Struct, frozen=True, gc=False):
     attempt: Attempt
     machine: Machine  # as it was when the grade was exported, if it was
-
-    @property
-    def teachers_score(self) -> float | None:
-        return self.attempt.teachers_score
-
-    @property
-    def score(self) -> float | None:
-        return self.machine.score if self.teachers_score is None else self.teachers_score
+    teachers_score: float | None
+    score: float | None  # the teacher's, else the machine's
 
     @property
     def has_moved(self) -> bool:
@@ -116,7 +111,7 @@ class GradeSheet:
     @property
     def moved(self) -> list[Grade]:
         """Those whose exported scores have been kept against a change of anchors or model."""
-        return [grade for grade in self.grades if any(take.has_moved for take in grade.takes)]
+        return [g for g in self.grades if g.exported and any(take.has_moved for take in g.takes)]
 
 
 def grade_sheet(
@@ -141,7 +136,10 @@ def grade_sheet(
     students = classes.list_students(library, assignment.class_id)
     # Review can give a take to a student of another class.
     students += [classes.get_student(library, s) for s in takes.keys() - {s.id for s in students} if s]
-    grades = [_grade(s, takes[s.id], texts, rules, decisions.get(s.id), exported.get(s.id)) for s in students]
+    sorter = _Sorter(texts)
+    grades = [
+        _grade(s, takes[s.id], sorter, rules, decisions.get(s.id), exported.get(s.id)) for s in students
+    ]
     school_class = classes.get_class(library, assignment.class_id)
     return GradeSheet(school_class, assignment, texts, rules, grades, takes[None])
 
@@ -227,19 +225,20 @@ def _takes(library: Library, assignment_id: int, afresh: bool) -> list[Take]:
             anchors = "" if attempt.score is None else titles[attempt.score_anchor_set_id]
             model = attempt.score_model or ""
             machine = Machine(attempt.id, attempt.text, attempt.status, attempt.score, model, anchors)
-        takes.append(Take(attempt, machine))
+        own = attempt.teachers_score
+        takes.append(Take(attempt, machine, own, machine.score if own is None else own))
     return takes
 
 
 def _grade(
     student: Student,
     takes: list[Take],
-    texts: Sequence[StoredSentence],
+    sorter: "_Sorter",
     rules: Rules,
     decision: Decision | None,
     exported: Exported | None,
 ) -> Grade:
-    by_sentence, strays = _by_sentence(takes, texts)
+    by_sentence, strays = sorter.sort(takes)
     chosen = [_choose(group, rules) for group in by_sentence]
     counted = [take for take in chosen if take]
     gaps = len(chosen) - len(counted)
@@ -261,24 +260,35 @@ def _grade(
     return Grade(student, takes, counted, gaps, situation, decision, score, step, exported)
 
 
-def _by_sentence(takes: list[Take], texts: Sequence[StoredSentence]) -> tuple[list[list[Take]], list[Take]]:
-    """The takes of each sentence, and those of none. A take that reads several is a take of each."""
-    if not texts:
-        return [takes], []
-    read = [(take, (take.attempt.text or "").split(BETWEEN_SENTENCES)) for take in takes]
-    groups = [
-        [take for take, said in read if take.attempt.sentence_id == sentence.id or sentence.text in said]
-        for sentence in texts
-    ]
-    placed = {take.attempt.id for group in groups for take in group}
-    return groups, [take for take in takes if take.attempt.id not in placed]
+class _Sorter:
+    """Sorts takes by the sentence that they read. A take that reads several is a take of each."""
+
+    def __init__(self, texts: Sequence[StoredSentence]) -> None:
+        self._texts = texts
+        self._places: dict[tuple[int | None, str | None], list[int]] = {}
+
+    def sort(self, takes: list[Take]) -> tuple[list[list[Take]], list[Take]]:
+        """The takes of each sentence, and those of none."""
+        if not self._texts:
+            return [takes], []
+        groups: list[list[Take]] = [[] for _ in self._texts]
+        strays = []
+        for take in takes:
+            if (key := (take.attempt.sentence_id, take.attempt.text)) not in self._places:
+                said = (key[1] or "").split(BETWEEN_SENTENCES)
+                self._places[key] = [n for n, s in enumerate(self._texts) if s.id == key[0] or s.text in said]
+            for place in self._places[key]:
+                groups[place].append(take)
+            if not self._places[key]:
+                strays.append(take)
+        return groups, strays
 
 
 def _choose(takes: list[Take], rules: Rules) -> Take | None:
     scored = [take for take in reversed(takes) if take.score is not None]
-    if rules.retakes is Retakes.LATEST:
-        return next(iter(scored), None)
-    return max(scored, key=lambda take: take.score or 0, default=None)
+    if len(scored) < 2 or rules.retakes is Retakes.LATEST:
+        return scored[0] if scored else None
+    return max(scored, key=lambda take: take.score or 0)
 
 
 def _gap_reasons(

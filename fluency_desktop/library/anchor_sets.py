@@ -1,6 +1,5 @@
 """The teacher's anchor sets. A version is a draft until it is used or kept, and then never edited again."""
 
-import io
 import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library import scores
 from fluency_desktop.library.attempts import get_attempt
 from fluency_desktop.library.errors import LibraryError, explained
@@ -292,10 +290,7 @@ def _require_free(library: Library, name: str) -> None:
 
 def _sound_only(path: Path) -> bytes:
     """The original may carry its speaker's name in a tag, or their face in a video."""
-    import soundfile
-
     from fluency_desktop.audio.decode import decode
+    from fluency_desktop.audio.encode import to_flac
 
-    flac = io.BytesIO()
-    soundfile.write(flac, decode(path).clip(-1, 1), RATE, format="FLAC")
-    return flac.getvalue()
+    return to_flac(decode(path))

@@ -23,6 +23,7 @@ from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
 THIN_BELOW = 3  # anchors, or speakers
 ENOUGH = 8
 SUGGESTIONS_SHOWN = 20
+_LATEST_CONSIDERED = 5_000  # of the agreed takes: ample to choose from, and quick to rank
 _OUT_OF_PLACE = 1.0  # from its label
 _SOUNDS_WRONG = 1.25  # from where its sound puts it, which is less sure
 _FLATTEST_SLOPE = 0.7
@@ -94,12 +95,12 @@ def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
         SELECT attempts.id, student_id, bucket, raters, scores.value
         FROM (
             SELECT attempt_id AS take, min(value) AS bucket, count(*) AS raters FROM labels
-            GROUP BY attempt_id HAVING min(value) = max(value)
+            GROUP BY attempt_id HAVING min(value) = max(value) ORDER BY attempt_id DESC LIMIT ?
         )
         CROSS JOIN attempts ON attempts.id = take JOIN scores ON scores.attempt_id = take
         WHERE scores.model = ? AND NOT doubtful AND flag = '' AND coalesce(override, bucket) = bucket
         """,
-        [scores.current_model()],
+        [_LATEST_CONSIDERED, scores.current_model()],
     )
     if not rows:
         return []
@@ -108,7 +109,8 @@ def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
     used = {tile.attempt_id for tile in anchors}
     heard = Counter((tile.bucket, tile.student_id) for tile in anchors)
     ranked = []
-    for row, student, bucket, raters, score in sorted(rows, key=lambda r: (-r[3], abs(r[4] - typical[r[2]]))):
+    rows.sort(key=lambda r: (-r[3], abs(r[4] - typical[r[2]]), r[0]))
+    for row, student, bucket, raters, score in rows:
         gap = min(abs(bucket - lead - score), abs(typical[bucket] - score))
         if row not in used and (raters > 1 or gap < _SLIP):
             ranked.append((heard[bucket, student], row, bucket, raters))

@@ -2,11 +2,13 @@
 
 import json
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from enum import Enum
 from itertools import combinations
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from fluency_desktop.library.labels import list_raters
 from fluency_desktop.library.review import Selection, selected
@@ -133,29 +135,31 @@ class Pairing(Struct, frozen=True):
 
     first: str
     second: str
-    points: list[tuple[float, float]]
+    points: NDArray[np.float64]  # a row a take
     agreement: Agreement
 
 
 def pairings(library: Library, selection: Selection) -> list[Pairing]:
     """Each rater with the machine, the raters together with the machine, and each rater with each other."""
     condition, values = selected(library, selection)
-    rows = library.query(
-        "SELECT rater_id, attempt_id, labels.value, score, label, disputed "
-        f"FROM labels CROSS JOIN attempt_details ON attempt_details.id = attempt_id WHERE {condition}",
-        values,
-    )
-    given: defaultdict[int, dict[int, float]] = defaultdict(dict)
-    for rater_id, attempt_id, value, *_ in rows:
-        given[rater_id][attempt_id] = value
-    machine = MACHINE, {row[1]: row[3] for row in rows if row[3] is not None}
-    together = "All raters", {row[1]: row[4] for row in rows if not row[5]}
-    raters = [(rater.name, given[rater.id]) for rater in list_raters(library) if rater.id in given]
-    pairs = [(rater, machine) for rater in ([together] if len(raters) > 1 else []) + raters]
+    labelled = f"attempt_details WHERE label IS NOT NULL AND {condition}"
+    columns = library.columns(["id", "score", "iif(disputed, NULL, label)"], labelled, values)
+    takes, scores, agreed = np.array(columns, float)
+    raters = []
+    for rater in list_raters(library):
+        given = library.columns(["attempt_id", "value"], "labels WHERE rater_id = ?", [rater.id])
+        _, places, among = np.intersect1d(takes, given[0], assume_unique=True, return_indices=True)
+        if len(places):
+            ratings = np.full(len(takes), np.nan)
+            ratings[places] = np.take(given[1], among)
+            raters.append((rater.name, ratings))
+    together = [("All raters", agreed)] if len(raters) > 1 else []
+    pairs = [(rater, (MACHINE, scores)) for rater in together + raters]
     found = []
     for (first, ours), (second, theirs) in [*pairs, *combinations(raters, 2)]:
-        if points := [(value, theirs[take]) for take, value in ours.items() if take in theirs]:
-            found.append(Pairing(first, second, points, agreement(*zip(*points, strict=True))))
+        points = np.stack([ours, theirs], axis=1)[~np.isnan(ours + theirs)]
+        if len(points):
+            found.append(Pairing(first, second, points, agreement(*points.T)))
     return found
 
 

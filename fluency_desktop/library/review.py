@@ -2,11 +2,9 @@
 
 import json
 import unicodedata
-from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-import msgspec
 import numpy as np
 from msgspec import Struct
 
@@ -94,20 +92,12 @@ def ordered_ids(library: Library, selection: Selection, order: Order) -> list[in
     urgency = f"NOT {NEEDS_A_LOOK}" if order.doubtful_first else "NULL"
     if order.by is SortBy.STUDENT:
         columns = "id", "coalesce(student_id, 0)", f"coalesce({urgency}, 0)"
-        ids, students, later = _columns(library, columns, f"attempt_details WHERE {condition}", values)
+        ids, students, later = library.columns(columns, f"attempt_details WHERE {condition}", values)
         places = np.lexsort((ids, _ranks(library, students, order.descending), later))
         return list(np.array(ids)[places].tolist())
     keys = f"{urgency}, {order.by.value} {'DESC' if order.descending else ''} NULLS LAST, id"
     rows = f"(SELECT id FROM attempt_details WHERE {condition} ORDER BY {keys} LIMIT -1)"
-    return _columns(library, ["id"], rows, values)[0]
-
-
-def _columns(
-    library: Library, columns: Sequence[str], source: str, values: dict[str, Any]
-) -> list[list[int]]:
-    """Fetched as one text each: row by row, every row would wait its turn for the interpreter."""
-    arrays = ", ".join(f"json_group_array({column})" for column in columns)
-    return [msgspec.json.decode(text) for text in library.query(f"SELECT {arrays} FROM {source}", values)[0]]
+    return library.columns(["id"], rows, values)[0]
 
 
 def _ranks(library: Library, student_ids: list[int], descending: bool) -> list[int]:

@@ -23,8 +23,8 @@ UNDO_STEPS = 200
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 
-class Record(Struct, frozen=True, array_like=True):
-    """A row whose fields are named after its columns."""
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """A row whose fields are named after its columns. It holds plain values, so it makes no cycles."""
 
 
 R = TypeVar("R", bound=Record)
@@ -152,6 +152,12 @@ class Library:
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
         return next(iter(self.column(sql, parameters)), None)
+
+    def columns(self, names: Sequence[str], source: str, parameters: Parameters = ()) -> list[list[Any]]:
+        """For many rows. Each column comes as one text: row by row, each would wait for the interpreter."""
+        arrays = ", ".join(f"json_group_array({name})" for name in names)
+        [texts] = self.query(f"SELECT {arrays} FROM {source}", parameters)
+        return [msgspec.json.decode(text) for text in texts]
 
     def records(self, kind: type[R], source: str, parameters: Parameters = ()) -> list[R]:
         """`source` is all that follows FROM."""

@@ -1,9 +1,10 @@
 """Small charts on the 1–5 scale. Each also describes itself in words, for a screen reader."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -100,10 +101,11 @@ class AgreementPlot(Chart):
 
     def __init__(self) -> None:
         super().__init__("Agreement plot")
-        self.show_points([], "", "")
+        self.show_points(np.empty((0, 2)), "", "")
 
-    def show_points(self, points: Sequence[tuple[float, float]], across: str, up: str) -> None:
-        self._points = Counter((round(x, 1), round(y, 1)) for x, y in points)
+    def show_points(self, points: NDArray[np.float64], across: str, up: str) -> None:
+        places, counts = np.unique(points.round(1) @ [1, 1j], return_counts=True)
+        self._points = {(at.real, at.imag): n for at, n in zip(places.tolist(), counts.tolist(), strict=True)}
         self._names = across, up
         self._describe(f"{len(points)} takes: {across} across, {up} up")
 

@@ -1,7 +1,6 @@
 """The window: a sidebar, the page in use, and the places where messages and progress appear."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -59,8 +58,7 @@ class MainWindow(QMainWindow):
 
     def page(self, key: str) -> Page:
         if key not in self._pages:
-            module, _, name = self._entries[key].location.partition(":")
-            self._pages[key] = getattr(import_module(f"{__package__}.{module}"), name)(self.context)
+            self._pages[key] = self._entries[key].load()(self.context, self._stack)
             self._stack.addWidget(self._pages[key])
         return self._pages[key]
 

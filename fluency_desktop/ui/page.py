@@ -14,8 +14,8 @@ from fluency_desktop.ui.widgets.basics import Item, column
 class Page(QWidget):
     """Built when it is first opened. It loads what it shows in `refresh`, never in `__init__`."""
 
-    def __init__(self, context: Context) -> None:
-        super().__init__()
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)  # given later, it would have every widget of the page styled again
         self.context = context
         self._is_stale = True
         self._refresh_soon = QTimer(self, singleShot=True, interval=40)

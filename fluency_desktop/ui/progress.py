@@ -125,8 +125,8 @@ class ScorePlot(QWidget):
 
 
 class ProgressPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self.learners = LearnerBox(context)
         self.learners.setFixedWidth(240)
         self.weakest_button = Button(

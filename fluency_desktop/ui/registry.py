@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from importlib import import_module
+
+from fluency_desktop.ui.page import Page
 
 
 class Section(Enum):
@@ -16,8 +19,14 @@ class PageEntry:
     title: str
     icon: str
     section: Section
-    location: str  # "module:Class" inside this package, imported when the page is first opened
+    location: str  # "module:Class" inside this package
     opens: tuple[str, ...] = ()  # endings of files that come here from any page; "/" stands for a folder
+
+    def load(self) -> type[Page]:
+        """Imports the page's code, which any thread may do."""
+        module, _, name = self.location.partition(":")
+        page: type[Page] = getattr(import_module(f"{__package__}.{module}"), name)
+        return page
 
 
 LEARNER, TEACHER, FOOT = Section

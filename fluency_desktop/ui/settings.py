@@ -45,8 +45,8 @@ def _section(icon: str, title: str, text: str, controls: QLayout) -> QFrame:
 
 
 class SettingsPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self.microphones, self.appearance = MicrophoneBox(context), combo("Appearance")
         for appearance, title in _APPEARANCES.items():
             self.appearance.addItem(title, appearance.value)

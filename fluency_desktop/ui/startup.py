@@ -6,6 +6,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
+
 from fluency_desktop import __version__
 from fluency_desktop.paths import APP_NAME, library_home
 from fluency_desktop.ui.backup.startup import Upkeep, open_library
@@ -13,6 +15,9 @@ from fluency_desktop.ui.context import Context
 from fluency_desktop.ui.launches import Application, Launches
 from fluency_desktop.ui.main_window import HOME_PAGE, MainWindow
 from fluency_desktop.ui.problem_dialog import problems_shown
+from fluency_desktop.ui.registry import PAGES
+
+_SETTLE_MS = 1000
 
 
 def run(arguments: list[str]) -> int:
@@ -41,7 +46,13 @@ def _run_window(app: Application, home: Path, launches: Launches) -> int:
     launches.deliver_to(window, window.open_files)
     # What is loaded by now lives as long as the app; leaving it out keeps garbage collection short.
     gc.freeze()
+    QTimer.singleShot(_SETTLE_MS, context, lambda: _load_pages(context))
     try:
         return app.exec()
     finally:
         context.close()
+
+
+def _load_pages(context: Context) -> None:
+    """Behind the window, so that neither the start nor a page's first opening waits for their code."""
+    context.tasks.run(lambda: [entry.load() for entry in PAGES], lambda _: gc.freeze())

@@ -63,8 +63,8 @@ class Tasks(QObject):
         self._latest: dict[tuple[int, str], Task] = {}
         self._is_closed = False
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
-        # Many Qt calls give up the interpreter lock, and by default wait 5 ms to get it back.
-        sys.setswitchinterval(0.0005)
+        # Many Qt calls give up the interpreter lock, and by default wait 5 ms each to get it back.
+        sys.setswitchinterval(0.00002)
         # A collection that starts on another thread would destroy Qt objects there, which crashes.
         gc.disable()
         self._collector = QTimer(self, interval=500)

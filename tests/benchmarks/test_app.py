@@ -4,7 +4,6 @@ import json
 import multiprocessing
 import os
 import re
-import shutil
 import statistics
 import time
 from contextlib import suppress
@@ -20,7 +19,7 @@ from tests.scripted_app import output_of, running
 SCRIPTS = "benchmarks.test_app"
 
 
-def test_start_up_empty_and_with_50_000_attempts(large_home, home, tmp_path, monkeypatch):
+def test_start_up_empty_and_with_50_000_attempts(large_library, tmp_path, monkeypatch):
     def launch(folder):
         monkeypatch.setenv("FLUENCY_HOME", str(folder))
         began = time.perf_counter()
@@ -28,7 +27,7 @@ def test_start_up_empty_and_with_50_000_attempts(large_home, home, tmp_path, mon
             assert app.stdout.readline() == "ready\n"
             return time.perf_counter() - began
 
-    folders = home, shutil.copytree(large_home, tmp_path / "large")
+    folders = tmp_path / "empty", large_library()
     runs = [[launch(folder) for folder in folders] for _ in range(6)][1:]
     empty, large = map(statistics.median, zip(*runs, strict=True))
     print(f"\nLaunch to a drawn Practice page: {empty:.2f} s empty, {large:.2f} s with 50,000 attempts")

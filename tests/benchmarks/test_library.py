@@ -1,114 +1,152 @@
-"""Timings of a large library. Run with: pytest tests/benchmarks/test_library.py -s"""
+"""Timings of large libraries, in the real app. Run with: pytest tests/benchmarks/test_library.py -s"""
 
-import shutil
+import json
 import statistics
 import time
+from functools import partial
+from itertools import cycle
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import Qt, QTimer
 
-from fluency_desktop.library import anchor_sets, attempts, curation
+from fluency_desktop.library import anchor_sets, backup
 from fluency_desktop.library.review import Selection
 from fluency_desktop.library.store import Library
-from fluency_desktop.scoring.anchors import AnchorSet
-from fluency_desktop.scoring.scorer import make_anchor
+from fluency_desktop.ui.registry import PAGES
+from fluency_desktop.ui.widgets import dialogs
+from tests import app_scripts
+from tests.benchmarks.libraries import SHAPES
 from tests.benchmarks.timing import until_drawn
-from tests.ui.desk_helpers import note_what_plays
-from tests.ui.teacher import choose_path, pick
+from tests.classroom import TEXTS, class_download
+from tests.scripted_app import output_of
+from tests.ui.teacher import pick
+
+SCRIPTS = "benchmarks.test_library"
+LEAFED = ("review", "label", "anchors", "classes", "backup", "grades")
+EXPORTS = {
+    "Excel workbook…": "an assignment.xlsx",
+    "Excel workbook of all": "a class.xlsx",
+    "CSV, a row a take": "takes.csv",
+    "A one-page PDF": "reports",
+    "Praat": "TextGrids",
+}
 
 
-def teachers_set(library):
-    """The takes share their audio, which a set takes once, so the anchors come as from a file."""
-    analyses = {row: attempts.get_analysis(library, row) for row in curation.best_additions(library)}
-    buckets = curation.best_additions(library)
-    anchors = tuple(make_anchor(str(row), buckets[row], found.vector) for row, found in analyses.items())
-    return anchor_sets.add_anchor_set(
-        library, AnchorSet("Strict", next(iter(analyses.values())).model, anchors)
-    )
+def timed(window, name, *actions):
+    """Prints the median time of the actions, and the longest stall in any."""
+    runs = [until_drawn(window, action) for action in actions]
+    print(json.dumps([name, statistics.median(s for s, _ in runs), max(stall for _, stall in runs)]))
 
 
-def test_rescoring_10_000_attempts(large_home, home):
-    with Library(shutil.copytree(large_home, home)) as library:
-        set_id = teachers_set(library)
-        began = time.perf_counter()
-        anchor_sets.activate(library, set_id, [1])
-        seconds = time.perf_counter() - began
-        assert library.value("SELECT count(*) FROM scores WHERE anchor_set_id = ?", [set_id]) == 10_000
-        count = len(anchor_sets.list_anchors(library, set_id))
-    print(f"\n10,000 attempts rescored against {count} anchors and saved: {seconds:.2f} s")
-    assert seconds <= 2
+def timings(script, *arguments):
+    rows = [json.loads(line) for line in output_of(f"{SCRIPTS}:{script}", *arguments).splitlines()]
+    for name, seconds, stall in rows:
+        print(f"\n{name}: {1000 * seconds:.0f} ms, longest stall {1000 * stall:.0f} ms", end="")
+    return rows
 
 
-def test_pages_of_a_library_of_50_000_attempts(large_home, home, open_window, settle, monkeypatch):
-    window = open_window(shutil.copytree(large_home, home))
-    note_what_plays(window.context, monkeypatch)
-    teachers_set(window.context.library)
+def after_the_start(window):
+    """Waits for the loading and upkeep that follow a launch."""
+    window.context.player.is_muted = True
+    yield lambda: backup.database_copies(window.context.home)
+    yield
+
+
+def visit_every_page(window):
+    yield from after_the_start(window)
+    for entry in PAGES[1:]:
+        timed(window, f"{entry.title}, first opening", partial(window.show_page, entry.key))
+        yield
     window.show_page("practice")
-    settle()
-    results = {}
+    timed(window, "Practice, loading a set", *[window.page("practice").refresh] * 3)
 
-    def timed(name, *actions):
-        began = time.process_time()
-        runs = [until_drawn(window, action) for action in actions]
-        used = (time.process_time() - began) / len(runs)
-        results[name] = statistics.median(seconds for seconds, _ in runs)
-        wall, cpu, stall = 1000 * results[name], 1000 * used, 1000 * max(stall for _, stall in runs)
-        print(f"\n{name}: {wall:.0f} ms ({cpu:.0f} ms of CPU), longest stall {stall:.0f} ms", end="")
-        settle()
+    window.show_page("progress")
+    header = window.page("progress").tries.horizontalHeader()
+    for column in range(3):
+        timed(window, f"Progress, sort by column {column + 1}", *sortings(header, column))
 
-    timed("Review, first opening", lambda: window.show_page("review"))
+    window.show_page("review")
     review = window.page("review")
     takes, header = review.take_list, review.take_list.table.horizontalHeader()
-    timed("Review, all classes", *[lambda: review.reveal(Selection())] * 3)
+    yield
+    timed(window, "Review, everything", *[partial(review.reveal, Selection(practice=None))] * 3)
     assert len(takes.takes.ids) == 50_000
     for column, name in enumerate(("student", "text", "date", "score")):
-        orders = [Qt.SortOrder.DescendingOrder, Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder]
-        timed(
-            f"Sort by {name}", *(lambda c=column, o=order: header.setSortIndicator(c, o) for order in orders)
-        )
-    timed("Doubtful first", *[takes.doubtful_first.toggle] * 4)
-    timed(
-        "Search", *(lambda t=text: (takes.search.setText(t), review.refresh()) for text in ("am", "the", ""))
-    )
-    timed("Filter", *(lambda n=number: takes.kind.setCurrentIndex(n) for number in (1, 3, 0)))
+        timed(window, f"Review, sort by {name}", *sortings(header, column))
+    timed(window, "Review, doubtful first", *[takes.doubtful_first.toggle] * 4)
+    searches = (lambda t=text: (takes.search.setText(t), review.refresh()) for text in ("am", "the", ""))
+    timed(window, "Review, search", *searches)
+    timed(window, "Review, filter", *(partial(takes.kind.setCurrentIndex, number) for number in (1, 3, 0)))
     review.reveal(Selection(1))
-    for tab, name in ((1, "Class overview"), (2, "Students")):
-        settle()
-        timed(name, lambda tab=tab: review.tabs.setCurrentIndex(tab), review.refresh, review.refresh)
-    timed("Label, first opening", lambda: window.show_page("label"))
+    for tab, name in ((1, "class overview"), (2, "students")):
+        yield
+        timed(window, f"Review, {name}", partial(review.tabs.setCurrentIndex, tab))
+
+    window.show_page("label")
     label = window.page("label")
-    timed(
-        "Label, all classes", *(lambda c=c: label.reveal(Selection(practice=c)) for c in (False, None, False))
-    )
-    timed("Agreement", lambda: label.tabs.setCurrentIndex(2))
-    timed("Anchors, first opening", lambda: window.show_page("anchors"))
-    for key in ("classes", "grades", "sets", "backup", "settings", "progress"):
-        timed(f"{key.title()}, first opening", lambda key=key: window.show_page(key))
-    library = window.context.library
-    _, stall = until_drawn(
-        window,
-        lambda: window.context.tasks.write(lambda: anchor_sets.activate(library, 1, range(1, 6))),
-    )
-    print(f"\nLongest stall while 50,000 attempts are rescored: {1000 * stall:.0f} ms")
-    assert {name: seconds for name, seconds in results.items() if seconds > 0.2} == {}
-    assert stall <= 0.05
+    yield
+    timed(window, "Label, everything", *(partial(label.reveal, Selection(practice=p)) for p in (False, None)))
+    timed(window, "Label, agreement", partial(label.tabs.setCurrentIndex, 2))
 
-
-def test_the_window_during_each_export(large_home, home, open_window, settle, monkeypatch, tmp_path):
-    window, stalls = open_window(shutil.copytree(large_home, home)), []
     window.show_page("grades")
-    settle()
-    button = window.page("grades").export_button
-    for export, name in (
-        ("Excel workbook…", "400 takes.xlsx"),
-        ("Excel workbook of all", "10,000 takes.xlsx"),
-        ("CSV, a row a take", "400 takes.csv"),
-        ("A one-page PDF", "40 reports"),
-        ("Praat", "400 TextGrids"),
-    ):
-        choose_path(monkeypatch, save_file=tmp_path / name, open_folder=tmp_path / name)
-        seconds, stall = until_drawn(window, lambda export=export: pick(button, export))
-        print(f"\nExport of {name}: {seconds:.2f} s, longest stall {1000 * stall:.0f} ms", end="")
-        assert (tmp_path / name).exists()
-        stalls.append(stall)
-        settle()
-    assert max(stalls) <= 0.05
+    yield
+    timed(window, "Grades, sort", *sortings(window.page("grades").table.horizontalHeader(), 1))
+
+
+def sortings(header, column):
+    return [partial(header.setSortIndicator, column, order) for order in [*Qt.SortOrder] * 2]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_page(large_library, shape, sound_server):
+    large_library(shape)
+    assert [name for name, seconds, _ in timings("visit_every_page") if seconds > 0.2] == []
+
+
+def while_leafing(window, name, action):
+    """Times long work while the user goes from page to page, which makes them load and draw."""
+    pages, leafing = cycle(LEAFED), QTimer(interval=300)
+    leafing.timeout.connect(lambda: window.context.tasks.is_doing_bulk_work and window.show_page(next(pages)))
+    leafing.start()
+    timed(window, name, action)
+    leafing.stop()
+    yield
+
+
+def do_long_work(window, folder, download):
+    yield from after_the_start(window)
+    library = window.context.library
+    for key in LEAFED:
+        window.show_page(key)
+        yield
+    rescore = partial(anchor_sets.activate, library, 1, library.column("SELECT id FROM classes"))
+    yield from while_leafing(window, "Rescoring all", partial(window.context.tasks.write, rescore))
+    for export, name in EXPORTS.items():
+        window.show_page("grades")
+        yield
+        dialogs.save_file = dialogs.open_folder = lambda *_, name=name: Path(folder, name)
+        button = window.page("grades").export_button
+        yield from while_leafing(window, f"Export of {name}", partial(pick, button, export))
+        assert Path(folder, name).exists()
+    dialogs.save_file = lambda *_: Path(folder, "backup")
+    yield from while_leafing(window, "Backup", window.page("backup").back_up)
+    yield from app_scripts.preview_zip(window, download, TEXTS[0])
+    yield from while_leafing(window, "Import", window.page("classes").import_view.import_button.click)
+
+
+def test_the_window_during_long_work(large_library, sound_server, tmp_path):
+    large_library()
+    rows = timings("do_long_work", tmp_path, class_download(tmp_path, each=5))
+    assert max(stall for _, _, stall in rows) <= 0.05
+
+
+def test_rescoring_10_000_attempts(large_library):
+    with Library(large_library()) as library:
+        began = time.perf_counter()
+        anchor_sets.activate(library, 1, [1])
+        seconds = time.perf_counter() - began
+        assert library.value("SELECT count(*) FROM scores WHERE anchor_set_id = 1") == 10_000
+        count = len(anchor_sets.list_anchors(library, 1))
+    print(f"\n10,000 attempts rescored against {count} anchors and saved: {seconds:.2f} s")
+    assert seconds <= 2

@@ -116,7 +116,7 @@ from fluency_desktop.ui.practice.cards import FeedbackCard
 from PySide6.QtWidgets import QApplication
 
 def report(card, result):
-    heavy = {"torch", "librosa", "scipy", "pyqtgraph", "parselmouth"}
+    heavy = {"torch", "librosa", "scipy", "parselmouth"}
     print(result.analysis.status, heavy & set(sys.modules))
     QApplication.quit()
 

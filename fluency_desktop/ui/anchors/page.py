@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from fluency_desktop.library import anchor_sets
 from fluency_desktop.library.activation import likely_classes
@@ -50,8 +50,8 @@ class _Loaded:
 
 
 class AnchorsPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self.set_id: int | None = _UNCHOSEN
         self._name = ""
         self._loaded: _Loaded | None = None

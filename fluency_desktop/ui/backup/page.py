@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from fluency_desktop.library import backup
 from fluency_desktop.library.backup import Backup, Contents
@@ -51,8 +51,8 @@ class _Restoring(dialogs.Dialog):
 
 
 class BackupPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self.banner, self.last_saved, self.automatic = Banner(), Badge(), Label("", "muted", wrap=True)
         self.back_up_button = Button("Back up to a file…", self.back_up, role="primary", icon="upload")
         self.restore_button = Button("Restore from a file…", self._choose_backup, icon="download")

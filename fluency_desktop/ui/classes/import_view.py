@@ -15,13 +15,14 @@ from fluency_desktop.library import classes, sentences
 from fluency_desktop.library.sentences import StoredSentence
 from fluency_desktop.library.store import Library
 from fluency_desktop.progress import Progress
-from fluency_desktop.ui.classes.forms import RosterDialog, labelled, name_field
+from fluency_desktop.ui.classes.forms import RosterDialog
 from fluency_desktop.ui.classes.preview import Preview
 from fluency_desktop.ui.classes.text_chooser import TextChooser
 from fluency_desktop.ui.context import Context
 from fluency_desktop.ui.theme import Tone
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Header, Label, column, combo, row
+from fluency_desktop.ui.widgets.forms import labelled, name_field
 from fluency_desktop.wording import counted
 
 

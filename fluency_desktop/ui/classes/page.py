@@ -1,10 +1,10 @@
 """The Classes page: class lists and assignments, and the way in for recordings."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from fluency_desktop.exchange.delivery import Delivery
 from fluency_desktop.exchange.importing import Report
@@ -41,14 +41,14 @@ from fluency_desktop.ui.widgets.basics import (
     row,
     scrolling,
 )
+from fluency_desktop.ui.widgets.forms import file_kinds
 from fluency_desktop.ui.widgets.menus import with_menu
-from fluency_desktop.ui.widgets.name_list import NameList
+from fluency_desktop.ui.widgets.name_list import ListAndPanel
 from fluency_desktop.ui.widgets.notices import Action
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.wording import counted
 
-_PATTERNS = " ".join(f"*{suffix}" for suffix in (".zip", HAND_IN_SUFFIX, *sorted(RECORDING_SUFFIXES)))
-_IMPORTS = f"Downloads and recordings ({_PATTERNS});;All files (*)"
+_IMPORTS = file_kinds("Downloads and recordings", (".zip", HAND_IN_SUFFIX, *sorted(RECORDING_SUFFIXES)))
 _CARDS_AT_FIRST = 12
 
 
@@ -63,18 +63,14 @@ class _Shown:
 
 
 class ClassesPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self._shown = _Shown()
         self._wanted: int | str | None = None  # a class, by id or by name
         self._shows_all = False
         self.cards: list[AssignmentCard] = []
-        self.outcome, self.class_list = Banner(), NameList("Classes")
-        self.class_list.chosen.connect(self._choose)
-        self._views, self.import_view = QStackedWidget(), ImportView(context)
-        self.import_view.closed.connect(lambda: self._views.setCurrentIndex(0))
-        self.import_view.imported.connect(self._imported)
-        self._empty = EmptyState(
+        self.outcome, self._views = Banner(), QStackedWidget()
+        empty = EmptyState(
             "people",
             "Start with your first class",
             "Paste a class list, or go straight to the recordings: drop a download from Moodle, Canvas or "
@@ -82,17 +78,25 @@ class ClassesPage(Page):
             Button("New class", self.new_class, role="primary", icon="plus"),
             self._import_button("normal"),
         )
-        self._filled = boxed(row(self.class_list, (self._class_panel(), 1), gap=18))
-        self._actions = boxed(
-            row(Button("New class", self.new_class, icon="plus"), self._import_button("primary"))
-        )
+        actions = boxed(row(Button("New class", self.new_class, icon="plus"), self._import_button("primary")))
+        self.classes = ListAndPanel("Classes", self._class_panel(), empty, actions)
+        self.classes.names.chosen.connect(self._choose)
         header = Header(
-            "Classes", "Your students, their assignments, and the recordings they hand in.", self._actions
+            "Classes", "Your students, their assignments, and the recordings they hand in.", actions
         )
-        self._views.addWidget(boxed(column(header, self.outcome, (self._empty, 1), (self._filled, 1))))
-        self._views.addWidget(self.import_view)
+        self._views.addWidget(boxed(column(header, self.outcome, (self.classes, 1))))
         self.lay_out(self._views)
-        self._filled.hide()
+
+    @cached_property
+    def import_view(self) -> ImportView:
+        self._views.addWidget(view := ImportView(self.context))
+        view.closed.connect(lambda: self._views.setCurrentIndex(0))
+        view.imported.connect(self._imported)
+        return view
+
+    @property
+    def _is_importing(self) -> bool:
+        return self._views.currentIndex() > 0
 
     def _import_button(self, role: ButtonRole) -> Button:
         return with_menu(
@@ -148,14 +152,15 @@ class ClassesPage(Page):
         return change.touches("classes", "students", "assignments", "sentences", "attempts")
 
     def refresh(self) -> None:
-        self.import_view.replan()
+        if self._is_importing:
+            self.import_view.replan()
         load = partial(_load, self.context.library, self._wanted)
         self.context.tasks.run(load, self._show, owner=self, key="classes")
 
     def take_files(self, paths: list[Path]) -> bool:
         suffixes = {path.suffix.lower() for path in paths if not path.is_dir()}
         if len(paths) == 1 and suffixes & set(forms.ROSTER_SUFFIXES):
-            if self._views.currentWidget() is self.import_view:
+            if self._is_importing:
                 self.import_view.add_roster(paths[0])
             else:
                 self._take_roster(paths[0])
@@ -222,14 +227,11 @@ class ClassesPage(Page):
 
     def _show(self, shown: _Shown) -> None:
         selected, self._shown = self.students.current(), shown
-        self._empty.setVisible(not shown.current)
-        self._filled.setVisible(bool(shown.current))
-        self._actions.setVisible(bool(shown.current))
+        entries = [(c.id, c.name, counted(shown.sizes.get(c.id, 0), "student")) for c in shown.classes]
+        self.classes.show_entries(entries, shown.current.id if shown.current else None)
         if not shown.current:
             return
         self._wanted = shown.current.id
-        entries = [(c.id, c.name, counted(shown.sizes.get(c.id, 0), "student")) for c in shown.classes]
-        self.class_list.show_entries(entries, shown.current.id)
         self.class_name.setText(shown.current.name)
         self.tabs.setTabText(0, f"Assignments  {len(shown.assignments)}")
         self.tabs.setTabText(1, f"Students  {len(shown.students)}")

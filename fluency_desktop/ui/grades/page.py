@@ -6,6 +6,7 @@ from functools import partial
 from statistics import fmean
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.exchange.grade_rules import Rules, save_rules
 from fluency_desktop.exchange.grades import Grade, GradeSheet, grade_sheet, regrade
@@ -51,8 +52,8 @@ class _Shown:
 
 
 class GradesPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self.sheet: GradeSheet | None = None
         self._wanted: tuple[int | None, int | None] = None, None
         self.class_box, self.assignment_box = combo("Class"), combo("Assignment")

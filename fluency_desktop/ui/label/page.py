@@ -1,6 +1,8 @@
 """The Label page."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from functools import cached_property
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fluency_desktop.library.classes import SchoolClass
 from fluency_desktop.library.labelling import count_disputed, pairings
@@ -20,16 +22,15 @@ RATE, COMPARE, AGREEMENT = range(3)
 
 
 class LabelPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self._rater_id: int | None = None
         self.picker, self.tabs, self._stack = ScopePicker(), QTabBar(), QStackedWidget()
-        self.desk, self.agreement, self.raters = LabelDesk(context), AgreementTab(), combo("Rater")
+        self.desk, self.raters = LabelDesk(context), combo("Rater")
         for title in ("Rate 1 to 5", "Compare two", "Agreement"):
             self.tabs.addTab(title)
         self.tabs.setAccessibleName("Ways to label")
         self._stack.addWidget(self.desk)
-        self._stack.addWidget(self.agreement)
         more = with_menu(
             Button("Add or rename a rater", role="quiet", icon="person", bare=True),
             ("Add a rater…", self.add_rater),
@@ -45,6 +46,11 @@ class LabelPage(Page):
         self.tabs.currentChanged.connect(self._tab_chosen)
         self.picker.changed.connect(self._start_again)
         self.raters.activated.connect(lambda: self.choose_rater(self.raters.currentData()))
+
+    @cached_property
+    def agreement(self) -> AgreementTab:
+        self._stack.addWidget(tab := AgreementTab())
+        return tab
 
     def reveal(self, what: Selection) -> None:
         self.picker.wanted = what

@@ -37,8 +37,8 @@ from fluency_desktop.ui.widgets.take_panel import TakePanel
 
 
 class PracticePage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self.result: Result | None = None
         self._learner, self._accent = context.preferences.learner, context.preferences.accent
         self.tutor, self.taker = Tutor(context, self), Taker(context, self)

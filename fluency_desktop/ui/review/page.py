@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fluency_desktop.library.classes import Student, get_student
 from fluency_desktop.library.overview import Overview, StudentProgress, class_overview, student_progress
@@ -24,8 +24,8 @@ TAKES, OVERVIEW, STUDENTS = range(3)
 
 
 class ReviewPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self._student_id: int | None = None
         self._listed: object = None
         self.picker, self.tabs, self._stack = ScopePicker(), QTabBar(), QStackedWidget()

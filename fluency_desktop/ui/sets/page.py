@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QWidget
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange import sentence_text
@@ -14,7 +14,6 @@ from fluency_desktop.library.classes import SchoolClass
 from fluency_desktop.library.sentences import SentenceSet, StoredSentence
 from fluency_desktop.library.store import Change, Library
 from fluency_desktop.ui import homework
-from fluency_desktop.ui.classes.forms import labelled, name_field
 from fluency_desktop.ui.context import Context
 from fluency_desktop.ui.page import Page
 from fluency_desktop.ui.sets.editor import Edit, SentenceEditor
@@ -26,13 +25,13 @@ from fluency_desktop.ui.widgets.basics import (
     ElidedLabel,
     EmptyState,
     Header,
-    boxed,
     column,
     combo,
     row,
 )
+from fluency_desktop.ui.widgets.forms import labelled, name_field
 from fluency_desktop.ui.widgets.menus import with_menu
-from fluency_desktop.ui.widgets.name_list import NameList
+from fluency_desktop.ui.widgets.name_list import ListAndPanel
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.wording import counted
 
@@ -50,25 +49,24 @@ class _Shown:
 
 
 class SetsPage(Page):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
         self._shown = _Shown()
         self._wanted: int | None = None
-        self.set_list, self.editor = NameList("Sentence sets"), SentenceEditor(context)
-        self.set_list.chosen.connect(self._choose)
+        self.editor = SentenceEditor(context)
         self.editor.edited.connect(self._edit)
-        self._empty = EmptyState(
+        empty = EmptyState(
             "book",
             "Read your own texts",
             "Paste a story or open a Word, text or CSV file. It is split into sentences that you can "
             "edit, record and assign. Practice already has sentences and passages at three levels.",
             Button("New set", self.new_set, role="primary", icon="plus"),
         )
-        self._new = Button("New set", self.new_set, role="primary", icon="plus")
-        self._filled = boxed(row(self.set_list, (self._set_panel(), 1), gap=18))
-        header = Header("Sentence sets", "Your own texts, for practice and for assignments.", self._new)
-        self.lay_out(header, (self._empty, 1), (self._filled, 1))
-        self._filled.hide()
+        new = Button("New set", self.new_set, role="primary", icon="plus")
+        self.sets = ListAndPanel("Sentence sets", self._set_panel(), empty, new)
+        self.sets.names.chosen.connect(self._choose)
+        header = Header("Sentence sets", "Your own texts, for practice and for assignments.", new)
+        self.lay_out(header, (self.sets, 1))
 
     def _set_panel(self) -> QLayout:
         self.set_name = ElidedLabel("", "figure")
@@ -122,7 +120,7 @@ class SetsPage(Page):
     def new_set(self, path: Path | None = None) -> None:
         dialog = TextDialog(self.context, self, "", path)
         if dialog.ask():
-            texts = [StoredSentence(text) for text in dialog.texts]
+            texts = [StoredSentence(text) for text in dialog.rows]
             add = partial(sentences.add_sentence_set, self.context.library, dialog.name.text(), texts)
             self.context.tasks.write(add, lambda added: self._choose(added.id), owner=self)
 
@@ -130,7 +128,7 @@ class SetsPage(Page):
         if (current := self._shown.current) and (
             dialog := TextDialog(self.context, self, current.name)
         ).ask():
-            added = [StoredSentence(text) for text in dialog.texts]
+            added = [StoredSentence(text) for text in dialog.rows]
             self._change(None, lambda listed, _: listed.extend(added))
 
     def assign(self) -> None:
@@ -157,14 +155,11 @@ class SetsPage(Page):
 
     def _show(self, shown: _Shown) -> None:
         chosen, is_same, self._shown = self.table.current(), self._shown.current == shown.current, shown
-        self._empty.setVisible(not shown.current)
-        self._filled.setVisible(bool(shown.current))
-        self._new.setVisible(bool(shown.current))
+        entries = [(s.id, s.name, counted(shown.sizes.get(s.id, 0), "sentence")) for s in shown.sets]
+        self._wanted = shown.current.id if shown.current else None
+        self.sets.show_entries(entries, self._wanted)
         if not shown.current:
             return
-        self._wanted = shown.current.id
-        entries = [(s.id, s.name, counted(shown.sizes.get(s.id, 0), "sentence")) for s in shown.sets]
-        self.set_list.show_entries(entries, shown.current.id)
         self.set_name.setText(shown.current.name)
         self.table.set_rows(list(enumerate(shown.sentences, 1)))
         self.editor.setVisible(bool(shown.sentences))

@@ -4,9 +4,18 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QLayout,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from fluency_desktop.ui.theme import colours, font
+from fluency_desktop.ui.widgets.basics import boxed, column, row
 from fluency_desktop.ui.widgets.tables import Index
 
 _KEY, _CAPTION = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleDescriptionRole
@@ -34,6 +43,25 @@ class NameList(QListWidget):
                 item.setData(_CAPTION, caption)
                 if key == current:
                     self.setCurrentItem(item)
+
+
+class ListAndPanel(QWidget):
+    """The list beside a panel about the chosen entry. Without entries, `empty` stands in for both."""
+
+    def __init__(self, name: str, panel: QLayout, empty: QWidget, actions: QWidget) -> None:
+        """`actions` are hidden while `empty` shows, which has its own."""
+        super().__init__()
+        self.names, self._empty, self._actions = NameList(name), empty, actions
+        self._filled = boxed(row(self.names, (panel, 1), gap=18))
+        self.setLayout(column(empty, self._filled))
+        for widget in (empty, self._filled):
+            widget.hide()
+
+    def show_entries(self, entries: Sequence[tuple[object, str, str]], current: object) -> None:
+        self._empty.setVisible(not entries)
+        for widget in (self._filled, self._actions):
+            widget.setVisible(bool(entries))
+        self.names.show_entries(entries, current)
 
 
 class _TwoLines(QStyledItemDelegate):

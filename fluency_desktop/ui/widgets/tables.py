@@ -82,8 +82,10 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
             return list(rows)
         column = self.columns[self._order[0]]
         key = column.sort_key or (lambda record: column.text(record).casefold())
-        known = sorted((r for r in rows if key(r) is not None), key=key, reverse=self._order[1])
-        return known + [record for record in rows if key(record) is None]
+        keys = [key(record) for record in rows]
+        known = (number for number, value in enumerate(keys) if value is not None)
+        places = sorted(known, key=keys.__getitem__, reverse=self._order[1])
+        return [rows[n] for n in places] + [rows[n] for n, value in enumerate(keys) if value is None]
 
 
 class TableView(QTableView):
