@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from rapidfuzz.distance import Indel
 
 from fluency_desktop.analysis import description
 from fluency_desktop.analysis.alignment import NO_WORD, UNKNOWN, Segments
 from fluency_desktop.analysis.evidence import gather_evidence
-from fluency_desktop.analysis.frames import FRAME_SAMPLES, FRAME_SECONDS, Floats, frame_power
+from fluency_desktop.analysis.frames import FRAME_SAMPLES, FRAME_SECONDS, Floats, frame_count, frame_power
 from fluency_desktop.analysis.networks import Heard, Networks, shipped
 from fluency_desktop.analysis.passage import Stretch, free_pieces, locate
 from fluency_desktop.analysis.phones import SILENCE
@@ -26,6 +27,7 @@ from fluency_desktop.audio.samples import RATE, Samples
 _SHORT_TAKE = 40 * RATE
 _SHORT_FREE_SPEECH = 20 * RATE
 _SHORTEST = RATE // 5
+_SHORTLIST = 8
 _HAS_WORDS = (Status.SCORED, Status.INCOMPLETE)
 
 
@@ -54,11 +56,12 @@ def analyse_file(source: Path | bytes, prompt: Prompt | None) -> Analysis:
 def analyse_best(samples: Samples, prompts: Sequence[Prompt]) -> tuple[int | None, Analysis]:
     """Which of the texts, at least one, was read. With none, the analysis is of the nearest."""
     networks = shipped()
-    heard = networks.hear(samples) if _SHORTEST <= len(samples) <= _SHORT_TAKE else None
+    is_short = _SHORTEST <= len(samples) <= _SHORT_TAKE
+    heard = networks.hear(_excerpt(samples, _whole(samples))) if is_short else None
     index = 0
     if len(prompts) > 1 and len(samples) >= _SHORTEST:
         take = Reading.of(heard.log_posteriors if heard else networks.recognise(samples))
-        index = int(np.argmax([_explained(take, prompt, networks) for prompt in prompts]))
+        index = max(_shortlist(take, prompts), key=lambda number: _explained(take, prompts[number], networks))
     analysis = _analyse(samples, prompts[index], networks, heard)
     return (index if analysis.status in _HAS_WORDS else None), analysis
 
@@ -80,10 +83,10 @@ def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard:
     if len(samples) < _SHORTEST:
         return _bare(samples, prompt, Verdict(Status.NO_SPEECH), networks)
     if len(ranges) == 1 and len(samples) <= (_SHORT_TAKE if prompt else _SHORT_FREE_SPEECH):
-        whole = _part(samples, Stretch(0, 0, len(samples) // FRAME_SAMPLES), words, networks, heard)
+        whole = _part(samples, _whole(samples), words, networks, heard)
         parts, reading, verdict = [whole], whole.reading, whole.verdict
     else:
-        take = Reading.of(heard.log_posteriors if heard else networks.recognise(samples))
+        take = Reading.of(networks.recognise(samples))
         stretches = _stretches(take, words, ranges)
         ranges = ranges if prompt else [range(0)] * len(stretches)
         parts = [_part(samples, s, _words_in(words, ranges[s.part]), networks) for s in stretches]
@@ -128,6 +131,14 @@ def _described(analysis: Analysis, reading: Reading, samples: Samples) -> Analys
     )
 
 
+def _whole(samples: Samples) -> Stretch:
+    return Stretch(0, 0, frame_count(samples))
+
+
+def _excerpt(samples: Samples, stretch: Stretch) -> Samples:
+    return samples[stretch.start * FRAME_SAMPLES : stretch.stop * FRAME_SAMPLES]
+
+
 def _part(
     samples: Samples,
     stretch: Stretch,
@@ -135,7 +146,7 @@ def _part(
     networks: Networks,
     heard: Heard | None = None,
 ) -> _Part:
-    samples = samples[stretch.start * FRAME_SAMPLES : stretch.stop * FRAME_SAMPLES]
+    samples = _excerpt(samples, stretch)
     heard = heard or networks.hear(samples)
     reading = Reading.of(heard.log_posteriors, words)
     verdict = judge(reading, frame_power(samples), networks)
@@ -156,6 +167,16 @@ def _words_in(words: Sequence[PromptWord], numbers: range) -> Sequence[PromptWor
 
 def _stretches(take: Reading, words: Sequence[PromptWord], ranges: list[range]) -> list[Stretch]:
     return locate(take, [_words_in(words, part) for part in ranges]) if words else free_pieces(take)
+
+
+def _shortlist(take: Reading, prompts: Sequence[Prompt]) -> list[int]:
+    """The texts whose sounds are most like those heard, in their order. Aligning with all would be slow."""
+    heard = take.heard_between(0, len(take.log_posteriors))
+    distances = [
+        Indel.normalized_distance(heard, [phone for word in prompt.words for phone in word.pronunciations[0]])
+        for prompt in prompts
+    ]
+    return sorted(np.argsort(distances, kind="stable")[:_SHORTLIST].tolist())
 
 
 def _explained(take: Reading, prompt: Prompt, networks: Networks) -> float:

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 _LIKELY, _SAME_PERSON = 72, 88  # likeness of two names, out of 100
 _MOST_SUGGESTIONS = 3
@@ -73,13 +74,23 @@ def name_in(text: str) -> str:
 
 class Matcher:
     def __init__(self, people: Iterable[Person]) -> None:
-        self._people = list(people)
-        self._words = {person.id: words(person.name) for person in self._people}
         self._similar_to: dict[tuple[tuple[str, ...], int], tuple[int, ...]] = {}
-        self._by_spelling: dict[str, set[int]] = {}
-        for person in self._people:
+        self._by_spelling: dict[str, set[int]] = defaultdict(set)
+        self._by_word: dict[str, set[int]] = defaultdict(set)
+        self._by_number: dict[str, set[int]] = defaultdict(set)
+        self._by_email: dict[str, set[int]] = defaultdict(set)
+        self._spaced: dict[int, str] = {}
+        self._unspaced: dict[tuple[int, int], str] = {}  # by person and first word
+        for person in people:
             for spelling in _spellings(person.name):
-                self._by_spelling.setdefault(spelling, set()).add(person.id)
+                self._by_spelling[spelling].add(person.id)
+            self._by_number[person.number.casefold()].add(person.id)
+            self._by_email[person.email.casefold()].add(person.id)
+            if known := words(person.name):
+                self._spaced[person.id] = " ".join(known)
+                self._unspaced |= {(person.id, n): spelling for n, spelling in enumerate(_rotations(known))}
+                for word in known:
+                    self._by_word[word].add(person.id)
 
     def spelt(self, name: str) -> set[int]:
         """Everyone with this whole name, in any order, with or without spaces."""
@@ -125,12 +136,8 @@ class Matcher:
         pieces = {text.strip()} if whole else set(re.split(r"[\s_\-()\[\],]+", text))
         # A short number in a longer name is more often a sentence's or a day's than a student's.
         shortest = 3 if whole else 5
-        return {
-            person.id
-            for person in self._people
-            if (len(person.number) >= shortest and person.number.casefold() in pieces)
-            or (person.email and person.email.casefold() in pieces)
-        }
+        numbered = (self._by_number.get(piece, ()) for piece in pieces if len(piece) >= shortest)
+        return set[int]().union(*numbered, *(self._by_email.get(piece, ()) for piece in pieces if piece))
 
     def near(self, name: str) -> tuple[int, ...]:
         """Those whose name this could be, misspelt or shortened. Sharing one word is not enough."""
@@ -143,16 +150,19 @@ class Matcher:
         return self._similar_to[tokens, least]
 
     def _likeliest(self, tokens: Sequence[str], least: int) -> tuple[int, ...]:
-        likeness = {
-            person: max(
-                fuzz.token_set_ratio(" ".join(tokens), " ".join(known)),
-                *(fuzz.ratio("".join(tokens), spelling) for spelling in _rotations(known)),
-                _LIKELY if any(len(word) > 2 and word in tokens for word in known) else 0,
-            )
-            for person, known in self._words.items()
-            if known and tokens
-        }
-        ranked = sorted((p for p in likeness if likeness[p] >= least), key=lambda p: -likeness[p])
+        if not tokens:
+            return ()
+        spaced = process.extract(
+            " ".join(tokens), self._spaced, scorer=fuzz.token_set_ratio, score_cutoff=least, limit=None
+        )
+        unspaced = process.extract(
+            "".join(tokens), self._unspaced, scorer=fuzz.ratio, score_cutoff=least, limit=None
+        )
+        found: list[tuple[float, int]] = [(likeness, person) for _, likeness, person in spaced]
+        found += [(likeness, person) for _, likeness, (person, _) in unspaced]
+        if least <= _LIKELY:
+            found += [(_LIKELY, p) for word in tokens if len(word) > 2 for p in self._by_word.get(word, ())]
+        ranked = list(dict.fromkeys(person for _, person in sorted(found, key=lambda f: (-f[0], f[1]))))
         return tuple(ranked[:_MOST_SUGGESTIONS])
 
 

@@ -6,6 +6,7 @@ from fluency_desktop.analysis.analyse import analyse_best, analyse_file
 from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import FLUENCY, Analysis, ExtraKind, Status, WordStatus
 from fluency_desktop.audio.samples import RATE, excerpt
+from fluency_desktop.library.bundled import bundled_sets
 from fluency_desktop.training import edits, rooms, sounds
 from tests.speech import TEXT, example, heard, lines, score, silence
 
@@ -114,6 +115,12 @@ def test_the_sentence_that_was_read_is_picked_out():
     prompts = [Prompt.from_text(text) for text, _ in lines(4)]
     assert [analyse_best(samples, prompts)[0] for _, samples in lines(4)] == [0, 1, 2, 3]
     assert analyse_best(example(), prompts)[0] is None
+
+
+def test_among_many_sentences_a_take_is_measured_exactly_as_on_its_own():
+    texts = [*(text for found in bundled_sets() for text in found.texts), TEXT]
+    samples = example()[:-77]  # not a whole number of frames
+    assert analyse_best(samples, [*map(Prompt.from_text, texts)]) == (len(texts) - 1, heard(samples))
 
 
 class TestPassages:
