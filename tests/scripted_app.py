@@ -17,9 +17,9 @@ _QUIET_TICKS = 12  # longer than a page waits before it refreshes
 
 
 @contextmanager
-def running(script, *arguments):
-    """The process, whose standard output has what the script prints."""
-    command = [sys.executable, "-m", __spec__.name, f"tests.{script}", *map(str, arguments)]
+def running(script, *arguments, under=()):
+    """The process, whose standard output has what the script prints. `under` is a command that runs it."""
+    command = [*under, sys.executable, "-m", __spec__.name, f"tests.{script}", *map(str, arguments)]
     with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True) as app:
         try:
             yield app
@@ -27,8 +27,8 @@ def running(script, *arguments):
             app.kill()
 
 
-def output_of(script, *arguments):
-    with running(script, *arguments) as app:
+def output_of(script, *arguments, under=()):
+    with running(script, *arguments, under=under) as app:
         output = app.stdout.read()
         assert app.wait() == 0
     return output

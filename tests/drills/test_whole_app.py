@@ -1,7 +1,8 @@
 """Faults in the product as it is really run: the window and the command line, each in its own process."""
 
-import os
 import random
+import re
+import shutil
 import subprocess
 import time
 
@@ -17,24 +18,6 @@ from tests.classroom import TEXTS, class_download
 from tests.made_up_class import NAMES, add_class_with_takes, assert_sound
 from tests.scripted_app import FLUENCY, output_of, running
 from tests.ui.desk_helpers import note_what_plays
-
-# Every Python process loads this, the workers too. A connection is noted, and stopped before it is made.
-SOCKET_WATCH = """
-import os, socket, sys
-
-def watch(event, arguments):
-    is_local = event == "socket.__new__" and arguments[1] == getattr(socket, "AF_UNIX", None)
-    if event.startswith("socket.") and event != "socket.gethostname" and not is_local:
-        note(event)
-        raise OSError("no network")
-
-def note(line):
-    with open(os.path.join(os.path.dirname(__file__), "events"), "a") as file:
-        print(line, file=file)
-
-note("watching")
-sys.addaudithook(watch)
-"""
 
 
 def import_command(path):
@@ -101,13 +84,13 @@ def test_the_window_labels_while_the_command_line_imports(
     assert_sound(context.library)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="on Windows, Python's own pipes may be sockets")
-def test_ordinary_use_opens_no_network_connection(sound_server, monkeypatch, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(SOCKET_WATCH)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    path = class_download(tmp_path, NAMES[:2])
-    assert output_of("app_scripts:use_everything", path, TEXTS[0]) == "3\n"
-    subprocess.run(import_command(path), check=True, capture_output=True)
-    events = (tmp_path / "events").read_text().split()
-    assert set(events) == {"watching"}
-    assert len(events) >= 4  # the window, its two workers and the command line
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+def test_ordinary_use_opens_no_network_socket(sound_server, tmp_path):
+    """Watches the system calls, so that native libraries and worker processes are seen too."""
+    log, path = tmp_path / "calls", class_download(tmp_path, NAMES[:2])
+    traced = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=socket,execve", "-A", "-o", log]
+    assert output_of("app_scripts:use_everything", path, TEXTS[0], under=traced) == "3\n"
+    subprocess.run([*traced, *import_command(path)], check=True, capture_output=True)
+    calls = log.read_text()
+    assert calls.count("execve(") >= 4  # the window, its two workers and the command line
+    assert set(re.findall(r"socket\((\w+)", calls)) == {"AF_UNIX"}  # the sound server's
