@@ -6,13 +6,13 @@ import av
 import numpy as np
 import soundfile
 
-from fluency_desktop.audio.samples import RATE, Samples
+from fluency_desktop.audio.samples import RATE, Samples, to_16_bit
 
 
 def to_flac(samples: Samples) -> bytes:
     """For takes: nothing that the analysis hears is lost."""
     file = io.BytesIO()
-    soundfile.write(file, np.clip(samples, -1, 1), RATE, "PCM_16", format="FLAC")
+    soundfile.write(file, to_16_bit(samples), RATE, "PCM_16", format="FLAC")
     return file.getvalue()
 
 

@@ -14,7 +14,7 @@ import soxr
 
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.listening import Levels
-from fluency_desktop.audio.samples import MAX_MINUTES, RATE, Samples, to_mono
+from fluency_desktop.audio.samples import MAX_MINUTES, RATE, Samples, as_stored, to_16_bit, to_mono
 
 PERMISSION_ADVICE = (
     "Check that it is not muted, and that this app may use it: look for Microphone in your computer’s "
@@ -109,7 +109,8 @@ class Recording:
                 block = None
             heard, is_last = time.monotonic(), block is None
             block = np.zeros((0, stream.channels), np.float32) if block is None else block
-            converted = converter.resample_chunk(block, last=is_last)[:room]
+            # Rounded now, so that the take scores the same wherever its file is measured again.
+            converted = as_stored(converter.resample_chunk(block, last=is_last)[:room])
             if len(converted):
                 room -= len(converted)
                 self._blocks.append(converted)
@@ -137,7 +138,7 @@ class _GrowingFile:
     def write(self, block: Samples) -> None:
         if self._file:
             with suppress(OSError):
-                self._file.write((np.clip(block, -1, 1) * 32767).astype(">i2").tobytes())
+                self._file.write(to_16_bit(block).astype(">i2").tobytes())
                 if time.monotonic() - self._synced > _SYNC_SECONDS:
                     self._synced = time.monotonic()
                     os.fsync(self._file.fileno())

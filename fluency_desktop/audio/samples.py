@@ -8,6 +8,7 @@ Samples = NDArray[np.float32]
 
 RATE = 16_000
 MAX_MINUTES = 30
+_FULL_SCALE = 2**15
 
 
 def to_index(seconds: float, rate: int = RATE) -> int:
@@ -22,6 +23,14 @@ def resample(samples: Samples, source_rate: float, target_rate: float = RATE) ->
     if source_rate == target_rate:
         return samples
     return np.asarray(soxr.resample(samples, source_rate, target_rate), dtype=np.float32)
+
+
+def to_16_bit(samples: Samples) -> NDArray[np.int16]:
+    return np.asarray((samples * _FULL_SCALE).round().clip(-_FULL_SCALE, _FULL_SCALE - 1), np.int16)
+
+
+def as_stored(samples: Samples) -> Samples:
+    return np.asarray(to_16_bit(samples) / _FULL_SCALE, np.float32)
 
 
 def to_mono(channels: Samples) -> Samples:

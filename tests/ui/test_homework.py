@@ -68,7 +68,7 @@ def test_homework_goes_to_another_library_and_back(
         ("Ann Lee", "Week 1", TEXTS[0]),
     ]
     at_home = [take.score for take in list_attempts(library)]
-    assert [take.score for take in handed_in] == pytest.approx(at_home, abs=0.05)
+    assert [take.score for take in handed_in] == pytest.approx(at_home, abs=0.005)
     school.show_page("grades")
     settle()
     assert [bool(grade.step) for grade in school.page("grades").sheet.grades] == [True, False]

@@ -80,6 +80,8 @@ def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, sett
     assert all(tip.kind is TipKind.PACE for tip in page.result.feedback.tips)
     assert [attempt.flag for attempt in list_attempts(context.library)] == ["", ""]
     assert not list(page.taker.drafts.folder.iterdir())
+    stored = decode(context.library.audio.existing(list_attempts(context.library)[-1].audio))
+    assert np.array_equal(stored, page.result.take.samples)
 
 
 def test_unplugging_keeps_what_was_heard_and_a_missing_microphone_is_named(

@@ -147,6 +147,7 @@ class ImportView(QWidget):
         def work(progress: Progress) -> Report:
             # One engine in memory is enough, unless somebody practises meanwhile, which wakes the other.
             context.worker.rest()
+            context.voice_worker.rest()
             try:
                 in_worker = partial(context.bulk_worker.call, measure)
                 return run_import(context.library, plan, new_texts, progress, in_worker)

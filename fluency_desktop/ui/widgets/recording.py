@@ -20,6 +20,8 @@ from fluency_desktop.ui.widgets.lanes import BAR_PITCH, paint_bars
 # Seconds of quiet. The first is enough only once the last word has been read: a learner may stop to think.
 QUIET_AT_END, QUIET_IN_TEXT, QUIET_IN_TALK, QUIET_FROM_START = 0.8, 6.0, 4.0, 15.0
 _FASTEST_SYLLABLES = 8
+# Finding the end of a longer take would cost about as much as waiting, and hold up its score.
+_LONGEST_ASKED_SECONDS = 180
 
 
 def reached_the_end(analysis: Analysis) -> bool:
@@ -43,6 +45,7 @@ class Recorder(QObject):
         self._prompt: Prompt | None = None
         self._quiet_limit = QUIET_IN_TALK
         self._has_asked = False
+        self._is_asking = False
         self._clock = QTimer(self, interval=33)
         self._clock.timeout.connect(self._tick)
 
@@ -102,22 +105,22 @@ class Recorder(QObject):
             recording.stop()
         elif quiet is None or quiet < QUIET_AT_END:
             self._has_asked = False
-        elif (prompt := self._prompt) and not self._has_asked:
+        elif (prompt := self._prompt) and not (self._has_asked or self._is_asking):
             self._has_asked = True
-            if seconds - quiet >= sum(word.syllables for word in prompt.words) / _FASTEST_SYLLABLES:
+            least = sum(word.syllables for word in prompt.words) / _FASTEST_SYLLABLES
+            if least <= seconds - quiet <= _LONGEST_ASKED_SECONDS:
                 self._ask_whether_done(recording, prompt)
 
     def _ask_whether_done(self, recording: Recording, prompt: Prompt) -> None:
-        def stop_if_done(analysis: Analysis) -> None:
-            if self._has_asked and reached_the_end(analysis):
+        def answered(outcome: Analysis | Exception) -> None:
+            """After an error the take goes on, and ends after a longer quiet."""
+            self._is_asking = False
+            if self._has_asked and isinstance(outcome, Analysis) and reached_the_end(outcome):
                 recording.stop()
 
+        self._is_asking = True
         self._context.tasks.run(
-            lambda: self._context.worker.analyse(recording.samples(), prompt),
-            stop_if_done,
-            lambda _error: None,  # the take goes on, and ends after a longer quiet
-            owner=self,
-            key="done",
+            lambda: self._context.worker.analyse(recording.samples(), prompt), answered, answered, owner=self
         )
 
 
