@@ -62,6 +62,8 @@ def analyse_best(samples: Samples, prompts: Sequence[Prompt]) -> tuple[int | Non
     if len(prompts) > 1 and len(samples) >= _SHORTEST:
         take = Reading.of(heard.log_posteriors if heard else networks.recognise(samples))
         index = max(_shortlist(take, prompts), key=lambda number: _explained(take, prompts[number], networks))
+    if len(prompts[index].parts()) == 1:
+        networks = networks.choosing_among(len(prompts))
     analysis = _analyse(samples, prompts[index], networks, heard)
     return (index if analysis.status in _HAS_WORDS else None), analysis
 

@@ -1,13 +1,16 @@
 """The trained networks, run with ONNX Runtime."""
 
+from copy import copy
 from functools import cache, cached_property
 from itertools import pairwise
+from math import log
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 import onnxruntime
+from msgspec.structs import replace
 
 from fluency_desktop.analysis.frames import FRAME_SAMPLES, Floats, frame_count, levelled_spectrum
 from fluency_desktop.audio.samples import Samples
@@ -48,6 +51,12 @@ class Networks:
     @cached_property
     def settings(self) -> ModelSettings:
         return msgspec.json.decode(self.read(SETTINGS_FILE), type=ModelSettings)
+
+    def choosing_among(self, count: int) -> "Networks":
+        """The best of many texts fits by chance that many times as often, so it must fit that much better."""
+        strict, usual = copy(self), self.settings
+        strict.settings = replace(usual, refuse_below=min(usual.refuse_below + log(count), usual.doubt_below))
+        return strict
 
     def read(self, name: str) -> bytes:
         try:

@@ -5,9 +5,11 @@ import pytest
 from fluency_desktop.analysis.analyse import analyse_best, analyse_file
 from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import FLUENCY, Analysis, ExtraKind, Status, WordStatus
+from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, excerpt
 from fluency_desktop.library.bundled import bundled_sets
 from fluency_desktop.training import edits, rooms, sounds
+from fluency_desktop.training.corpora import speechocean
 from tests.speech import TEXT, example, heard, lines, score, silence
 
 
@@ -121,6 +123,12 @@ def test_among_many_sentences_a_take_is_measured_exactly_as_on_its_own():
     texts = [*(text for found in bundled_sets() for text in found.texts), TEXT]
     samples = example()[:-77]  # not a whole number of frames
     assert analyse_best(samples, [*map(Prompt.from_text, texts)]) == (len(texts) - 1, heard(samples))
+
+
+def test_many_sentences_do_not_make_a_chance_fit_likely(corpora):
+    takes = speechocean(corpora, "train")[:800:10]
+    prompts = [Prompt.from_text(take.text) for take in takes[::2]]
+    assert sum(analyse_best(decode(take.path), prompts)[0] is not None for take in takes[1::2]) <= 3
 
 
 class TestPassages:
