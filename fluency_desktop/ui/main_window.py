@@ -47,6 +47,8 @@ class MainWindow(QMainWindow):
         self.sidebar.chosen.connect(self.show_page)
         context.page_wanted.connect(self.show_page)
         context.noticed.connect(self.toast.say)
+        # After another change, its Undo would take back something other than what the note names.
+        context.changed.connect(lambda _: self.toast.withdraw(context.undo, context.redo))
         context.troubled.connect(self._show_trouble)
         context.tasks.bulk_started.connect(self._show_activity)
         context.preferences_changed.connect(self._apply_appearance)
@@ -69,7 +71,7 @@ class MainWindow(QMainWindow):
             self.current_key = key
             self._stack.setCurrentWidget(page)
             page.setFocus()
-            self.toast.raise_()
+            self.toast.hide()
         self.sidebar.mark(self.current_key or "")
         if what is not None and key == self.current_key:
             self.page(key).reveal(what)

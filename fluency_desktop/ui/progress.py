@@ -165,7 +165,7 @@ class ProgressPage(Page):
                 Column("When", lambda t: moment(t.recorded), 156, lambda t: t.recorded),
             ],
         )
-        tabs = QTabWidget()
+        tabs = self._tabs = QTabWidget()
         tabs.addTab(self.sentences, "Each sentence")
         tabs.addTab(self.tries, "Every try")
         tabs.setCornerWidget(Label("Double-click a row to hear it and try again", "caption"))
@@ -221,3 +221,5 @@ class ProgressPage(Page):
         self.plot.show_journey(journey)
         self.sentences.set_rows(sorted(journey.standings.values(), key=lambda s: -s.latest.recorded))
         self.tries.set_rows(journey.tries[::-1])
+        if journey.tries and not scores:
+            self._tabs.setCurrentWidget(self.tries)  # which says why

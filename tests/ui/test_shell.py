@@ -66,6 +66,15 @@ def test_the_keyboard_undoes_the_last_change(qtbot, window, context, settle):
     assert window.toast.label.text() == "Undone: Add the class 7B"
 
 
+def test_a_note_stops_offering_undo_once_that_would_take_back_something_else(window, context, settle):
+    context.notify("The take was deleted.", ("Undo", context.undo))
+    settle()
+    assert window.toast.isVisible()
+    add_class(context.library, "7B")
+    settle()
+    assert not window.toast.isVisible()
+
+
 def test_every_page_fits_the_smallest_window_and_names_its_controls(window, open_page):
     window.resize(window.minimumSize())
     window.sidebar.show_lock(has_pin=True, is_locked=False)

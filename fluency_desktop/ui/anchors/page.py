@@ -163,8 +163,10 @@ class AnchorsPage(Page):
 
     def remove(self, tile: Tile) -> None:
         keys = [tile.key or ""]
-        self._edit(lambda library, set_id: anchor_sets.remove_anchors(library, set_id, keys))
-        self.context.notify("The anchor was removed.", ("Undo", self.context.undo))
+        self._edit(
+            lambda library, set_id: anchor_sets.remove_anchors(library, set_id, keys),
+            "The anchor was removed.",
+        )
 
     def preview(self) -> None:
         if not (loaded := self._loaded):
@@ -210,7 +212,7 @@ class AnchorsPage(Page):
         ):
             self.context.tasks.write(lambda: point_at_corpus(self.context.library, folder))
 
-    def _edit(self, change: Callable[[Library, int], int]) -> None:
+    def _edit(self, change: Callable[[Library, int], int], notice: str = "") -> None:
         """The first edit of a kept version starts a draft, and the edits queued behind it go there too."""
 
         def write() -> int | None:
@@ -218,7 +220,12 @@ class AnchorsPage(Page):
                 self.set_id = change(self.context.library, self.set_id)
             return self.set_id
 
-        self._write(write)
+        def written(set_id: int | None) -> None:
+            self.show_set(set_id)
+            if notice:
+                self.context.notify(notice, ("Undo", self.context.undo))
+
+        self.context.tasks.write(write, written, owner=self)
 
     def _write(self, work: Callable[[], int | None]) -> None:
         self.context.tasks.write(work, self.show_set, owner=self)
@@ -239,10 +246,8 @@ class AnchorsPage(Page):
                 "Draft" if version.draft else "In use" if users else "Kept",
                 Tone.SUCCESS if users else Tone.INFO,
             )
-        facts = [
-            counted(count, "anchor"),
-            f"used by {', '.join(users)}" if users else "not used by any class",
-        ]
+        unused = "not used by any class" if version else "used for practice and for new classes"
+        facts = [counted(count, "anchor"), f"used by {', '.join(users)}" if users else unused]
         self.usage.setText(" · ".join([*facts, f"made {day(version.created)}"] if version else facts))
         for bucket, found in self.columns.items():
             found.show_bucket(loaded.board.buckets[bucket], editable=version is not None)

@@ -22,7 +22,7 @@ def labelled(title: str, field: QWidget) -> Item:
 def name_field(text: str = "", example: str = "") -> QLineEdit:
     field = QLineEdit(text)
     field.setMaxLength(MAX_NAME_CHARACTERS)
-    field.setPlaceholderText(example)
+    field.setPlaceholderText(example and f"For example, {example}")
     return field
 
 

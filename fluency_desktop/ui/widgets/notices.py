@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
@@ -33,6 +33,7 @@ class Toast(QFrame):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self._area = parent
+        parent.installEventFilter(self)
         self.hide()
 
     def say(self, text: str, action: Action | None = None) -> None:
@@ -40,16 +41,28 @@ class Toast(QFrame):
         self.label.setText(text)
         self.button.set(action[0] if action else "")
         self.button.setVisible(action is not None)
-        wanted = self.label.fontMetrics().horizontalAdvance(text) + (
-            self.button.sizeHint().width() if action else 0
-        )
-        width = min(wanted + 44, self._area.width() - 80, 720)
-        self.resize(width, self.heightForWidth(width))
-        self.move((self._area.width() - width) // 2, self._area.height() - self.height() - 22)
+        self._place()
         self.show()
         self.raise_()
         self._timer.start((8000 if action else 3000) + 40 * len(text))
         announce(self, text)
+
+    def withdraw(self, *actions: Callable[[], object]) -> None:
+        """Hides the note if its button does one of these."""
+        if self._action and self._action[1] in actions:
+            self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize and self.isVisible():
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        wanted = self.label.fontMetrics().horizontalAdvance(self.label.text())
+        wanted += self.button.sizeHint().width() if self._action else 0
+        width = min(wanted + 44, self._area.width() - 80, 720)
+        self.resize(width, self.heightForWidth(width))
+        self.move((self._area.width() - width) // 2, self._area.height() - self.height() - 22)
 
     def _act(self) -> None:
         self.hide()

@@ -56,7 +56,7 @@ class Timeline(QWidget):
         self.play_button.setEnabled(take is not None and take.samples is not None)
         self.model_button.setVisible(model is not None)
         has_words = bool(take and len(take.word_numbers))
-        self._hint.setText("Click or drag over words to hear them. Line: pitch." if has_words else "")
+        self._hint.setText("Click a word to hear it. Line: pitch." if has_words else "")
         if take and take.samples is None:
             self._hint.setText("The sound of this recording is missing.")
         self._show_time(0.0)
