@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable
@@ -61,7 +62,7 @@ class Worker:
             for _ in range(2):
                 try:
                     connection = self._ready_connection()
-                    connection.send((function, arguments))
+                    _send_call(connection, function, arguments)
                     result, error = _receive(connection, seconds)
                 except TimeoutError:
                     self._restart()
@@ -123,6 +124,20 @@ def _allowance(samples: Samples) -> float:
     return 30 + len(samples) / RATE / 3
 
 
+def _send_call(connection: Connection, *call: object) -> None:
+    """Arrays go as they are: copying a long take into the pickle would hold up the window."""
+    arrays: list[pickle.PickleBuffer] = []
+    pickled = pickle.dumps(call, protocol=5, buffer_callback=arrays.append)
+    connection.send((pickled, len(arrays)))
+    for array in arrays:
+        connection.send_bytes(array.raw())
+
+
+def _receive_call(connection: Connection) -> Any:
+    pickled, count = connection.recv()
+    return pickle.loads(pickled, buffers=[connection.recv_bytes() for _ in range(count)])
+
+
 def _receive(connection: Connection, seconds: float) -> Any:
     if not connection.poll(seconds):
         raise TimeoutError
@@ -144,7 +159,7 @@ def _serve(connection: Connection, is_background: bool, idle_seconds: float | No
     with suppress(EOFError, OSError):
         connection.send(None)
         while connection.poll(idle_seconds):
-            function, arguments = connection.recv()
+            function, arguments = _receive_call(connection)
             reply: tuple[object, Exception | None]
             try:
                 reply = function(*arguments), None

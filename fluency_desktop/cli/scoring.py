@@ -60,7 +60,8 @@ def build(
     from fluency_desktop.analysis.records import Status
     from fluency_desktop.cli.results import analysed
     from fluency_desktop.exchange.manifest import read_manifest
-    from fluency_desktop.scoring.anchor_file import MAX_ANCHORS, write_anchor_set
+    from fluency_desktop.exchange.saving import saving
+    from fluency_desktop.scoring.anchor_file import MAX_ANCHORS, anchor_set_to_bytes
     from fluency_desktop.scoring.anchors import AnchorSet
     from fluency_desktop.scoring.scale import BUCKETS
     from fluency_desktop.scoring.scorer import make_anchor
@@ -81,7 +82,8 @@ def build(
             found.append(make_anchor(str(number), int(entry.label or 0), analysis.vector))
     if not found:
         raise FluencyError("None of the recordings can be an anchor, so no set was written.")
-    write_anchor_set(AnchorSet(output.stem, model_version(), tuple(found)), output)
+    with saving(output) as partial:
+        partial.write_bytes(anchor_set_to_bytes(AnchorSet(output.stem, model_version(), tuple(found))))
     counts = {bucket: sum(anchor.bucket == bucket for anchor in found) for bucket in BUCKETS}
     typer.echo(f"Wrote {output}. Anchors in buckets 1 to 5: {', '.join(map(str, counts.values()))}.")
     if not all(counts.values()):

@@ -48,14 +48,11 @@ def open_archive(source: Path | bytes, name: str) -> zipfile.ZipFile:
 
 
 def members(archive: zipfile.ZipFile) -> list[Member]:
-    import chardet  # slow to load
-
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
     # Zips from macOS and Windows do not say how their names are encoded.
     raw = {e: e.filename.encode("cp437", "replace") for e in entries if not e.flag_bits & _UTF8_FLAG}
     sample = b"\n".join(name for name in raw.values() if not name.isascii())
-    guess = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")
-    encoding = guess["encoding"] or "cp850"
+    encoding = _name_encoding(sample) if sample else "ascii"
     found = []
     for entry in entries:
         path = raw[entry].decode(encoding, "replace") if entry in raw else entry.filename
@@ -81,6 +78,13 @@ def size_fault(size: int) -> str:
     return (
         f"It is larger than {MAX_FILE_MEGABYTES} MB. Save it as sound only, or cut it." if too_large else ""
     )
+
+
+def _name_encoding(names: bytes) -> str:
+    import chardet  # large, and slow to load
+
+    guess = chardet.detect(names, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")
+    return guess["encoding"] or "cp850"
 
 
 def _is_swollen(entries: list[zipfile.ZipInfo], packed_size: int) -> bool:

@@ -61,13 +61,6 @@ def anchor_set_from_bytes(content: bytes) -> AnchorSet:
     return for_present_model(anchor_set)
 
 
-def write_anchor_set(anchor_set: AnchorSet, path: Path) -> None:
-    try:
-        path.write_bytes(anchor_set_to_bytes(anchor_set))
-    except OSError as error:
-        raise FluencyError(f"{path} cannot be written: {error.strerror}.") from error
-
-
 def read_anchor_set(path: Path) -> AnchorSet:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 1e6:

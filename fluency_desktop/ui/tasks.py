@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from fluency_desktop.processes import return_free_memory
 from fluency_desktop.progress import Progress
 
 T = TypeVar("T")
@@ -181,3 +182,4 @@ def _collect_garbage() -> None:
     due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
     if due[0]:
         gc.collect(2 if due[2] else int(due[1]))
+        return_free_memory()

@@ -9,10 +9,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QTimer
 
-from fluency_desktop.library.bundled import bucket_example
+from fluency_desktop.audio.voices import VOICES, VoiceStore
+from fluency_desktop.library.bundled import bucket_example, bundled_sets
+from fluency_desktop.library.review import Selection
 from tests import app_scripts
+from tests.benchmarks.inputs import install_voice, write_passage
+from tests.benchmarks.timing import until_drawn
 from tests.classroom import TEXTS, class_download
 from tests.scripted_app import output_of, running
 
@@ -74,6 +79,52 @@ def test_memory_in_ordinary_use(sound_server, tmp_path):
     assert most <= 500
 
 
+def new_texts(window):
+    """Leaves the memory between sentences, and its peak while the voice speaks them."""
+    yield from app_scripts.choose_example(window)
+    yield from take_a_try(window)
+    between, sizes, sampler = [], [], QTimer(interval=20)
+    sampler.timeout.connect(lambda: sizes.append(megabytes()))
+    sampler.start()
+    for text in bundled_sets()[1].texts[:8]:
+        window.page("practice").use_text(f"Well, {text}")
+        yield
+        assert window.page("practice").lesson.sound.source == "voice"
+        between.append(megabytes())
+    print(json.dumps([max(between), max(sizes)]))
+
+
+@pytest.mark.parametrize("accent", VOICES)
+def test_memory_with_a_model_voice(sound_server, home, accent):
+    install_voice(VoiceStore(home / "voices"), accent)
+    between, most = json.loads(output_of(f"{SCRIPTS}:new_texts"))
+    print(f"\nMemory with the {accent} voice: {between:.0f} MB, and at most {most:.0f} MB as it speaks")
+    assert between <= 500
+
+
+def open_a_long_take(window, path):
+    yield from app_scripts.choose_example(window)
+    page = window.page("practice")
+    page.use_text(Path(path).with_suffix(".txt").read_text())
+    yield
+    opening = until_drawn(window, lambda: page.take_files([Path(path)]))
+    assert page.result.take.score
+    window.show_page("review")
+    yield
+    reviewing = until_drawn(window, lambda: window.page("review").reveal(Selection(practice=True)))
+    print(json.dumps([*opening, *reviewing]))
+
+
+@pytest.mark.parametrize("minutes", [3, 30])
+def test_a_long_take(sound_server, corpora, tmp_path, minutes):
+    path = tmp_path / "passage.wav"
+    path.with_suffix(".txt").write_text(write_passage(corpora, minutes, path))
+    scored, stall, shown, later_stall = json.loads(output_of(f"{SCRIPTS}:open_a_long_take", path))
+    print(f"\n{minutes} minutes: scored in {scored:.1f} s, longest stall {1000 * stall:.0f} ms", end="")
+    print(f"; opened in Review in {shown:.2f} s, longest stall {1000 * later_stall:.0f} ms")
+    assert max(stall, later_stall) <= 0.05
+
+
 def thousand_takes(window):
     yield from app_scripts.choose_example(window)
     for number in range(1, 1001):
@@ -111,4 +162,4 @@ def test_a_learners_take_while_a_batch_runs(sound_server, tmp_path):
         median, worst = 1000 * statistics.median(seconds), 1000 * max(seconds)
         print(f"\nA take, file to drawn result, {name}: median {median:.0f} ms, worst {worst:.0f} ms", end="")
     print(f"\nMemory with both at work: {most:.0f} MB")
-    assert statistics.median(beside) <= 2 * statistics.median(alone)
+    assert statistics.median(beside) <= 2 * statistics.median(alone) and most <= 500

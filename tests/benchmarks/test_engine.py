@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -16,8 +15,8 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.scoring.scorer import default_scorer
 from fluency_desktop.training.corpora import speechocean
-
-FLUENCY = Path(sys.executable).with_name("fluency")
+from tests.benchmarks.inputs import write_passage
+from tests.scripted_app import FLUENCY
 
 
 @pytest.fixture(scope="module")
@@ -91,12 +90,8 @@ def test_one_file_and_a_batch_through_the_command_line(takes, tmp_path):
 
 
 @pytest.mark.parametrize("minutes", [3, 10, 30])
-def test_a_passage(takes, minutes, tmp_path):
-    count = np.searchsorted(np.cumsum([seconds for _, seconds in takes]), minutes * 60)
-    soundfile.write(
-        tmp_path / "passage.wav", np.concatenate([decode(take.path) for take, _ in takes[:count]]), RATE
-    )
-    text = " ".join(take.text.capitalize() + "." for take, _ in takes[:count])
+def test_a_passage(corpora, minutes, tmp_path):
+    text = write_passage(corpora, minutes, tmp_path / "passage.wav")
     seconds, peak, output = whole_process("score", tmp_path / "passage.wav", "--text", text)
     print(f"\n{minutes} minutes: {seconds:.1f} s, {peak:.0f} MB, {output.partition(': ')[2]}", end="")
     assert "% read" in output and seconds <= max(10, minutes) and peak <= 1024

@@ -2,11 +2,9 @@
 
 import statistics
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import hf_hub_download
 from PySide6.QtCore import QEventLoop
 
 from fluency_desktop.audio.decode import decode
@@ -14,6 +12,7 @@ from fluency_desktop.audio.voices import VOICES
 from fluency_desktop.library.bundled import bucket_example, bundled_sets
 from fluency_desktop.ui.take import Take
 from fluency_desktop.ui.widgets.analysis_view import AnalysisView
+from tests.benchmarks.inputs import install_voice
 from tests.builders import made_up_analysis, made_up_samples
 
 
@@ -54,9 +53,7 @@ def test_from_the_end_of_a_take_to_the_drawn_result(qtbot, open_page, settle, mi
 
 @pytest.mark.parametrize("accent", VOICES)
 def test_from_a_new_sentence_to_its_sound(qtbot, context, open_page, settle, microphone, accent):
-    for file in VOICES[accent].files:
-        path = hf_hub_download("rhasspy/piper-voices", f"en/{VOICES[accent].name.replace('-', '/')}/{file}")
-    context.voices.take_from(Path(path).parent, check=lambda _: None)
+    install_voice(context.voices, accent)
     page, seconds = open_page("practice"), []
     for text in bundled_sets()[2].texts[:8]:
         with microphone.listening() as heard:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl, Signal
@@ -171,6 +171,7 @@ class ReadingText(QTextEdit):
         spacing.setLineHeight(self._line, spacing.LineHeightTypes.FixedHeight.value)
         cursor.setBlockFormat(spacing)
         done, waiting, waiting_units = 0, "", 0
+        pill_style = cache(self._pill_style)
 
         def add(piece: str) -> None:
             """Plain text is gathered and inserted in one go, which keeps a long passage quick."""
@@ -195,7 +196,7 @@ class ReadingText(QTextEdit):
                 add(between[:cut] + (" " if number else ""))
                 flush()
                 for mark in self.marks[number]:
-                    self._insert_pill(cursor, mark)
+                    cursor.insertImage(pill_style(mark))
                 between = between[cut:] if between[cut:][:1].isspace() else " " + between[cut:]
             add(between)
             is_skipped = bool(word and analysis and analysis.words[number].status is WordStatus.SKIPPED)
@@ -218,7 +219,7 @@ class ReadingText(QTextEdit):
         self.setAccessibleDescription("; ".join(described))
         self._highlight(range(0))
 
-    def _insert_pill(self, cursor: QTextCursor, mark: Mark) -> None:
+    def _pill_style(self, mark: Mark) -> QTextImageFormat:
         name, tone = mark
         image, address = (
             _pill(name, colours().tone(tone), colours().wash(tone), self.devicePixelRatioF()),
@@ -231,7 +232,7 @@ class ReadingText(QTextEdit):
         style.setWidth(image.width() / image.devicePixelRatio())
         style.setHeight(_PILL_HEIGHT)
         style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
-        cursor.insertImage(style)
+        return style
 
     def _highlight(self, bring_into_view: range) -> None:
         theme, count, layers = colours(), len(self._places), []
