@@ -36,10 +36,10 @@ DELIVERIES = ("/", ".zip", ".fluency-handin", ".csv", ".tsv", ".xlsx", ".xls", "
 PAGES = (
     PageEntry("practice", "Practice", "microphone", LEARNER, "practice.page:PracticePage", (HOMEWORK,)),
     PageEntry("progress", "Progress", "progress", LEARNER, "progress:ProgressPage"),
+    PageEntry("classes", "Classes", "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
     PageEntry("review", "Review", "review", TEACHER, "review.page:ReviewPage"),
     PageEntry("label", "Label", "label", TEACHER, "label.page:LabelPage"),
     PageEntry("anchors", "Anchors", "anchor", TEACHER, "anchors.page:AnchorsPage", (".fluency-anchors",)),
-    PageEntry("classes", "Classes", "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
     PageEntry("grades", "Grades", "grades", TEACHER, "grades.page:GradesPage"),
     PageEntry("sets", "Sentence sets", "book", TEACHER, "sets.page:SetsPage", (".txt", ".docx")),
     PageEntry("backup", "Backup", "archive", FOOT, "backup.page:BackupPage", (".fluencybackup",)),

@@ -86,7 +86,7 @@ def new_texts(window):
     between, sizes, sampler = [], [], QTimer(interval=20)
     sampler.timeout.connect(lambda: sizes.append(megabytes()))
     sampler.start()
-    for text in bundled_sets()[1].texts[:8]:
+    for text in bundled_sets()[2].texts[:8]:
         window.page("practice").use_text(f"Well, {text}")
         yield
         assert window.page("practice").lesson.sound.source == "voice"
