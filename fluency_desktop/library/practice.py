@@ -1,5 +1,6 @@
 """What a learner can practise, and their history of it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -143,12 +144,14 @@ def history(library: Library, learner: int | None) -> list[Try]:
 
 
 def standings(tries: Sequence[Try]) -> dict[str | None, Standing]:
-    found: dict[str | None, Standing] = {}
-    for latest in tries:
-        if latest.score is not None:
-            before = found.get(latest.text) or Standing(latest, latest.score, 0)
-            found[latest.text] = Standing(latest, max(before.best, latest.score), before.count + 1)
-    return found
+    by_text: dict[str | None, list[Try]] = defaultdict(list)
+    for found in tries:
+        if found.score is not None:
+            by_text[found.text].append(found)
+    return {
+        text: Standing(own[-1], max(found.value or 0 for found in own), len(own))
+        for text, own in by_text.items()
+    }
 
 
 def weakest(found: dict[str | None, Standing]) -> list[Standing]:

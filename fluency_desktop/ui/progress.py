@@ -1,6 +1,6 @@
 """The Progress page: a learner's scores over time, and their best and latest for each sentence."""
 
-from collections import defaultdict
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
@@ -44,20 +44,17 @@ class Journey:
     tries: list[Try]
     standings: dict[str | None, Standing]
     scores: list[float]
-    days: dict[date, range]  # which of `scores` each day has
+    days: dict[date, int]  # where each day starts in `scores`
 
     @classmethod
     def of(cls, tries: list[Try]) -> "Journey":
-        by_day = defaultdict(list)
-        for found in tries:
-            if found.score is not None:
-                by_day[date.fromtimestamp(found.recorded)].append(found.score)
-        scores: list[float] = []
-        days = {}
-        for day, values in by_day.items():
-            days[day] = range(len(scores), len(scores) + len(values))
-            scores += values
-        return cls(tries, standings(tries), scores, days)
+        scored = [found for found in tries if found.score is not None]
+        days: dict[date, int] = {}
+        first = 0
+        while first < len(scored):
+            days[day := date.fromtimestamp(scored[first].recorded)] = first
+            first = bisect_right(scored, day, first, key=lambda found: date.fromtimestamp(found.recorded))
+        return cls(tries, standings(scored), [found.value or 0 for found in scored], days)
 
 
 def _outcome(found: Try) -> str:
@@ -110,9 +107,9 @@ class ScorePlot(QWidget):
         dots = translucent(theme.accent_text, 0.45)
         self.plot.addItem(pyqtgraph.ScatterPlotItem(shown, scores[shown], size=7, pen=None, brush=dots))
         ticks: list[tuple[int, str]] = []
-        for day, tries in journey.days.items():
-            if not ticks or tries.start - ticks[-1][0] >= count / 9:
-                ticks.append((tries.start, f"{day.day} {day:%b}"))
+        for day, start in journey.days.items():
+            if not ticks or start - ticks[-1][0] >= count / 9:
+                ticks.append((start, f"{day.day} {day:%b}"))
         self.plot.getAxis("bottom").setTicks([ticks])
         self.plot.setXRange(0, max(count - 1, 4), padding=0.035)
         self.setAccessibleDescription(

@@ -127,16 +127,17 @@ def test_a_long_take(sound_server, corpora, tmp_path, minutes):
 
 def thousand_takes(window):
     yield from app_scripts.choose_example(window)
-    for number in range(1, 1001):
-        yield from take_a_try(window)
-        if number % 100 == 0:
-            yield
-            print(megabytes())
+    for _ in range(10):
+        sizes = []
+        for _ in range(100):
+            yield from take_a_try(window)
+            sizes.append(megabytes())
+        print(statistics.median(sizes))
 
 
 def test_memory_over_1_000_takes(sound_server):
     sizes = [float(line) for line in output_of(f"{SCRIPTS}:thousand_takes").split()]
-    print(f"\nMemory after each 100 takes in Practice, in MB: {', '.join(f'{size:.0f}' for size in sizes)}")
+    print(f"\nMedian MB over each 100 takes in Practice: {', '.join(f'{size:.0f}' for size in sizes)}")
     assert sizes[-1] <= 1.05 * sizes[1]
 
 
