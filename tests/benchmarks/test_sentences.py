@@ -15,7 +15,7 @@ def test_a_take_among_other_sentences(corpora, count):
     takes, chance = speechocean(corpora, "test"), random.Random(0)
     found, scored_wrongly = [], []
     for number, take in list(enumerate(takes))[::2]:
-        # Neighbours in the corpus are of one age, and so read alike sentences.
+        # Neighbours in the corpus are mostly of one age group, which has its own kind of sentence.
         nearby = sorted({other.text for other in takes[max(0, number - 200) : number + 200]} - {take.text})
         texts = [take.text, *chance.sample(nearby, count)]
         choices = [Expected(place, Prompt.from_text(text)) for place, text in enumerate(texts)]
