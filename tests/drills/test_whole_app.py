@@ -84,7 +84,11 @@ def test_the_window_labels_while_the_command_line_imports(
     assert_sound(context.library)
 
 
-@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+def can_trace():
+    return shutil.which("strace") and subprocess.run(["strace", "true"], capture_output=True).returncode == 0
+
+
+@pytest.mark.skipif(not can_trace(), reason="strace is missing, or may not trace here")
 def test_ordinary_use_opens_no_network_socket(sound_server, tmp_path):
     """Watches the system calls, so that native libraries and worker processes are seen too."""
     log, path = tmp_path / "calls", class_download(tmp_path, NAMES[:2])
