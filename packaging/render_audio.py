@@ -6,7 +6,6 @@ python packaging/render_audio.py      (needs the `train` extra, and fetches two 
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 from tqdm import tqdm
 
 from fluency_desktop.analysis.model_voice import say, silence, speak
@@ -15,15 +14,10 @@ from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES
 from fluency_desktop.library.bundled import SENTENCES, Example, bundled_audio, bundled_sets, examples
+from fluency_desktop.training.hub import voice_path
 
 # Not the model's voice, so that an example stands for a learner.
 EXAMPLE_VOICE = "en_US-john-medium"
-
-
-def fetch(name: str) -> Path:
-    stem = f"en/{name.replace('-', '/')}/{name}.onnx"
-    hf_hub_download("rhasspy/piper-voices", f"{stem}.json")
-    return Path(hf_hub_download("rhasspy/piper-voices", stem))
 
 
 def act_out(example: Example, voice: Path) -> Samples:
@@ -36,7 +30,7 @@ def act_out(example: Example, voice: Path) -> Samples:
 
 
 def main() -> None:
-    learner, model = fetch(EXAMPLE_VOICE), fetch(VOICES[BUNDLED_ACCENT].name)
+    learner, model = voice_path(EXAMPLE_VOICE), voice_path(VOICES[BUNDLED_ACCENT].name)
     for example in examples():
         if not example.path.exists():
             example.path.write_bytes(to_opus(act_out(example, learner)))

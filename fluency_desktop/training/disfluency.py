@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from fluency_desktop.analysis.records import Span, Word
 from fluency_desktop.audio.samples import RATE, Samples, excerpt, to_index
+from fluency_desktop.audio.stretch import at_tempo
 from fluency_desktop.training import edits, rooms
 
 
@@ -88,7 +89,7 @@ def halting(take: Take, random: Generator) -> Planted:
             samples = edits.with_repeat(samples, span.start, end, random.uniform(0.15, 0.7), random)
         if random.random() < 0.8 or word == len(take.words) // 2:
             samples = edits.with_pause(samples, take.gap_before(word), random.uniform(0.5, 1.5), random)
-    return Planted(edits.at_tempo(samples, random.uniform(0.7, 1)) if random.random() < 0.5 else samples, 0)
+    return Planted(at_tempo(samples, random.uniform(0.7, 1)) if random.random() < 0.5 else samples, 0)
 
 
 def rushed(take: Take, random: Generator, speed: float = 2.0) -> Planted:
@@ -105,7 +106,7 @@ def with_comma(text: str, before_word: int, mark: str = ",") -> str:
 def childlike(samples: Samples, random: Generator) -> Samples:
     """A higher voice at the same pace."""
     rise = round(random.uniform(1.12, 1.4) * 160) / 160
-    return np.asarray(edits.at_tempo(edits.played_at(samples, rise), 1 / rise))
+    return np.asarray(at_tempo(edits.played_at(samples, rise), 1 / rise))
 
 
 Fault = Callable[[Take, Generator], Planted]

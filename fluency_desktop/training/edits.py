@@ -1,12 +1,11 @@
 """Changes to a recording that make it less fluent, or that only pretend to make it more so."""
 
-import av
 import librosa
 import numpy as np
 from numpy.random import Generator
 
-from fluency_desktop.audio.encode import to_frame
 from fluency_desktop.audio.samples import RATE, Samples, excerpt, resample, to_index
+from fluency_desktop.audio.stretch import at_tempo
 from fluency_desktop.training.rooms import room_tone
 
 _FADE = np.linspace(0, 1, to_index(0.005), dtype=np.float32)
@@ -45,25 +44,6 @@ def without(samples: Samples, start: float, end: float) -> Samples:
 def played_at(samples: Samples, speed: float) -> Samples:
     """Like a tape: the voice rises with the speed, which turns an adult's into a child's."""
     return resample(samples, round(RATE * speed, -2))
-
-
-def at_tempo(samples: Samples, speed: float) -> Samples:
-    """Faster or slower, with the pitch kept."""
-    graph = av.filter.Graph()
-    graph.link_nodes(
-        graph.add_abuffer(sample_rate=RATE, format="flt", layout="mono"),
-        graph.add("atempo", str(speed)),
-        graph.add("abuffersink"),
-    ).configure()
-    graph.push(to_frame(samples))
-    graph.push(None)
-    blocks = []
-    try:
-        while isinstance(frame := graph.pull(), av.AudioFrame):
-            blocks.append(frame.to_ndarray()[0])
-    except av.EOFError:
-        pass
-    return np.concatenate(blocks, dtype=np.float32)
 
 
 def vocoded(samples: Samples, speed: float) -> Samples:

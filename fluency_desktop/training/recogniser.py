@@ -31,6 +31,7 @@ from fluency_desktop.analysis.phones import NAMES, SILENCE, Phones
 from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples
+from fluency_desktop.audio.stretch import at_tempo
 from fluency_desktop.training import edits, rooms, sounds
 from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.encoder import FEATURES, export_onnx
@@ -157,7 +158,7 @@ def _altered(samples: Samples, random: Generator) -> tuple[Samples, Integers]:
     if draw < 0.7:
         samples = edits.played_at(samples, random.uniform(0.85, 1.3))
     if 0.55 < draw < 0.85:
-        samples = edits.at_tempo(samples, random.uniform(0.65, 1.9))
+        samples = at_tempo(samples, random.uniform(0.65, 1.9))
     origin = ((np.arange(frame_count(samples)) + 0.5) * frames / frame_count(samples)).astype(np.intp)
     if random.random() < 0.35:
         # A stretch said twice or left out: the network must hear what is there, not what it expects.

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -20,7 +19,7 @@ from fluency_desktop.analysis.frames import (
 )
 from fluency_desktop.analysis.phones import SILENCE, ipa_symbols
 from fluency_desktop.audio.samples import Samples, resample
-from fluency_desktop.training.hub import download
+from fluency_desktop.training.hub import voice_path
 
 TRAINING_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
 HELD_OUT_VOICE = "en_GB-cori-high"
@@ -60,14 +59,6 @@ class Spoken:
             if stop - start >= _SHORTEST_SILENCE or start == 0 or stop == len(quiet):
                 labels[start:stop] = SILENCE
         return np.asarray(labels)
-
-
-def voice_path(name: str) -> Path:
-    """The voice's network; its settings lie beside it."""
-    locale, speaker, quality = name.split("-")
-    stem = f"en/{locale}/{speaker}/{quality}/{name}.onnx"
-    download("rhasspy/piper-voices", f"{stem}.json")
-    return download("rhasspy/piper-voices", stem)
 
 
 class Voice:

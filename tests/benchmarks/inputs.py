@@ -1,7 +1,5 @@
 """What several benchmarks need. Imports are late where they would add to the measured app's memory."""
 
-from pathlib import Path
-
 import numpy as np
 import soundfile
 
@@ -11,11 +9,9 @@ from fluency_desktop.audio.voices import VOICES
 
 
 def install_voice(store, accent):
-    from huggingface_hub import hf_hub_download
+    from fluency_desktop.training.hub import voice_path
 
-    for file in VOICES[accent].files:
-        path = hf_hub_download("rhasspy/piper-voices", f"en/{VOICES[accent].name.replace('-', '/')}/{file}")
-    store.take_from(Path(path).parent, check=lambda _: None)
+    store.take_from(voice_path(VOICES[accent].name).parent, check=lambda _: None)
 
 
 def write_passage(corpora, minutes, path):

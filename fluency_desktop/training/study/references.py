@@ -10,8 +10,9 @@ from piper import PiperVoice, SynthesisConfig
 from fluency_desktop.analysis import model_voice
 from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.audio.samples import resample
+from fluency_desktop.training.hub import voice_path
 from fluency_desktop.training.study.cache import Cache
-from fluency_desktop.training.synthetic import TRAINING_VOICES, voice_path
+from fluency_desktop.training.synthetic import TRAINING_VOICES
 
 Reference = NDArray[np.float16]  # samples, at half the size
 
