@@ -1,10 +1,12 @@
-"""Set up a private environment in the checkout, then open the app, run the checks or build the installers.
+"""Set up a private environment in the checkout, with the versions in packaging/lock.txt, and use it.
 
-python3 packaging/bootstrap.py app [FILE...]
-python3 packaging/bootstrap.py check
-python3 packaging/bootstrap.py package [OPTION...]
+python3 packaging/bootstrap.py app [FILE...]         open the app
+python3 packaging/bootstrap.py check                 run the quick checks
+python3 packaging/bootstrap.py package [OPTION...]   build this system's installers
+python3 packaging/bootstrap.py lock [--upgrade]      bring the lock in step with pyproject.toml, or renew it
 """
 
+# Python 3.6 must be able to read this file, to be told that it is too old.
 import hashlib
 import os
 import subprocess
@@ -12,45 +14,67 @@ import sys
 import venv
 from pathlib import Path
 
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 ROOT = Path(__file__).resolve().parent.parent
+LOCK = ROOT / "packaging" / "lock.txt"
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+# pip takes the second for its build environments since 25.3, and the first before. It would split a path.
+LOCKED = {"PIP_CONSTRAINT": LOCK.as_uri(), "PIP_BUILD_CONSTRAINT": LOCK.as_uri()}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest"])
 
 
-def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
-    if status := subprocess.run([PROGRAMS / program, *arguments], cwd=folder, check=False).returncode:
+def run(program: str, *arguments: str, folder: Path = ROOT, **settings: str) -> None:
+    command = [str(PROGRAMS / program), *arguments]
+    status = subprocess.call(command, cwd=folder, env={**os.environ, **settings})
+    if status:
         sys.exit(status)
 
 
-def install(requirement: str) -> None:
-    """Install once for each state of pyproject.toml, so that later launches need no network."""
-    state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + requirement.encode()).hexdigest()
-    stamp = ENVIRONMENT / f"installed-{state[:16]}"
+def install(*arguments: str) -> None:
+    """Install once for each state of the requirements, so that later launches need no network."""
+    wanted = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + repr(arguments).encode()
+    stamp = ENVIRONMENT / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
     if stamp.exists():
         return
     print("Setting up; the first time takes a few minutes.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    run("python", "-m", "pip", "install", "--quiet", "--no-compile", "--editable", requirement)
+    run("python", "-m", "pip", "install", "--quiet", "--no-compile", *arguments, folder=ROOT, **LOCKED)
     stamp.touch()
 
 
+def lock(*options: str) -> None:
+    """One list for every system and Python. As constraints, it leaves the source of each file to pip."""
+    install("uv")
+    wanted = "pyproject.toml", "--all-extras", "--group=build", "--group=lock"
+    reach = "--universal", "--python-version={}.{}".format(*OLDEST_PYTHON)
+    output = f"--output-file={LOCK}", "--no-header", "--no-annotate", "--quiet"
+    run("uv", "pip", "compile", "--system-certs", *wanted, *reach, *output, *options)
+
+
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script runs before pip can check the version
-        sys.exit("Fluency Desktop needs Python 3.11 or later.")
-    match sys.argv[1:]:
-        case ["app", *files]:
-            install(".")
-            run("fluency-desktop", *files, folder=None)
-        case ["check"]:
-            install(".[dev]")
-            for check in CHECKS:
-                run(*check)
-        case ["package", *options]:
-            install(".[package]")
-            run("python", "packaging/build.py", *options)
-        case _:
-            sys.exit(__doc__)
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        sys.exit(
+            "Fluency Desktop needs Python {}.{} to {}.{}, and this is Python {}.{}. ".format(
+                *OLDEST_PYTHON, *NEWEST_PYTHON, *sys.version_info[:2]
+            )
+            + "Run this command with one of those, or use an installer (docs/installing.md)."
+        )
+    command, *arguments = sys.argv[1:] or [""]
+    if command == "app":
+        install("--editable", ".")
+        run("fluency-desktop", *arguments, folder=Path.cwd())
+    elif command == "check" and not arguments:
+        install("--editable", ".[dev]")
+        for check in CHECKS:
+            run(*check)
+    elif command == "package":
+        install("--editable", ".[package]")
+        run("python", "packaging/build.py", *arguments)
+    elif command == "lock":
+        lock(*arguments)
+    else:
+        sys.exit(__doc__)
 
 
 if __name__ == "__main__":
