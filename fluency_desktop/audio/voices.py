@@ -13,6 +13,9 @@ from typing import BinaryIO
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import RESOURCES
 
+REPOSITORY = "rhasspy/piper-voices"
+# A commit, since the files on a branch could change and no longer match the digests below.
+REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 _BLOCK_BYTES = 1 << 18
 
 
@@ -33,7 +36,7 @@ class Voice:
 
     def address(self, file: str) -> str:
         hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-        return f"{hub}/rhasspy/piper-voices/resolve/main/en/{self.name.replace('-', '/')}/{file}"
+        return f"{hub}/{REPOSITORY}/resolve/{REVISION}/en/{self.name.replace('-', '/')}/{file}"
 
 
 BUNDLED_ACCENT = "american"

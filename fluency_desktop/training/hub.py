@@ -4,12 +4,19 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 
+from fluency_desktop.audio import voices
 from fluency_desktop.errors import FluencyError
+
+# Commits, so that training starts from the same weights whenever it is run.
+REVISIONS = {
+    "openai/whisper-tiny.en": "87c7102498dcde7456f24cfd30239ca606ed9063",
+    voices.REPOSITORY: voices.REVISION,
+}
 
 
 def download(repository: str, name: str) -> Path:
     try:
-        return Path(hf_hub_download(repository, name))
+        return Path(hf_hub_download(repository, name, revision=REVISIONS[repository]))
     except OSError as error:
         raise FluencyError(f"{repository} could not be fetched from huggingface.co: {error}") from error
 
@@ -18,5 +25,5 @@ def voice_path(name: str) -> Path:
     """The voice's network; its settings lie beside it."""
     locale, speaker, quality = name.split("-")
     stem = f"en/{locale}/{speaker}/{quality}/{name}.onnx"
-    download("rhasspy/piper-voices", f"{stem}.json")
-    return download("rhasspy/piper-voices", stem)
+    download(voices.REPOSITORY, f"{stem}.json")
+    return download(voices.REPOSITORY, stem)

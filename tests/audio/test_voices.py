@@ -1,11 +1,12 @@
 import hashlib
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from fluency_desktop.audio.voices import VOICES, Voice, VoiceError, VoiceStore
+from fluency_desktop.audio.voices import REVISION, VOICES, Voice, VoiceError, VoiceStore
 
 NETWORK, SETTINGS = bytes(range(256)) * 4000, b"{}"
 
@@ -20,7 +21,7 @@ def hub(tmp_path, monkeypatch):
     """The folder that a hub of our own serves a small voice from."""
     digests = tuple(hashlib.sha256(content).hexdigest() for content in (NETWORK, SETTINGS))
     monkeypatch.setitem(VOICES, "american", Voice("American", "en_US-test-low", len(NETWORK), digests))
-    folder = tmp_path / "hub/rhasspy/piper-voices/resolve/main/en/en_US/test/low"
+    folder = tmp_path / f"hub/rhasspy/piper-voices/resolve/{REVISION}/en/en_US/test/low"
     folder.mkdir(parents=True)
     (folder / "en_US-test-low.onnx").write_bytes(NETWORK)
     (folder / "en_US-test-low.onnx.json").write_bytes(SETTINGS)
@@ -40,6 +41,11 @@ def test_a_download_reports_its_progress_and_installs_the_voice(hub, store):
     assert store.best("british").read_bytes() == NETWORK
     assert len(steps) > 2
     assert steps[-1] == 1
+
+
+def test_every_voice_comes_from_a_commit_and_not_from_a_branch():
+    for voice in VOICES.values():
+        assert all(re.search("/resolve/[0-9a-f]{40}/", voice.address(file)) for file in voice.files)
 
 
 def test_a_download_that_is_cut_short_leaves_nothing(hub, store):
