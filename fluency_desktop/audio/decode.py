@@ -40,7 +40,7 @@ def _decode(file: BinaryIO, rate: int) -> Samples:
         raise DecodeError("This file is empty. Save or send the recording again.")
     file.seek(0)
     options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "max_probe_packets": "1"}
-    with av.open(_Unnamed(file), "r", options=options, metadata_errors="ignore") as container:
+    with av.open(_Unnamed(file), "r", options=options) as container:
         streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
         if not streams:
             raise DecodeError("This file has no sound in it. Record again with the microphone on.")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import av
+import av.filter
 import numpy as np
 
 from fluency_desktop.audio.encode import to_frame

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fluency_desktop.audio.decode import DecodeError, decode
+from fluency_desktop.audio.encode import to_frame
 from fluency_desktop.audio.samples import RATE, resample
-from tests.speech import example, heard, score
+from tests.speech import example, example_path, heard, score
 
 FORMATS = {
     "wav": ("wav", "pcm_s24le", 44_100),
@@ -121,3 +124,23 @@ def test_damaged_files_give_sound_or_a_message(kind):
             assert len(samples) and np.isfinite(samples).all()
 
     check()
+
+
+def test_a_tag_in_an_old_code_page_does_not_stop_a_file():
+    file = io.BytesIO()
+    with av.open(file, "w", "flac") as container:
+        container.metadata["title"] = "x" * 11
+        stream = container.add_stream("flac", RATE, layout="mono")
+        container.mux([*stream.encode(to_frame(np.zeros(RATE, np.float32))), *stream.encode(None)])
+    tagged = file.getvalue().replace(b"x" * 11, "Иван Петров".encode("cp1251"))
+    assert tagged != file.getvalue()
+    assert len(decode(tagged)) == RATE
+
+
+def test_a_whole_class_of_files_is_decoded_by_one_process():
+    script = (
+        "import sys, pathlib; from fluency_desktop.audio.decode import decode; "
+        "print(sum(len(decode(pathlib.Path(sys.argv[1]))) > 0 for _ in range(150)))"
+    )
+    run = subprocess.run([sys.executable, "-c", script, example_path(5)], capture_output=True, text=True)
+    assert run.stdout.strip() == "150", run.stderr
