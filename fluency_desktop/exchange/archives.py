@@ -16,7 +16,6 @@ MAX_TOTAL_GIGABYTES = 8
 MAX_COMPRESSION = 200
 _SMALL_BYTES = 10 * 2**20  # below this, even pure silence may shrink as far as it likes
 _UTF8_FLAG = 0x800
-_NAME_ENCODINGS = ["utf-8", "cp850", "gb18030"]
 
 
 class ArchiveError(FluencyError):
@@ -49,8 +48,7 @@ def open_archive(source: Path | bytes, name: str) -> zipfile.ZipFile:
 
 def members(archive: zipfile.ZipFile) -> list[Member]:
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
-    # Zips from macOS and Windows do not say how their names are encoded.
-    raw = {e: e.filename.encode("cp437", "replace") for e in entries if not e.flag_bits & _UTF8_FLAG}
+    raw = {entry: entry.filename.encode("cp437") for entry in entries if not _states_encoding(entry)}
     sample = b"\n".join(name for name in raw.values() if not name.isascii())
     encoding = _name_encoding(sample) if sample else "ascii"
     found = []
@@ -80,11 +78,17 @@ def size_fault(size: int) -> str:
     )
 
 
+def _states_encoding(entry: zipfile.ZipInfo) -> bool:
+    """By its flag, or by a second name in Unicode. Zips from macOS and Windows have neither."""
+    return (
+        bool(entry.flag_bits & _UTF8_FLAG) or entry.filename != zipfile.ZipInfo(entry.orig_filename).filename
+    )
+
+
 def _name_encoding(names: bytes) -> str:
     import chardet  # large, and slow to load
 
-    guess = chardet.detect(names, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")
-    return guess["encoding"] or "cp850"
+    return chardet.detect(names)["encoding"] or "cp437"
 
 
 def _is_swollen(entries: list[zipfile.ZipInfo], packed_size: int) -> bool:

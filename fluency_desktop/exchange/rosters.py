@@ -13,8 +13,7 @@ from fluency_desktop.exchange.tables import (
     TableError,
     heading_key,
     parse_table,
-    read_limited,
-    table_from_bytes,
+    read_table,
 )
 
 MAX_STUDENTS = 2_000
@@ -37,9 +36,6 @@ _HEADINGS = {
 COLUMNS = {column: headings.split(", ") for column, headings in _HEADINGS.items()}
 _NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "totals", "average", "合计"}
 _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)]\s*|[-*•]\s+)(?=\w)")
-# No Western name is spelt so, but Cyrillic, Turkish and Central European ones look it when taken for Western.
-_MISREAD = re.compile(r"\w[£¥¯³¹¿¾]|[£¥¯³¹¿¼¾]\w|[À-ÿ]{4}|[ýþðÝÞÐ\ufffd]|ø[íá]|[ìùÈ][a-z]|ñsk|œ[^uie]|[æõ]\b")
-_UNICODE = ("utf-8", "utf-16-le", "utf-16-be")
 
 
 class Entry(NamedTuple):
@@ -50,17 +46,7 @@ class Entry(NamedTuple):
 
 
 def read_roster(path: Path) -> list[Entry]:
-    data = read_limited(path)
-    table = table_from_bytes(data, COLUMNS, f"“{path.name}”")
-    entries = _entries(table)
-    for entry in entries if table.separator else ():
-        # In a Unicode file the same letters are meant, and are stored as other bytes.
-        if (odd := _MISREAD.search(entry.name)) and not any(odd[0].encode(e) in data for e in _UNICODE):
-            raise TableError(
-                f"{table.name} is in an old encoding, in which a name reads “{entry.name}”. "
-                "Save it as “CSV UTF-8” or as xlsx, or paste the names."
-            )
-    return entries
+    return _entries(read_table(path, COLUMNS))
 
 
 def parse_roster(text: str) -> list[Entry]:

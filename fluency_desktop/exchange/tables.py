@@ -2,7 +2,6 @@
 
 import csv
 import io
-import locale
 import re
 import unicodedata
 import zipfile
@@ -22,10 +21,6 @@ _HEADER_SEARCH_ROWS = 30
 _SAMPLE_CHARACTERS = 50_000
 _SEPARATORS = ",;\t|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# A short list of names is too little to tell one single-byte code page from another, so only one is
-# offered: that in which Excel saves on this computer.
-_CODE_PAGE = locale.getencoding() if locale.getencoding().startswith("cp125") else "cp1252"
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp932", "cp949"]
 # What the zipfile module raises on a damaged archive, a password or an unknown compression.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
@@ -140,9 +135,9 @@ def read_limited(path: Path) -> bytes:
 def decode_text(data: bytes, name: str) -> str:
     import chardet
 
-    offered = [*_ENCODINGS, _CODE_PAGE]
-    encoding = chardet.detect(data, include_encodings=offered, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
+    # Spreadsheets save in Unicode or a Windows code page, never in those of DOS or the old Macintosh.
+    guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
+    if guess["encoding"] is None or "\0" in (text := data.decode(guess["encoding"], "replace")):
         raise TableError(f"{name} is not a text file or a workbook. Save it as “CSV UTF-8” or as xlsx.")
     return text.removeprefix("\ufeff")
 

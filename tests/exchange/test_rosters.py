@@ -6,7 +6,6 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.exchange import tables
 from fluency_desktop.exchange.rosters import Entry, parse_roster, read_roster
 from fluency_desktop.exchange.tables import TableError
 
@@ -107,14 +106,15 @@ def test_any_paste_gives_names_or_a_message(pieces):
         ("cp1254", ["Ayşe Yılmaz", "Can Demir"]),
         ("cp1250", ["Michał Dąbrowski", "Anna Nowak"]),
         ("cp1250", ["Jiří Dvořák", "Lucie Nováková"]),
+        ("cp1252", ["Ann Lee", "José Ruiz", "Bo Chan"]),
+        ("cp1253", ["Γιώργος Παπαδόπουλος", "Μαρία Νικολάου"]),
+        ("cp1256", ["محمد علي", "فاطمة حسن"]),
+        ("cp932", ["山田太郎", "佐藤花子"]),
+        ("cp949", ["김민수", "이서연"]),
     ],
 )
-def test_another_computers_code_page_is_named_and_this_ones_is_read(tmp_path, monkeypatch, code_page, names):
+def test_a_list_from_any_countrys_excel_is_read_on_any_computer(tmp_path, code_page, names):
     (path := tmp_path / "7B.csv").write_text("\n".join(["Name", *names]), encoding=code_page)
-    monkeypatch.setattr(tables, "_CODE_PAGE", "cp1252")
-    with pytest.raises(TableError, match=r"old encoding.*CSV UTF-8"):
-        read_roster(path)
-    monkeypatch.setattr(tables, "_CODE_PAGE", code_page)
     assert [entry.name for entry in read_roster(path)] == names
 
 

@@ -43,9 +43,17 @@ def test_clutter_vanishes_documents_are_listed_and_content_counts(tmp_path):
     assert list(skipped) == ["Bo/essay.pdf", "Cy/mine.zip/deeper.zip"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_names_in_a_zip_that_does_not_state_their_encoding(tmp_path, encoding):
-    name = "作业/张伟/录音.m4a"
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("utf-8", "作业/张伟/录音.m4a"),
+        ("gbk", "作业/张伟/录音.m4a"),
+        ("cp866", "Иван Петров.m4a"),
+        ("cp852", "Michał Dąbrowski/Łódź.m4a"),
+        ("cp850", "José García.m4a"),
+    ],
+)
+def test_names_in_a_zip_that_does_not_state_their_encoding(tmp_path, encoding, name):
     placeholder = "x" * len(name.encode(encoding))
     found, _ = survey(
         tmp_path, zipped({placeholder: b"a"}).replace(placeholder.encode(), name.encode(encoding))
