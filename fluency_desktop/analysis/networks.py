@@ -89,6 +89,7 @@ class Networks:
 
 def open_network(content: bytes, threads: int) -> onnxruntime.InferenceSession:
     """From bytes, since native code trips over accents in a path."""
+    onnxruntime.disable_telemetry_events()  # its Windows build ignores ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_cpu_mem_arena = False  # it would keep for good whatever the longest take needed

@@ -1,7 +1,6 @@
 """A process for analysis, so that it can neither freeze the window nor take it down."""
 
 import multiprocessing
-import os
 import pickle
 import signal
 import threading
@@ -18,15 +17,13 @@ from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.problems import Fault, outline
-from fluency_desktop.processes import keep_to_one_thread, return_free_memory
+from fluency_desktop.processes import keep_to_one_thread, lower_priority, return_free_memory
 
 T = TypeVar("T")
 
 START_SECONDS = 120.0
 # Far beyond what the slowest computer needs for the longest file.
 FILE_SECONDS = 600.0
-# Enough to give way to a learner's take; much more, and a busy computer would starve the batch.
-_BACKGROUND_NICENESS = 3
 _LULL_SECONDS = 0.02
 
 
@@ -153,8 +150,7 @@ def _serve(connection: Connection, is_background: bool, idle_seconds: float | No
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if is_background:
         keep_to_one_thread()
-        if hasattr(os, "nice"):
-            os.nice(_BACKGROUND_NICENESS)
+        lower_priority()
     # The pipe closes when the window's process ends, however it ends.
     with suppress(EOFError, OSError):
         connection.send(None)

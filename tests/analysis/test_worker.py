@@ -5,8 +5,11 @@ import sys
 import time
 from contextlib import closing
 
+import onnxruntime
+import psutil
 import pytest
 
+from fluency_desktop.analysis.networks import open_network, shipped
 from fluency_desktop.analysis.prompt import Prompt, TextError
 from fluency_desktop.analysis.worker import Worker, WorkerError
 
@@ -61,3 +64,19 @@ def test_the_process_ends_when_the_app_is_killed():
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).stdout.strip() == b"7"
     )
+
+
+def test_a_batch_gives_way_to_the_learners_process(worker):
+    with closing(Worker(background=True)) as batch:
+        usual, lowered = (psutil.Process(each.call(os.getpid)).nice() for each in (worker, batch))
+    assert lowered == psutil.BELOW_NORMAL_PRIORITY_CLASS if os.name == "nt" else lowered > usual
+
+
+def test_no_network_opens_before_telemetry_is_switched_off(monkeypatch):
+    calls, session = [], onnxruntime.InferenceSession
+    monkeypatch.setattr(onnxruntime, "disable_telemetry_events", lambda: calls.append("off"))
+    monkeypatch.setattr(
+        onnxruntime, "InferenceSession", lambda *given: calls.append("open") or session(*given)
+    )
+    open_network(shipped().read("match.onnx"), 1)
+    assert calls == ["off", "open"]
