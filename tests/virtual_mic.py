@@ -16,6 +16,8 @@ pcm.!default {
     playback.pcm { type pulse device speaker }
 }
 """
+_LOUDSPEAKER = "pcm.loudspeaker { type asym playback.pcm { type pulse device mouth } }\n"
+_UNPLUGGED = "pcm.!default { type hw card 31 }\n"
 
 
 class VirtualMic:
@@ -54,6 +56,22 @@ class VirtualMic:
     def unplug(self):
         self._control("unload-module", self._module)
         self._module = None
+
+    @contextmanager
+    def without_headphones(self):
+        """Meanwhile the usual speaker is not listed at all, and a loudspeaker is the only output."""
+        settings = self._folder / "alsa.conf"
+        try:
+            self._replace(settings, _UNPLUGGED + _LOUDSPEAKER)
+            yield
+        finally:
+            self._replace(settings, _ALSA + _LOUDSPEAKER)
+
+    @staticmethod
+    def _replace(path, text):
+        """ALSA reads its settings again when the file is another one."""
+        path.with_suffix(".new").write_text(text)
+        path.with_suffix(".new").replace(path)
 
     def say(self, samples):
         """Returns at once, and speaks in real time."""

@@ -37,16 +37,14 @@ class Playback:
         if self._is_stopped or not len(self._samples):
             return
         with devices.sound_system() as sound:
+            devices.rescan()  # headphones may have been plugged in since the last sound
             try:
-                stream = _open(sound)
-            except (sound.PortAudioError, ValueError):
-                devices.rescan()
-                try:
-                    stream = _open(sound)
-                except (sound.PortAudioError, ValueError) as error:
-                    raise devices.DeviceError(
-                        "No speaker or headphones were found. Plug them in and try again."
-                    ) from error
+                stream = sound.OutputStream(channels=1, dtype="float32", latency=0.15)
+                devices.start(stream)
+            except (sound.PortAudioError, ValueError) as error:
+                raise devices.DeviceError(
+                    "No speaker or headphones were found. Plug them in and try again."
+                ) from error
         try:
             self._feed(stream)
         except sound.PortAudioError as error:
@@ -75,9 +73,3 @@ class Playback:
                 stream.write(np.clip(converter.resample_chunk(piece), -1, 1))
             if not self._loops:
                 return
-
-
-def _open(sound: Any) -> Any:
-    stream = sound.OutputStream(channels=1, dtype="float32", latency=0.15)
-    devices.start(stream)
-    return stream

@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 
 from fluency_desktop.analysis.played_back import is_played_back
 from fluency_desktop.analysis.tips import TipKind
+from fluency_desktop.audio import devices
 from fluency_desktop.audio.decode import decode
+from fluency_desktop.audio.play import Playback
 from fluency_desktop.audio.record import SILENT
 from fluency_desktop.library.attempts import list_attempts
 from fluency_desktop.library.bundled import bucket_example
@@ -145,3 +147,14 @@ def test_the_microphone_check_gives_advice(window, context, microphone, settle, 
     assert check.microphones.box.count() > 1
     check.accept()
     assert context.preferences.is_microphone_checked
+
+
+def test_headphones_that_are_plugged_in_after_the_start_get_the_sound(microphone):
+    samples = decode(SMOOTH.path)[:24_000]
+    with microphone.listening() as heard:
+        with microphone.without_headphones():
+            devices.rescan()
+            Playback(samples).run()
+        assert not heard().any()
+        Playback(samples).run()
+        assert np.abs(heard()).max() > 0.1
