@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+import psutil
+
 from fluency_desktop.library.errors import LibraryError, explained
 
 AudioSource = Path | bytes
@@ -38,6 +40,16 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
+
+
+def is_on_local_disk(folder: Path) -> bool:
+    """False for a network share, and for anything else not known to be a disk of this computer."""
+    device = folder.stat().st_dev
+    for disk in psutil.disk_partitions():
+        with suppress(OSError):  # such as a card reader without a card
+            if Path(disk.mountpoint).stat().st_dev == device:
+                return True
+    return False
 
 
 def audio_name(source: AudioSource) -> str:

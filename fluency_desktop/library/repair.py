@@ -50,7 +50,7 @@ def repair(home: Path) -> Repair:
             (home / schema.BACKUPS).mkdir(exist_ok=True)
             kept = home / schema.BACKUPS / time.strftime(f"%Y-%m-%d-%H%M%S{DAMAGED_SUFFIX}")
             shutil.copyfile(database, kept)
-            for log in ("-wal", "-shm"):
+            for log in ("-wal", "-shm", "-journal"):
                 Path(f"{database}{log}").unlink(missing_ok=True)
         (home / schema.DAMAGE_NOTE).unlink(missing_ok=True)
     with Library(home) as library:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from fluency_desktop.library.errors import NewerLibraryError
-from fluency_desktop.library.files import replacing
+from fluency_desktop.library.files import is_on_local_disk, replacing
 
 DATABASE = "library.sqlite"
 BACKUPS = "backups"
@@ -18,9 +18,16 @@ _BUSY_SECONDS = 30
 def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     # secure_delete: a deleted student's name must not linger in the file's free pages.
-    for pragma in ("foreign_keys", "recursive_triggers", "secure_delete"):
+    # fullfsync: on macOS a plain sync leaves the data in the drive's cache, which a power cut empties.
+    for pragma in ("foreign_keys", "recursive_triggers", "secure_delete", "fullfsync"):
         connection.execute(f"PRAGMA {pragma} = ON")
     return connection
+
+
+def choose_journal(connection: sqlite3.Connection, folder: Path) -> None:
+    """WAL lets pages read during a write, but needs shared memory, which a network share cannot give."""
+    connection.execute(f"PRAGMA journal_mode = {'WAL' if is_on_local_disk(folder) else 'DELETE'}")
+    connection.execute("PRAGMA synchronous = EXTRA")
 
 
 def version(connection: sqlite3.Connection) -> int:
@@ -31,11 +38,15 @@ def migrations() -> dict[int, Path]:
     return {int(path.name[:4]): path for path in sorted(MIGRATIONS.glob("[0-9]*.sql"))}
 
 
+def require_known(connection: sqlite3.Connection) -> None:
+    if version(connection) > max(migrations()):
+        raise NewerLibraryError
+
+
 def migrate(connection: sqlite3.Connection, backups: Path | None = None) -> None:
     """All the missing steps or none, after a copy of the database has been put in `backups`."""
+    require_known(connection)
     steps, found = migrations(), version(connection)
-    if found > max(steps):
-        raise NewerLibraryError
     if found == max(steps):
         return
     if found and backups:

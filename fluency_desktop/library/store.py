@@ -100,9 +100,9 @@ class Library:
         is_lost = not schema.version(self._writer) and any(self.backups.glob("*.sqlite"))
         if is_lost or (self.home / schema.DAMAGE_NOTE).exists():
             raise DamagedLibraryError(self.home)
+        schema.require_known(self._writer)
+        schema.choose_journal(self._writer, self.home)
         schema.migrate(self._writer, self.backups)
-        self._writer.execute("PRAGMA journal_mode = WAL")
-        self._writer.execute("PRAGMA synchronous = FULL")
         self._journal = Journal(self._writer)
         self._seen = self._data_version()
 
@@ -123,7 +123,7 @@ class Library:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """Never waits for a writer. Inside an operation, it sees what that operation has written."""
+        """On a local disk it never waits for a writer. Inside an operation, it sees what that has written."""
         with explained(self.home):
             if self._own_operation():
                 yield self._writer
