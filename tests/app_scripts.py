@@ -64,3 +64,9 @@ def use_everything(window, path, *texts):
     window.page("backup").back_up()
     yield
     print(sum(take.score is not None for take in list_attempts(window.context.library)))
+
+
+def measure_window(window):
+    """Prints whether the whole window, with its frame, is on the screen."""
+    yield lambda: window.page("practice").picker.shelf
+    print(window.screen().availableGeometry().contains(window.frameGeometry()))

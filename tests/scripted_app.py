@@ -60,8 +60,8 @@ def _main(name, *arguments):
     from fluency_desktop.ui import startup
 
     class ScriptedWindow(startup.MainWindow):
-        def show(self):
-            super().show()
+        def show_on_screen(self):
+            super().show_on_screen()
             module, _, function = name.partition(":")
             _follow(self, getattr(import_module(module), function)(self, *arguments))
 

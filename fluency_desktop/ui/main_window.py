@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
 
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.ui.context import Context
@@ -19,6 +19,9 @@ from fluency_desktop.ui.widgets.basics import Banner, boxed, column, row
 from fluency_desktop.ui.widgets.notices import Activity, Toast, announce
 
 HOME_PAGE = "practice"
+_LEAST_SIZE, _USUAL_SIZE = QSize(1080, 620), QSize(1360, 820)
+# Room for a title bar and borders, whose size is known only once the window shows.
+_FRAME = QSize(8, 40)
 
 
 class MainWindow(QMainWindow):
@@ -31,17 +34,14 @@ class MainWindow(QMainWindow):
         self._apply_appearance()
         self.setWindowTitle(APP_NAME)
         self.setAcceptDrops(True)
-        self.setMinimumSize(1080, 620)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
+        self.setMinimumSize(_LEAST_SIZE)
 
         self.sidebar = Sidebar(PAGES, self._toggle_lock, self._show_help)
         self.banner, self._stack, self._activities = Banner(), QStackedWidget(), column(gap=0)
         self.banner.setStyleSheet('QFrame[role="banner"] { border-radius: 0 }')
-        self.setCentralWidget(
-            boxed(
-                row(self.sidebar, (column(self.banner, (self._stack, 1), self._activities, gap=0), 1), gap=0)
-            )
-        )
+        pages = column(self.banner, (self._stack, 1), self._activities, gap=0)
+        self._content = boxed(row(self.sidebar, (pages, 1), gap=0))
+        self.setCentralWidget(self._content)
         self.toast = Toast(self._stack)
 
         self.sidebar.chosen.connect(self.show_page)
@@ -57,6 +57,22 @@ class MainWindow(QMainWindow):
         QShortcut(QKeySequence.StandardKey.Undo, self, context.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, context.redo)
         self._apply_lock()
+
+    def show_on_screen(self) -> None:
+        """It fills a small screen, and scrolls on one that is too small for the pages."""
+        room = self.screen().availableSize() - _FRAME
+        if room.boundedTo(_LEAST_SIZE) != _LEAST_SIZE:
+            area = QScrollArea(widgetResizable=True)
+            self.takeCentralWidget()
+            self._content.setMinimumSize(_LEAST_SIZE)
+            area.setWidget(self._content)
+            self.setCentralWidget(area)
+            self.setMinimumSize(room.boundedTo(_LEAST_SIZE))
+        self.resize(room.boundedTo(_USUAL_SIZE))
+        if self.size() == _USUAL_SIZE:
+            self.show()
+        else:
+            self.showMaximized()
 
     def page(self, key: str) -> Page:
         if key not in self._pages:

@@ -41,7 +41,7 @@ def _run_window(app: Application, home: Path, launches: Launches) -> int:
     context.tasks.run(context.worker.warm_up)
     window = MainWindow(context)
     window.show_page(HOME_PAGE)
-    window.show()
+    window.show_on_screen()
     Upkeep(context)
     launches.deliver_to(window, window.open_files)
     # What is loaded by now lives as long as the app; leaving it out keeps garbage collection short.

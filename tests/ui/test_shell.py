@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from fluency_desktop.library.classes import add_class, list_classes
 from fluency_desktop.ui.registry import PAGES
 from fluency_desktop.ui.theme import DARK, LIGHT, Appearance, Tone, colours
 from fluency_desktop.ui.widgets.notices import Activity
+from tests.scripted_app import output_of
 
 
 def test_work_that_the_user_waits_for_does_not_wait_for_bulk_work(qtbot, window, context, settle):
@@ -138,3 +140,15 @@ app.main()
     )
     assert (ran.returncode, ran.stdout.strip()) == (0, "scored set()"), ran.stderr
     assert not (home / "problems.log").exists()
+
+
+@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1366, 728), (1093, 574), (1024, 560)])
+def test_the_first_window_is_wholly_on_the_screen(tmp_path, monkeypatch, width, height):
+    """1366×768 less a taskbar, the same at 125%, and a netbook."""
+    screen = {"name": "Laptop", "width": width, "height": height, "logicalDpi": 96, "logicalBaseDpi": 96}
+    (settings := tmp_path / "screen.json").write_text(json.dumps({"screens": [screen]}))
+    # Without the drive's letter, whose colon would end the option.
+    monkeypatch.setenv(
+        "QT_QPA_PLATFORM", f"offscreen:configfile={settings.as_posix().removeprefix(settings.drive)}"
+    )
+    assert output_of("app_scripts:measure_window") == "True\n"
