@@ -12,7 +12,7 @@ from typing import NamedTuple
 import av
 
 from fluency_desktop import problems
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.worker import Worker, WorkerError
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.decode import decode
@@ -20,10 +20,10 @@ from fluency_desktop.audio.encode import to_flac, to_opus
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VoiceStore
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.library import schema
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.errors import DamagedLibraryError, explained
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.errors import DamagedLibraryError, explained
+from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.anchors import bundled_anchors
 from fluency_desktop.scoring.scorer import default_scorer
 from fluency_desktop.wording import counted
@@ -89,8 +89,8 @@ def conclusion(findings: Iterable[Finding]) -> Outcome:
 
 def check_models(_: Path) -> Outcome:
     # Imported here so that the window's own process never loads the networks.
+    from fluency_desktop.analysis.acoustic.networks import model_version
     from fluency_desktop.analysis.analyse import warm_up
-    from fluency_desktop.analysis.networks import model_version
 
     warm_up()
     anchors = bundled_anchors()
@@ -120,7 +120,7 @@ def check_example(_: Path) -> Outcome:
 
 
 def check_voice(home: Path) -> Outcome:
-    from fluency_desktop.analysis.model_voice import speak
+    from fluency_desktop.analysis.acoustic.demo_voice import speak
 
     if not (voice := VoiceStore(home / "voices").best(BUNDLED_ACCENT)):
         return State.WARNING, "Only the app’s own sentences can be heard. Add a voice in Settings."

@@ -21,8 +21,8 @@ import av
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_frame
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.library.bundled import bundled_audio, bundled_sets
-from fluency_desktop.library.schema import DATABASE
+from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
+from fluency_desktop.library.storage.schema import DATABASE
 from fluency_desktop.problems import LOG_NAME
 
 ROOT = Path(__file__).resolve().parent.parent

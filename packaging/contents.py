@@ -16,9 +16,9 @@ from PySide6.QtSvg import QSvgRenderer
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES, VoiceStore
-from fluency_desktop.exchange.packs import HAND_IN_SUFFIX, HOMEWORK_SUFFIX
-from fluency_desktop.library import backup
-from fluency_desktop.library.corpus import is_altered
+from fluency_desktop.exchange.homework.packs import HAND_IN_SUFFIX, HOMEWORK_SUFFIX
+from fluency_desktop.library.anchors.corpus import is_altered
+from fluency_desktop.library.upkeep import backup
 from fluency_desktop.paths import RESOURCES
 from fluency_desktop.scoring import anchor_file
 from fluency_desktop.scoring.anchors import bundled_anchors

@@ -49,7 +49,7 @@ app = Analysis(
         (ROOT / "models", "fluency_desktop/models"),
         (ROOT / "resources", "fluency_desktop/resources"),
         (EXTRAS, "fluency_desktop/resources"),
-        (ROOT / "fluency_desktop/library/migrations", "fluency_desktop/library/migrations"),
+        (ROOT / "fluency_desktop/library/storage/migrations", "fluency_desktop/library/storage/migrations"),
         *collect_data_files("piper", includes=["espeak-ng-data"]),
     ],
 )

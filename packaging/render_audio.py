@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from fluency_desktop.analysis.model_voice import say, silence, speak
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.acoustic.demo_voice import say, silence, speak
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES
-from fluency_desktop.library.bundled import SENTENCES, Example, bundled_audio, bundled_sets, examples
+from fluency_desktop.library.classes.bundled import SENTENCES, Example, bundled_audio, bundled_sets, examples
 from fluency_desktop.training.hub import voice_path
 
 # Not the model's voice, so that an example stands for a learner.

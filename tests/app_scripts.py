@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.ui.registry import PAGES
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.widgets import dialogs
 
 

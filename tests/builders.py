@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from fluency_desktop.analysis.prompt import Break, Prompt
 from fluency_desktop.analysis.records import (
     TRACK_STEP,
     Analysis,
@@ -16,6 +15,7 @@ from fluency_desktop.analysis.records import (
     Word,
     WordStatus,
 )
+from fluency_desktop.analysis.text.prompt import Break, Prompt
 from fluency_desktop.audio.samples import RATE, to_index
 
 TEXT = "My sister keeps three small fish in a round glass bowl."

@@ -11,7 +11,7 @@ import numpy as np
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_frame
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.library.bundled import bundled_audio, bundled_sets
+from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from tests.made_up_class import NAMES
 
 _BUNDLED = bundled_sets()[0].texts[:3]

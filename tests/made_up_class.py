@@ -9,10 +9,14 @@ import numpy as np
 import soundfile
 
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.library import classes, schema, sentences
-from fluency_desktop.library.attempts import NewAttempt, add_attempts
-from fluency_desktop.library.files import audio_name
-from fluency_desktop.library.scores import current_model
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import add_assignment
+from fluency_desktop.library.classes.classes import add_class
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.files import audio_name
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts
 from fluency_desktop.scoring.anchors import bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS
 from tests.builders import TEXT, made_up_analysis
@@ -55,12 +59,12 @@ def sound(seed):
 def add_class_with_takes(library, scores, name="7B", texts=(TEXT,)):
     """A student for each score, who has handed in the first text."""
     with library.operation("Set up", undoable=False):
-        group = classes.add_class(library, name)
-        week = classes.add_assignment(library, group.id, "Week 1")
+        group = add_class(library, name)
+        week = add_assignment(library, group.id, "Week 1")
         stored = sentences.save_assignment_sentences(
             library, week.id, [*map(sentences.StoredSentence, texts)]
         )
-        students = [classes.add_student(library, group.id, NAMES[n % len(NAMES)]) for n in range(len(scores))]
+        students = [add_student(library, group.id, NAMES[n % len(NAMES)]) for n in range(len(scores))]
         takes = [
             NewAttempt(
                 audio=sound(student.id),

@@ -57,7 +57,7 @@ def _follow(window, steps):
 
 
 def _main(name, *arguments):
-    from fluency_desktop.ui import startup
+    from fluency_desktop.ui.shell import startup
 
     class ScriptedWindow(startup.MainWindow):
         def show_on_screen(self):

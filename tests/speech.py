@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.library.bundled import bundled_audio, bundled_sets
+from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from fluency_desktop.paths import RESOURCES
 from fluency_desktop.scoring.scorer import default_scorer
 

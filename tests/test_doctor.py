@@ -7,14 +7,14 @@ import pytest
 from typer.testing import CliRunner
 
 from fluency_desktop import doctor, problems
-from fluency_desktop.analysis.networks import model_version
+from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.cli.main import app
 from fluency_desktop.doctor import Check, State
-from fluency_desktop.library import schema
-from fluency_desktop.library.attempts import NewAttempt, add_attempts
-from fluency_desktop.library.errors import DamagedLibraryError
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.errors import DamagedLibraryError
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts
 
 LIBRARY_ONLY = [check for check in doctor.CHECKS if check.title == "Library"]
 

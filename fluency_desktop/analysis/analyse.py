@@ -9,16 +9,22 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
 from fluency_desktop.analysis import description
-from fluency_desktop.analysis.alignment import NO_WORD, UNKNOWN, Segments
-from fluency_desktop.analysis.evidence import gather_evidence
-from fluency_desktop.analysis.frames import FRAME_SAMPLES, FRAME_SECONDS, Floats, frame_count, frame_power
-from fluency_desktop.analysis.networks import Heard, Networks, shipped
-from fluency_desktop.analysis.passage import Stretch, free_pieces, locate
-from fluency_desktop.analysis.phones import SILENCE
-from fluency_desktop.analysis.pitch import pitch_track
-from fluency_desktop.analysis.prompt import Prompt, PromptWord
-from fluency_desktop.analysis.reading import Reading
+from fluency_desktop.analysis.acoustic.frames import (
+    FRAME_SAMPLES,
+    FRAME_SECONDS,
+    Floats,
+    frame_count,
+    frame_power,
+)
+from fluency_desktop.analysis.acoustic.networks import Heard, Networks, shipped
+from fluency_desktop.analysis.acoustic.pitch import pitch_track
+from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN, Segments
+from fluency_desktop.analysis.alignment.evidence import gather_evidence
+from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, locate
+from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
+from fluency_desktop.analysis.text.phones import SILENCE
+from fluency_desktop.analysis.text.prompt import Prompt, PromptWord
 from fluency_desktop.analysis.verdict import Verdict, judge, match
 from fluency_desktop.audio.decode import DecodeError, decode
 from fluency_desktop.audio.samples import RATE, Samples

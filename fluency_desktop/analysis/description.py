@@ -6,11 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from fluency_desktop.analysis.alignment import FILLER_SOUNDS, NO_WORD, UNKNOWN
-from fluency_desktop.analysis.frames import FRAME_SECONDS, Floats
-from fluency_desktop.analysis.prompt import Break
-from fluency_desktop.analysis.reading import SHORTEST_PAUSE, Reading
+from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats
+from fluency_desktop.analysis.alignment.aligner import FILLER_SOUNDS, NO_WORD, UNKNOWN
+from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
 from fluency_desktop.analysis.records import Extra, ExtraKind, Measures, Pause, Span, Word, WordStatus
+from fluency_desktop.analysis.text.prompt import Break
 
 _SHORTEST_EXTRA = 0.1
 _SHORTEST_TALK = 0.2

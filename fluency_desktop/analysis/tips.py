@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import groupby, pairwise
 
-from fluency_desktop.analysis.prompt import Break, Prompt
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Pause, Span, Status, WordStatus
+from fluency_desktop.analysis.text.prompt import Break, Prompt
 
 MOST_TIPS = 3
 # Shorter silences occur in fluent speech too.

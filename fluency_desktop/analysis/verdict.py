@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fluency_desktop.analysis.alignment import UNKNOWN
-from fluency_desktop.analysis.evidence import match_evidence
-from fluency_desktop.analysis.frames import FRAME_SECONDS, Floats, voice_power
-from fluency_desktop.analysis.networks import Networks
-from fluency_desktop.analysis.phones import SILENCE, count_syllables
-from fluency_desktop.analysis.reading import Reading
+from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats, voice_power
+from fluency_desktop.analysis.acoustic.networks import Networks
+from fluency_desktop.analysis.alignment.aligner import UNKNOWN
+from fluency_desktop.analysis.alignment.evidence import match_evidence
+from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.text.phones import SILENCE, count_syllables
 
 MESSAGES = {
     Status.SCORED: "",

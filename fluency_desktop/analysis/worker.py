@@ -12,8 +12,8 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import Analysis
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.problems import Fault, outline

@@ -10,8 +10,8 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.wording import counted
 
 if TYPE_CHECKING:
-    from fluency_desktop.exchange.importing import Report
-    from fluency_desktop.exchange.plan import Plan
+    from fluency_desktop.exchange.importing.plan import Plan
+    from fluency_desktop.exchange.importing.run import Report
 
 ClassName = Annotated[str, typer.Option("--class", metavar="NAME", help="The class.")]
 
@@ -33,15 +33,15 @@ def import_recordings(
     """Import a class's recordings into the library, and score them."""
     from tqdm import tqdm
 
-    from fluency_desktop.exchange import importing
-    from fluency_desktop.exchange.delivery import Delivery
-    from fluency_desktop.exchange.enrolment import enrol
-    from fluency_desktop.exchange.plan import plan_import
-    from fluency_desktop.exchange.rosters import read_roster
-    from fluency_desktop.exchange.sentence_text import checked_sentence
-    from fluency_desktop.library.backup import back_up_automatically
-    from fluency_desktop.library.names import clean_name
-    from fluency_desktop.library.store import Library
+    from fluency_desktop.exchange.formats.rosters import read_roster
+    from fluency_desktop.exchange.formats.sentence_text import checked_sentence
+    from fluency_desktop.exchange.importing.delivery import Delivery
+    from fluency_desktop.exchange.importing.enrolment import enrol
+    from fluency_desktop.exchange.importing.plan import plan_import
+    from fluency_desktop.exchange.importing.run import run_import
+    from fluency_desktop.library.storage.names import clean_name
+    from fluency_desktop.library.storage.store import Library
+    from fluency_desktop.library.upkeep.backup import back_up_automatically
 
     names = clean_name(class_name, "class"), clean_name(assignment, "assignment")
     texts = [checked_sentence(each) for each in text or [] if each.strip()]
@@ -59,7 +59,7 @@ def import_recordings(
             if entries:
                 enrol(library, names[0], entries)
             plan = plan_import(library, delivery, *names)
-            report = importing.run_import(library, plan, texts, progress)
+            report = run_import(library, plan, texts, progress)
             back_up_automatically(library)
     _describe(plan, report)
     if report.unreadable or not (report.added or report.known):
@@ -73,16 +73,17 @@ def export_results(
     grades: Annotated[bool, typer.Option("--grades", help="A row a student, not a row an attempt.")] = False,
 ) -> None:
     """Write a class's scores and grades, a row an attempt."""
-    from fluency_desktop.exchange import results
-    from fluency_desktop.exchange.grades import grade_sheet
-    from fluency_desktop.library import classes
-    from fluency_desktop.library.names import same_name
-    from fluency_desktop.library.store import Library
+    from fluency_desktop.exchange.exporting import results
+    from fluency_desktop.library.classes.assignments import list_assignments
+    from fluency_desktop.library.classes.classes import find_class, list_classes
+    from fluency_desktop.library.grading.grades import grade_sheet
+    from fluency_desktop.library.storage.names import same_name
+    from fluency_desktop.library.storage.store import Library
 
     with Library() as library:
-        if not (school_class := classes.find_class(library, class_name)):
-            raise _unknown("class", class_name, [found.name for found in classes.list_classes(library)])
-        listed = classes.list_assignments(library, school_class.id)
+        if not (school_class := find_class(library, class_name)):
+            raise _unknown("class", class_name, [found.name for found in list_classes(library)])
+        listed = list_assignments(library, school_class.id)
         chosen = [found for found in listed if assignment is None or same_name(found.name, assignment)]
         if assignment is not None and not chosen:
             raise _unknown("assignment", assignment, [found.name for found in listed])

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 from tqdm import tqdm
 
+from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.analyse import analyse_file
-from fluency_desktop.analysis.networks import model_version
-from fluency_desktop.analysis.prompt import TextError, prompt_for
 from fluency_desktop.analysis.records import Analysis, Measures, Status
-from fluency_desktop.exchange.manifest import Entry
+from fluency_desktop.analysis.text.prompt import TextError, prompt_for
+from fluency_desktop.exchange.formats.manifest import Entry
 from fluency_desktop.processes import keep_to_one_thread
 from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
 from fluency_desktop.scoring.scorer import Scorer

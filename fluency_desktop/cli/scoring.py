@@ -24,10 +24,10 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
 ) -> None:
     """Score recordings from 1 to 5."""
-    from fluency_desktop.analysis.prompt import prompt_for
     from fluency_desktop.analysis.records import Status
+    from fluency_desktop.analysis.text.prompt import prompt_for
     from fluency_desktop.cli.results import analysed, as_json_line, as_text_line
-    from fluency_desktop.exchange.manifest import Entry, read_manifest
+    from fluency_desktop.exchange.formats.manifest import Entry, read_manifest
     from fluency_desktop.scoring.anchor_file import read_anchor_set
     from fluency_desktop.scoring.scorer import Scorer
 
@@ -56,11 +56,11 @@ def build(
     output: Annotated[Path, typer.Option(help="The file to write. It holds no audio, text or file names.")],
 ) -> None:
     """Make an anchor set from labelled recordings."""
-    from fluency_desktop.analysis.networks import model_version
+    from fluency_desktop.analysis.acoustic.networks import model_version
     from fluency_desktop.analysis.records import Status
     from fluency_desktop.cli.results import analysed
-    from fluency_desktop.exchange.manifest import read_manifest
-    from fluency_desktop.exchange.saving import saving
+    from fluency_desktop.exchange.formats.manifest import read_manifest
+    from fluency_desktop.exchange.formats.saving import saving
     from fluency_desktop.scoring.anchor_file import MAX_ANCHORS, anchor_set_to_bytes
     from fluency_desktop.scoring.anchors import AnchorSet
     from fluency_desktop.scoring.scale import BUCKETS

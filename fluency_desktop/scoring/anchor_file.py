@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.prompt import prompt_for
+from fluency_desktop.analysis.text.prompt import prompt_for
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet, bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS

@@ -4,7 +4,7 @@ from functools import cache
 
 import msgspec
 
-from fluency_desktop.analysis.networks import Networks, shipped
+from fluency_desktop.analysis.acoustic.networks import Networks, shipped
 from fluency_desktop.analysis.records import Vector
 
 BUNDLED_FILE = "anchors.json"

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 import numpy as np
 from msgspec import Struct
 
-from fluency_desktop.analysis.frames import Floats
-from fluency_desktop.analysis.networks import Networks, shipped
+from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.networks import Networks, shipped
 from fluency_desktop.analysis.records import DEVIATION, FLUENCY, Vector
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet, bundled_anchors

@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
+from fluency_desktop.analysis.acoustic.networks import Networks
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.networks import Networks
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import DEVIATION, FLUENCY, Vector
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.scoring.anchors import Anchor
 from fluency_desktop.scoring.scale import BAND_EDGES, BUCKETS

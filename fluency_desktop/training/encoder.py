@@ -12,8 +12,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fluency_desktop.analysis.evidence import LAYER_FEATURES
-from fluency_desktop.analysis.frames import WINDOW_SAMPLES, levelled_spectrum
+from fluency_desktop.analysis.acoustic.frames import WINDOW_SAMPLES, levelled_spectrum
+from fluency_desktop.analysis.alignment.evidence import LAYER_FEATURES
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.training.hub import download
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import joblib
 from tqdm import tqdm
 
-from fluency_desktop.analysis.networks import Networks
+from fluency_desktop.analysis.acoustic.networks import Networks
 
 Result = TypeVar("Result")
 

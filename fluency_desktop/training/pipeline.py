@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.networks import SETTINGS_FILE, ModelSettings, Networks
+from fluency_desktop.analysis.acoustic.networks import SETTINGS_FILE, ModelSettings, Networks
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.scoring.agreement import correlation
 from fluency_desktop.scoring.anchors import BUNDLED_FILE, Anchor, AnchorSet

@@ -17,8 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
 
-from fluency_desktop.analysis.alignment import UNKNOWN, align
-from fluency_desktop.analysis.frames import (
+from fluency_desktop.analysis.acoustic.frames import (
     FRAME_SAMPLES,
     FRAME_SECONDS,
     Integers,
@@ -27,8 +26,9 @@ from fluency_desktop.analysis.frames import (
     true_runs,
     voice_power,
 )
-from fluency_desktop.analysis.phones import NAMES, SILENCE, Phones
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.alignment.aligner import UNKNOWN, align
+from fluency_desktop.analysis.text.phones import NAMES, SILENCE, Phones
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.audio.stretch import at_tempo

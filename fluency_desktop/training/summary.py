@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fluency_desktop.analysis.alignment import UNKNOWN
-from fluency_desktop.analysis.evidence import LAYER_FEATURES
-from fluency_desktop.analysis.phones import SILENCE
+from fluency_desktop.analysis.alignment.aligner import UNKNOWN
+from fluency_desktop.analysis.alignment.evidence import LAYER_FEATURES
+from fluency_desktop.analysis.text.phones import SILENCE
 
 SOUND_AXES = 96
 # The linear judge's outputs; the sequence judges' are FLUENCY, then accuracy and prosody.

@@ -11,8 +11,8 @@ from sklearn.linear_model import GammaRegressor
 from torch import Tensor
 from torch.nn import functional
 
-from fluency_desktop.analysis.frames import Floats, Integers
-from fluency_desktop.analysis.phones import SILENCE
+from fluency_desktop.analysis.acoustic.frames import Floats, Integers
+from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.training import summary
 from fluency_desktop.training.corpora import RatedUtterance, Utterance, to_mos
 from fluency_desktop.training.encoder import export_onnx

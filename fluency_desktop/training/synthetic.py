@@ -9,7 +9,7 @@ import onnxruntime
 from piper import PiperVoice, SynthesisConfig
 from tqdm import tqdm
 
-from fluency_desktop.analysis.frames import (
+from fluency_desktop.analysis.acoustic.frames import (
     FRAME_SECONDS,
     Integers,
     frame_count,
@@ -17,7 +17,7 @@ from fluency_desktop.analysis.frames import (
     true_runs,
     voice_power,
 )
-from fluency_desktop.analysis.phones import SILENCE, ipa_symbols
+from fluency_desktop.analysis.text.phones import SILENCE, ipa_symbols
 from fluency_desktop.audio.samples import Samples, resample
 from fluency_desktop.training.hub import voice_path
 

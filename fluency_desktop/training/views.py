@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
+from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.networks import Heard
+from fluency_desktop.analysis.alignment.evidence import Evidence, gather_evidence, match_evidence
+from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.description import words_of
-from fluency_desktop.analysis.evidence import Evidence, gather_evidence, match_evidence
-from fluency_desktop.analysis.frames import Floats
-from fluency_desktop.analysis.networks import Heard
-from fluency_desktop.analysis.prompt import PART_WORDS, Prompt
-from fluency_desktop.analysis.reading import Reading
 from fluency_desktop.analysis.records import Word
+from fluency_desktop.analysis.text.prompt import PART_WORDS, Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, excerpt
 from fluency_desktop.training import disfluency, edits, rooms, sounds

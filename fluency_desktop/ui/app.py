@@ -7,7 +7,7 @@ import sys
 def main() -> None:
     # The analysis process of a frozen app starts here too, and must branch off before Qt loads.
     multiprocessing.freeze_support()
-    from fluency_desktop.ui.startup import run
+    from fluency_desktop.ui.shell.startup import run
 
     sys.exit(run(sys.argv))
 

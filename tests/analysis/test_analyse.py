@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse_best, analyse_file
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import FLUENCY, Analysis, ExtraKind, Status, WordStatus
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, excerpt
-from fluency_desktop.library.bundled import bundled_sets
+from fluency_desktop.library.classes.bundled import bundled_sets
 from fluency_desktop.training import edits, rooms, sounds
 from fluency_desktop.training.corpora import speechocean
 from tests.speech import TEXT, example, heard, lines, score, silence

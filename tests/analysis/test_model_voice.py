@@ -1,7 +1,7 @@
 import pytest
 
-from fluency_desktop.analysis.model_voice import check, spoken_text
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.acoustic.demo_voice import check, spoken_text
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.voices import VoiceError
 
 

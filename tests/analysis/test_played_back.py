@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from fluency_desktop.analysis.played_back import is_played_back
+from fluency_desktop.analysis.acoustic.played_back import is_played_back
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.stretch import slowed
-from fluency_desktop.library.bundled import bucket_example, bundled_audio, bundled_sets
+from fluency_desktop.library.classes.bundled import bucket_example, bundled_audio, bundled_sets
 from fluency_desktop.training import rooms, sounds
 
 EXAMPLE = bucket_example(5)

@@ -2,8 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.analysis.prompt import MAX_CHARACTERS, PART_WORDS, Break, Prompt, TextError, prompt_for
-from fluency_desktop.analysis.spoken_forms import spoken_forms
+from fluency_desktop.analysis.text.prompt import (
+    MAX_CHARACTERS,
+    PART_WORDS,
+    Break,
+    Prompt,
+    TextError,
+    prompt_for,
+)
+from fluency_desktop.analysis.text.spoken_forms import spoken_forms
 from tests.builders import made_up_analysis
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.tips import MOST_TIPS, TipKind, feedback
 from tests.builders import TEXT, made_up_analysis
 

@@ -9,8 +9,8 @@ import onnxruntime
 import psutil
 import pytest
 
-from fluency_desktop.analysis.networks import open_network, shipped
-from fluency_desktop.analysis.prompt import Prompt, TextError
+from fluency_desktop.analysis.acoustic.networks import open_network, shipped
+from fluency_desktop.analysis.text.prompt import Prompt, TextError
 from fluency_desktop.analysis.worker import Worker, WorkerError
 
 

@@ -4,7 +4,7 @@ import pytest
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.listening import Levels
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.library.bundled import bucket_example
+from fluency_desktop.library.classes.bundled import bucket_example
 
 SPEECH = np.pad(decode(bucket_example(5).path), (RATE, RATE))
 

@@ -5,10 +5,16 @@ import shutil
 import numpy as np
 from msgspec.structs import replace
 
-from fluency_desktop.library import anchor_sets, attempts, classes, curation, labels, sentences
-from fluency_desktop.library.bundled import bucket_example, bundled_sets
-from fluency_desktop.library.scores import current_model
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.anchors import anchor_sets, curation
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import add_assignment
+from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
+from fluency_desktop.library.classes.classes import add_class
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_analysis, get_attempts
 from fluency_desktop.scoring.anchors import AnchorSet
 from fluency_desktop.scoring.scale import nearest_bucket
 from fluency_desktop.scoring.scorer import make_anchor
@@ -52,7 +58,7 @@ def build(folder, shape):
 def teachers_set(library):
     """The takes share their audio, which a set takes once, so the anchors come as from a file."""
     anchors = tuple(
-        make_anchor(str(row), bucket, attempts.get_analysis(library, row).vector)
+        make_anchor(str(row), bucket, get_analysis(library, row).vector)
         for row, bucket in curation.best_additions(library).items()
     )
     return anchor_sets.add_anchor_set(library, AnchorSet("Strict", current_model(), anchors))
@@ -65,17 +71,15 @@ def _fill(library, class_count, student_count, week_count, sentence_count):
     chance, audio = np.random.default_rng(0), b"x"
     for number in range(class_count):
         with library.operation("Fill", undoable=False):
-            group = classes.add_class(library, f"Class {number}")
-            students = [
-                classes.add_student(library, group.id, f"{NAMES[n % 30]} {n}") for n in range(student_count)
-            ]
+            group = add_class(library, f"Class {number}")
+            students = [add_student(library, group.id, f"{NAMES[n % 30]} {n}") for n in range(student_count)]
             for week in range(week_count):
-                assignment = classes.add_assignment(library, group.id, f"Week {week}")
+                assignment = add_assignment(library, group.id, f"Week {week}")
                 stored = sentences.save_assignment_sentences(
                     library, assignment.id, [*map(sentences.StoredSentence, texts)]
                 )
                 takes = [
-                    attempts.NewAttempt(
+                    NewAttempt(
                         audio=audio,
                         analysis=replace(reading, vector=vector_near(chance.normal(3.5, 0.8))),
                         student_id=student.id,
@@ -85,8 +89,8 @@ def _fill(library, class_count, student_count, week_count, sentence_count):
                     for student in students
                     for sentence, reading in zip(stored, readings, strict=True)
                 ]
-                attempts.add_attempts(library, takes)
+                add_attempts(library, takes)
     library.audio.path(library.audio.put(audio)).write_bytes(bucket_example(4).path.read_bytes())
-    for attempt in attempts.get_attempts(library, range(1, 50_001, 100)):
+    for attempt in get_attempts(library, range(1, 50_001, 100)):
         labels.set_label(library, attempt.id, 1, nearest_bucket(attempt.score - 0.6))
     teachers_set(library)

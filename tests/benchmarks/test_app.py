@@ -13,8 +13,8 @@ import pytest
 from PySide6.QtCore import QTimer
 
 from fluency_desktop.audio.voices import VOICES, VoiceStore
-from fluency_desktop.library.bundled import bucket_example, bundled_sets
-from fluency_desktop.library.review import Selection
+from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
+from fluency_desktop.library.takes.review import Selection
 from tests import app_scripts
 from tests.benchmarks.inputs import install_voice, write_passage
 from tests.benchmarks.timing import until_drawn

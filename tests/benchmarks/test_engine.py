@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from fluency_desktop.analysis.analyse import analyse_file, warm_up
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.scoring.scorer import default_scorer

@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtCore import QTimer
 
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import list_attempts
 from fluency_desktop.training.corpora import speechocean
 from tests.classroom import FORMATS, download, encoded, moodle
 from tests.made_up_class import NAMES

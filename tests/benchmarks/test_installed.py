@@ -17,13 +17,13 @@ import numpy as np
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import Status, WordStatus
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import resample
-from fluency_desktop.library.bundled import bundled_audio
-from fluency_desktop.library.store import Library
-from fluency_desktop.ui.context import Context
-from fluency_desktop.ui.main_window import MainWindow
+from fluency_desktop.library.classes.bundled import bundled_audio
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.main_window import MainWindow
 from tests.packaging.scripts import ROOT, check_install
 
 pytestmark = pytest.mark.timeout(900)

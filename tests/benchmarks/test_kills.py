@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.library import backup
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.drafts import Drafts
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.drafts import Drafts
+from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.upkeep import backup
 from fluency_desktop.ui.widgets import dialogs
 from tests import app_scripts
 from tests.classroom import TEXTS, class_download

@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt, QTimer
 
-from fluency_desktop.library import anchor_sets, backup
-from fluency_desktop.library.review import Selection
-from fluency_desktop.library.store import Library
-from fluency_desktop.ui.registry import PAGES
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.library.upkeep import backup
+from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.widgets import dialogs
 from tests import app_scripts
 from tests.benchmarks.libraries import SHAPES

@@ -9,9 +9,9 @@ from PySide6.QtCore import QEventLoop
 
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.voices import VOICES
-from fluency_desktop.library.bundled import bucket_example, bundled_sets
-from fluency_desktop.ui.take import Take
-from fluency_desktop.ui.widgets.analysis_view import AnalysisView
+from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
+from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
+from fluency_desktop.ui.widgets.take.drawn_take import Take
 from tests.benchmarks.inputs import install_voice
 from tests.builders import made_up_analysis, made_up_samples
 

@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from fluency_desktop.analysis.prompt import Prompt
-from fluency_desktop.exchange.measuring import Expected, measure
+from fluency_desktop.analysis.measuring import Expected, measure
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.training.corpora import LOWEST_REAL_RATING, speechocean
 
 

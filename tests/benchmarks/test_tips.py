@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.tips import feedback
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.training import disfluency

@@ -16,11 +16,11 @@ import xlsxwriter
 
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.homework import open_homework
-from fluency_desktop.exchange.rosters import read_roster
-from fluency_desktop.exchange.sentence_text import read_text, split_text
-from fluency_desktop.exchange.sources import Sources
-from fluency_desktop.library.store import Library
+from fluency_desktop.exchange.formats.rosters import read_roster
+from fluency_desktop.exchange.formats.sentence_text import read_text, split_text
+from fluency_desktop.exchange.homework.homework import open_homework
+from fluency_desktop.exchange.importing.sources import Sources
+from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.classroom import zipped
 

@@ -9,11 +9,11 @@ import time
 import pytest
 
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.review import Selection
-from fluency_desktop.library.store import Library
-from fluency_desktop.ui.backup.startup import Upkeep
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.ui.shell.upkeep import Upkeep
 from tests.classroom import TEXTS, class_download
 from tests.made_up_class import NAMES, add_class_with_takes, assert_sound
 from tests.scripted_app import FLUENCY, output_of, running

@@ -8,12 +8,15 @@ from python_calamine import CalamineWorkbook
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange import gradebooks, research
-from fluency_desktop.exchange.grades import grade_sheet
-from fluency_desktop.exchange.results import export_results
-from fluency_desktop.exchange.saving import file_stems
-from fluency_desktop.library import aliases, attempts, classes, labels
-from fluency_desktop.library.aliases import Alias, AliasKind
+from fluency_desktop.exchange.exporting import gradebooks, research
+from fluency_desktop.exchange.exporting.results import export_results
+from fluency_desktop.exchange.formats.saving import file_stems
+from fluency_desktop.library.classes import aliases
+from fluency_desktop.library.classes.aliases import Alias, AliasKind
+from fluency_desktop.library.classes.students import update_student
+from fluency_desktop.library.grading.grades import grade_sheet
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import get_attempts, set_analysis, set_comment
 from tests.builders import TEXT
 from tests.classroom import csv_rows
 from tests.made_up_class import add_class_with_takes
@@ -26,11 +29,11 @@ def group(library):
     """Labelled 5, 4, not at all (the take is refused), 3 and 2."""
     made = add_class_with_takes(library, [3] * 5)
     for student, name, take, label in zip(made.students, NAMES, made.takes, [5, 4, None, 3, 2], strict=True):
-        classes.update_student(library, replace(student, name=name, number=f"00{student.id}"))
+        update_student(library, replace(student, name=name, number=f"00{student.id}"))
         labels.set_label(library, take, 1, label)
     refused = Analysis(Status.NO_SPEECH, "any", "Nobody speaks.", text=TEXT)
-    attempts.set_analysis(library, made.takes[2], refused, made.sentences[0].id)
-    attempts.set_comment(library, made.takes[0], "Fine <3")
+    set_analysis(library, made.takes[2], refused, made.sentences[0].id)
+    set_comment(library, made.takes[0], "Fine <3")
     return made
 
 
@@ -132,7 +135,7 @@ def test_another_file_is_no_gradebook(library, group, tmp_path, text):
 
 
 def test_textgrids_open_with_their_words_and_sound(library, group, tmp_path):
-    takes = attempts.get_attempts(library, group.takes)
+    takes = get_attempts(library, group.takes)
     assert research.export_textgrids(library, takes, tmp_path) == 4
     assert {path.stem for path in tmp_path.glob("*.flac")} == {"_b_x", "=1+1", "Li Wei", "Li Wei (2)"}
     words = textgrid.openTextgrid(str(tmp_path / "Li Wei.TextGrid"), False).getTier("words").entries

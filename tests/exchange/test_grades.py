@@ -5,7 +5,10 @@ from msgspec.structs import replace
 
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.grade_rules import (
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.classes.assignments import add_assignment
+from fluency_desktop.library.grading.grades import Choice, decide, grade_sheet, record_export, regrade
+from fluency_desktop.library.grading.rules import (
     DEFAULT_RULES,
     TABLES,
     Retakes,
@@ -15,9 +18,8 @@ from fluency_desktop.exchange.grade_rules import (
     rules_of,
     save_rules,
 )
-from fluency_desktop.exchange.grades import Choice, decide, grade_sheet, record_export, regrade
-from fluency_desktop.library import anchor_sets, attempts, classes, labels
-from fluency_desktop.library.attempts import NewAttempt
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts, delete_attempts, set_override
 from tests.builders import TEXT
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
 
@@ -29,7 +31,7 @@ _seeds = count(1000)
 def group(library):
     """One student, who has read the first of two sentences, and whom the teacher gave 4 for it."""
     made = add_class_with_takes(library, [3], texts=(TEXT, SECOND))
-    attempts.set_override(library, made.takes[0], 4)
+    set_override(library, made.takes[0], 4)
     return made
 
 
@@ -42,8 +44,8 @@ def hand_in(library, group, score=None, analysis=None, **fields):
         assignment_id=group.week,
         **fields,
     )
-    [row] = attempts.add_attempts(library, [take])
-    attempts.set_override(library, row, score)
+    [row] = add_attempts(library, [take])
+    set_override(library, row, score)
     return row
 
 
@@ -82,12 +84,12 @@ def test_refused_textless_flagged_and_disputed_takes_are_held(library, group):
         row = hand_in(library, group, **fields)
         assert reason in grade(library, group).note
         assert grade(library, group).score is None
-        attempts.delete_attempts(library, [row])
+        delete_attempts(library, [row])
     row = hand_in(library, group)
     labels.set_label(library, row, 1, 1)
     labels.set_label(library, row, labels.add_rater(library, "Second").id, 5)
     assert grade(library, group).note == "Held: the raters disagree"
-    attempts.set_override(library, row, 2)
+    set_override(library, row, 2)
     hand_in(library, group, analysis=refused)
     assert grade(library, group).score == 3
     assert grade(library, group, retakes=Retakes.LATEST).note == "Held: the latest take could not be scored"
@@ -120,7 +122,7 @@ def test_the_table_goes_by_the_score_as_shown_and_carries_forward(library, group
         "80",
         "100",
     ]
-    later = classes.add_assignment(library, group.id, "Week 2").id
+    later = add_assignment(library, group.id, "Week 2").id
     for rules in TABLES.values():
         save_rules(library, group.week, rules)
         assert rules_of(library, later) == rules

@@ -6,14 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from fluency_desktop.exchange import homework
-from fluency_desktop.exchange.delivery import Delivery
-from fluency_desktop.exchange.importing import run_import
-from fluency_desktop.exchange.packs import HandIn, Homework, PackError, read_pack
-from fluency_desktop.exchange.plan import plan_import
-from fluency_desktop.library import anchor_sets, attempts, classes, sentences
-from fluency_desktop.library.attempts import NewAttempt
-from fluency_desktop.library.store import Library
+from fluency_desktop.exchange.homework import homework
+from fluency_desktop.exchange.homework.packs import HandIn, Homework, PackError, read_pack
+from fluency_desktop.exchange.importing.delivery import Delivery
+from fluency_desktop.exchange.importing.plan import plan_import
+from fluency_desktop.exchange.importing.run import run_import
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import add_assignment, list_assignments
+from fluency_desktop.library.classes.classes import add_class
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_attempt, list_attempts
 from fluency_desktop.scoring.anchor_file import anchor_set_from_bytes
 from tests.classroom import zipped
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
@@ -43,11 +47,11 @@ def learner(tmp_path):
 
 @pytest.fixture
 def handed_in(learner, sent, tmp_path):
-    assignment, profile = homework.open_homework(learner, sent), classes.add_student(learner, None, "Amy")
+    assignment, profile = homework.open_homework(learner, sent), add_student(learner, None, "Amy")
     [sentence] = sentences.sentences_of_assignment(learner, assignment.id)
     ids = {"student_id": profile.id, "assignment_id": assignment.id, "sentence_id": sentence.id}
     takes = [NewAttempt(audio=sound(s), analysis=analysis_near(s), **ids) for s in (2, 5, 4, 3)]
-    attempts.add_attempts(learner, takes)
+    add_attempts(learner, takes)
     homework.write_hand_in(learner, assignment.id, profile.id, tmp_path / "a.fluency-handin", "Amara Okafor")
     return tmp_path / "a.fluency-handin"
 
@@ -66,11 +70,11 @@ def test_homework_carries_the_scale_and_the_model_but_nothing_of_any_student(lib
     assert [anchor.audio for anchor in anchors] == [None] * 4
     opened = homework.open_homework(learner, sent)
     assert homework.open_homework(learner, sent) == opened
-    [row] = attempts.add_attempts(
+    [row] = add_attempts(
         learner, [NewAttempt(audio=b"a", analysis=analysis_near(4), assignment_id=opened.id)]
     )
-    at_school = attempts.get_attempt(library, group.takes[2]).score
-    assert attempts.get_attempt(learner, row).score == pytest.approx(at_school, abs=0.01)
+    at_school = get_attempt(library, group.takes[2]).score
+    assert get_attempt(learner, row).score == pytest.approx(at_school, abs=0.01)
 
 
 def test_a_hand_in_holds_the_best_and_the_latest_take_and_finds_its_place(library, group, handed_in):
@@ -93,7 +97,7 @@ def test_a_bad_homework_file_changes_nothing_and_says_why(sent, learner, changes
     sent.write_bytes(with_contents(sent, **changes))
     with pytest.raises(PackError, match=cause):
         homework.open_homework(learner, sent)
-    assert not classes.list_assignments(learner, None)
+    assert not list_assignments(learner, None)
     assert not learner.audio.names()
 
 
@@ -117,10 +121,10 @@ def test_files_of_the_first_version_open(library, learner):
     assert (opened.name, sentence.said_as, sentence.pauses_after) == ("Week 1", {1: "sistah"}, (1,))
     assert sentence.model_analysis.text == sentence.text
     assert len(anchor_sets.list_anchors(learner, opened.anchor_set_id)) == 2
-    classes.add_assignment(library, classes.add_class(library, "7B").id, "Week 1", uid=opened.uid)
+    add_assignment(library, add_class(library, "7B").id, "Week 1", uid=opened.uid)
     plan = plan_import(library, Delivery([FIXTURES / "version-1.fluency-handin"]), "", "")
     run_import(library, plan, [sentence])
-    [take] = attempts.list_attempts(library)
+    [take] = list_attempts(library)
     assert (take.student_name, take.status) == ("Ann Lee", "scored")
 
 

@@ -2,18 +2,19 @@ from contextlib import closing
 
 import pytest
 
-from fluency_desktop.analysis.played_back import FLAG
+from fluency_desktop.analysis.acoustic.played_back import FLAG
 from fluency_desktop.analysis.records import Status
-from fluency_desktop.exchange.delivery import Delivery
-from fluency_desktop.exchange.enrolment import enrol
-from fluency_desktop.exchange.grades import grade_sheet
-from fluency_desktop.exchange.importing import SHARED_RECORDING, run_import
-from fluency_desktop.exchange.plan import plan_import
-from fluency_desktop.exchange.rosters import Entry
-from fluency_desktop.library import classes
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bundled_sets
-from fluency_desktop.library.sentences import StoredSentence
+from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.importing.delivery import Delivery
+from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.exchange.importing.plan import plan_import
+from fluency_desktop.exchange.importing.run import SHARED_RECORDING, run_import
+from fluency_desktop.library.classes.bundled import bundled_sets
+from fluency_desktop.library.classes.classes import find_class, list_classes
+from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.classes.students import list_students
+from fluency_desktop.library.grading.grades import grade_sheet
+from fluency_desktop.library.takes.records import list_attempts
 from fluency_desktop.progress import unreported
 from tests.classroom import TEXTS, download, encoded, moodle, reading, spoken
 
@@ -63,7 +64,7 @@ def test_a_bad_file_stops_nothing_and_importing_twice_adds_nothing(library, brin
 def test_one_undo_takes_back_the_whole_import(library, bring):
     bring({moodle(f"Ann {'xyz'[n % 3]}", n): f"broken {n}" for n in range(30)})
     library.undo()
-    assert not classes.list_classes(library)
+    assert not list_classes(library)
 
 
 def test_a_cancelled_import_keeps_its_takes_and_can_be_finished(library, bring):
@@ -76,12 +77,12 @@ def test_a_cancelled_import_keeps_its_takes_and_can_be_finished(library, bring):
         bring(files, progress=cancel_at_second)
     assert owners(library) == ["Ann Lee"]
     assert bring(files).added == 1
-    assert len(classes.list_students(library, classes.find_class(library, "7B").id)) == 2
+    assert len(list_students(library, find_class(library, "7B").id)) == 2
 
 
 def test_an_answer_settles_the_earlier_take_and_is_remembered(library, bring):
     enrol(library, "7B", [Entry("Robert Ek")])
-    [robert] = classes.list_students(library, classes.find_class(library, "7B").id)
+    [robert] = list_students(library, find_class(library, "7B").id)
     bring({"Bobby/a.wav": reading()})
     assert owners(library) == [None]
     bring({"Bobby/a.wav": reading()}, answer=robert.id)

@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.exchange.delivery import Delivery
-from fluency_desktop.exchange.downloads import clues_in
-from fluency_desktop.exchange.enrolment import enrol
-from fluency_desktop.exchange.names import Matcher, Person, name_in
-from fluency_desktop.exchange.plan import Answer, plan_import
-from fluency_desktop.exchange.rosters import Entry
-from fluency_desktop.library import classes
+from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.importing.delivery import Delivery
+from fluency_desktop.exchange.importing.downloads import clues_in
+from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.exchange.importing.matching import Matcher, Person, name_in
+from fluency_desktop.exchange.importing.plan import Answer, plan_import
+from fluency_desktop.library.classes.classes import find_class
+from fluency_desktop.library.classes.students import list_students
 from tests.classroom import download, moodle
 
 ROSTER = [
@@ -118,7 +119,7 @@ def test_without_a_class_list_clear_names_become_students(plan_for):
 def test_a_class_list_again_adds_only_newcomers(library):
     assert enrol(library, "7B", ROSTER) == (9, 0)
     assert enrol(library, "7b", [*ROSTER[::-1], Entry("Li Wei", "503")]) == (1, 9)
-    students = classes.list_students(library, classes.find_class(library, "7B").id)
+    students = list_students(library, find_class(library, "7B").id)
     assert [student.number for student in students if student.name == "Li Wei"] == ["501", "502", "503"]
 
 

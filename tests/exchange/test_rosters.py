@@ -6,8 +6,8 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.exchange.rosters import Entry, parse_roster, read_roster
-from fluency_desktop.exchange.tables import TableError
+from fluency_desktop.exchange.formats.rosters import Entry, parse_roster, read_roster
+from fluency_desktop.exchange.formats.tables import TableError
 
 CLASS = [Entry("José García", "007"), Entry("Zoë O’Neil", "012"), Entry("Ann Lee", "100")]
 NAMES = [entry.name for entry in CLASS]

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.sentence_text import (
+from fluency_desktop.exchange.formats.sentence_text import (
     from_lines,
     joined,
     read_text,
@@ -13,7 +13,7 @@ from fluency_desktop.exchange.sentence_text import (
     split_before,
     split_text,
 )
-from fluency_desktop.library.sentences import StoredSentence
+from fluency_desktop.library.classes.sentences import StoredSentence
 from tests.classroom import zipped
 
 SENTENCES = ["Dr. Lee’s café opens at 8:30.", "“Come in, please,” she says.", "Is it warm?"]

@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange import archives
-from fluency_desktop.exchange.sources import Sources
+from fluency_desktop.exchange.formats import archives
+from fluency_desktop.exchange.importing.sources import Sources
 from tests.classroom import zipped
 
 

@@ -6,8 +6,8 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.exchange import tables
-from fluency_desktop.exchange.tables import TableError, parse_table, read_table, table_from_bytes
+from fluency_desktop.exchange.formats import tables
+from fluency_desktop.exchange.formats.tables import TableError, parse_table, read_table, table_from_bytes
 
 COLUMNS = {"file": ["file"], "text": ["text", "sentence"]}
 EXPECTED = [{"file": "a.wav", "text": "Hello, José"}, {"file": "b.wav", "text": "It’s fine"}]

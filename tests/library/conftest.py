@@ -1,6 +1,6 @@
 import pytest
 
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.storage.store import Library
 
 
 @pytest.fixture

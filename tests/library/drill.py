@@ -10,9 +10,11 @@ import traceback
 from itertools import count
 from pathlib import Path
 
-from fluency_desktop.library import attempts, backup, labels, schema
-from fluency_desktop.library.attempts import NewAttempt
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts, list_attempts
+from fluency_desktop.library.upkeep import backup
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents, sound
 
 ANALYSIS = analysis_near(3)
@@ -50,7 +52,7 @@ def adding_and_labelling(home, name, rounds):
         for number in rounds:
             uids = [f"{name}-{number}-{part}" for part in range(3)]
             takes = [NewAttempt(audio=sound(1) + uid.encode(), analysis=ANALYSIS, uid=uid) for uid in uids]
-            rows = attempts.add_attempts(library, takes)
+            rows = add_attempts(library, takes)
             for uid in uids:
                 acknowledge(f"{uid} take")
             labels.set_label(library, rows[0], 1, 4)
@@ -63,7 +65,7 @@ def assert_holds(home, acknowledged):
     with Library(home) as library:
         assert_sound(library)
         assert library.audio.names() <= set(library.column("SELECT name FROM audio_files"))
-        held = {attempt.uid: attempt for attempt in attempts.list_attempts(library)}
+        held = {attempt.uid: attempt for attempt in list_attempts(library)}
     assert acknowledged
     for uid, kind in map(str.split, acknowledged):
         assert held[uid].score is not None
@@ -81,14 +83,14 @@ def kill_while_migrating(folder):
     schema.migrations = lambda: {1: steps[1]}
     with Library(folder / "old") as library:
         add_class_with_takes(library, [2, 3, 4])
-        before = attempts.list_attempts(library)
+        before = list_attempts(library)
     schema.migrations = every_step
     for attempt in range(25):
         home = shutil.copytree(folder / "old", folder / str(attempt))
         killed(lambda acknowledge, home=home: (acknowledge("begun"), Library(home)), 0.015)
         with Library(home) as library:
             assert_sound(library)
-            assert attempts.list_attempts(library) == before
+            assert list_attempts(library) == before
 
 
 def kill_while_restoring(folder):

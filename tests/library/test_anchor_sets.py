@@ -3,18 +3,30 @@ import pytest
 from msgspec.structs import replace
 
 from fluency_desktop.analysis.records import Analysis, Status
-from fluency_desktop.library import anchor_sets, attempts, corpus, curation, labels, remeasure
-from fluency_desktop.library.activation import preview
-from fluency_desktop.library.corpus import point_at_corpus
-from fluency_desktop.library.errors import LibraryError
-from fluency_desktop.library.scores import current_model
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.anchors import anchor_sets, corpus, curation
+from fluency_desktop.library.anchors.activation import preview
+from fluency_desktop.library.anchors.corpus import point_at_corpus
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.measuring import measure_again, outdated_anchors, outdated_attempts
+from fluency_desktop.library.takes.records import (
+    NewAttempt,
+    add_attempts,
+    get_analysis,
+    get_attempt,
+    get_attempts,
+    list_attempts,
+    set_analysis,
+    set_override,
+)
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.made_up_class import add_class_with_takes, analysis_near
 
 
 def scores_of(library, group):
-    return np.array([attempt.score for attempt in attempts.get_attempts(library, group.takes)])
+    return np.array([attempt.score for attempt in get_attempts(library, group.takes)])
 
 
 @pytest.fixture
@@ -34,7 +46,7 @@ def test_a_set_rescores_only_its_classes_and_undo_brings_the_scores_back(library
     before, others = scores_of(library, strict), scores_of(library, other)
     anchor_sets.activate(library, strict.set, [strict.id])
     assert scores_of(library, strict) == pytest.approx(strict.labels, abs=0.35)
-    assert attempts.get_attempt(library, strict.takes[0]).score_anchor_set_id == strict.set
+    assert get_attempt(library, strict.takes[0]).score_anchor_set_id == strict.set
     assert anchor_sets.anchor_set_of(library, strict.students[0].id) == strict.set
     assert scores_of(library, other) == pytest.approx(others)
     library.undo()
@@ -49,7 +61,7 @@ def test_editing_a_version_in_use_starts_a_draft_and_the_old_one_can_be_returned
     assert anchor_sets.list_anchors(library, strict.set) == anchors
     assert scores_of(library, strict) == pytest.approx(first)
     anchor_sets.activate(library, draft, [strict.id])
-    assert {take.score_anchor_set_id for take in attempts.list_attempts(library)} == {draft}
+    assert {take.score_anchor_set_id for take in list_attempts(library)} == {draft}
     assert scores_of(library, strict) != pytest.approx(first)
     with pytest.raises(LibraryError, match="in use by 7B"):
         anchor_sets.delete_version(library, draft)
@@ -66,10 +78,10 @@ def test_the_preview_shows_the_scores_that_activating_then_gives(library, strict
 
 def test_a_speakers_own_anchors_never_flatter_the_preview(library):
     group = add_class_with_takes(library, [4])
-    retake = attempts.NewAttempt(
+    retake = NewAttempt(
         audio=b"retake", analysis=analysis_near(4), student_id=group.students[0].id, assignment_id=group.week
     )
-    for take in (*group.takes, *attempts.add_attempts(library, [retake])):
+    for take in (*group.takes, *add_attempts(library, [retake])):
         labels.set_label(library, take, 1, 2)
     found = preview(library, anchor_sets.create_set(library, "One", {group.takes[0]: 2}), [group.id])
     assert found.then == pytest.approx([2, 2], abs=0.2)
@@ -87,13 +99,13 @@ def test_only_consistently_labelled_takes_are_suggested(library):
         labels.set_label(library, take, 1, 4)
     labels.set_label(library, agreed, other, 4)
     labels.set_label(library, split, other, 3)
-    attempts.set_override(library, overridden, 2)
-    attempts.set_analysis(library, doubtful, analysis_near(4, doubtful=True), None)
+    set_override(library, overridden, 2)
+    set_analysis(library, doubtful, analysis_near(4, doubtful=True), None)
     assert [tile.attempt_id for tile in curation.suggestions(library, [])] == [agreed, alone, also]
 
 
 def test_thin_buckets_and_misplaced_anchors_are_flagged(library, strict):
-    excellent = attempts.get_attempt(library, add_class_with_takes(library, [5], "7C").takes[0])
+    excellent = get_attempt(library, add_class_with_takes(library, [5], "7C").takes[0])
     anchor_sets.promote(library, strict.set, {excellent.id: 1, strict.takes[0]: 3})
     buckets = curation.load_board(library, strict.set).buckets
     flagged = {t.attempt_id: t.warning for bucket in buckets.values() for t in bucket.anchors if t.warning}
@@ -104,7 +116,7 @@ def test_thin_buckets_and_misplaced_anchors_are_flagged(library, strict):
 
 
 def test_an_unscored_take_cannot_be_an_anchor(library, strict):
-    attempts.set_analysis(library, strict.takes[0], Analysis(Status.NO_SPEECH, current_model()), None)
+    set_analysis(library, strict.takes[0], Analysis(Status.NO_SPEECH, current_model()), None)
     with pytest.raises(LibraryError, match="could score"):
         anchor_sets.promote(library, strict.set, {strict.takes[0]: 1})
 
@@ -121,7 +133,7 @@ def test_a_set_travels_without_names_and_with_audio_only_on_request(library, str
         set_id = anchor_sets.add_anchor_set(other, read_anchor_set(path))
         assert anchor_sets.add_anchor_set(other, read_anchor_set(path)) == set_id
         assert {bool(anchor.audio) for anchor in anchor_sets.list_anchors(other, set_id)} == {with_audio}
-        vector = attempts.get_analysis(library, strict.takes[1]).vector
+        vector = get_analysis(library, strict.takes[1]).vector
         theirs = anchor_sets.scorer_for(other, set_id).score(vector).value
     assert theirs == pytest.approx(scores_of(library, strict)[1], abs=1e-4)
 
@@ -146,15 +158,15 @@ def age(library):
 
 def test_a_new_model_measures_takes_and_anchors_again_from_their_audio(library, strict):
     anchor_sets.activate(library, strict.set, [strict.id])
-    takes = attempts.get_attempts(library, strict.takes)
-    heard = {take.audio: attempts.get_analysis(library, take.id) for take in takes}
+    takes = get_attempts(library, strict.takes)
+    heard = {take.audio: get_analysis(library, take.id) for take in takes}
     age(library)
-    assert remeasure.measure_again(library, lambda path, prompt: heard[path.name]) == 16
+    assert measure_again(library, lambda path, prompt: heard[path.name]) == 16
     assert {anchor.model for anchor in anchor_sets.list_anchors(library, strict.set)} == {current_model()}
     assert not curation.load_board(library, strict.set).approximate
     assert scores_of(library, strict) == pytest.approx([take.score for take in takes], abs=1e-4)
-    assert [a.label for a in attempts.get_attempts(library, strict.takes)] == strict.labels.tolist()
-    assert remeasure.outdated_attempts(library) == remeasure.outdated_anchors(library) == []
+    assert [a.label for a in get_attempts(library, strict.takes)] == strict.labels.tolist()
+    assert outdated_attempts(library) == outdated_anchors(library) == []
 
 
 def test_anchors_without_audio_outlive_their_model_and_are_called_approximate(library, strict):

@@ -4,9 +4,14 @@ from zipfile import ZipFile
 
 import pytest
 
-from fluency_desktop.library import anchor_sets, attempts, backup, classes, erasure, labels
-from fluency_desktop.library.errors import LibraryError, NewerLibraryError
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.classes.classes import list_classes
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage.errors import LibraryError, NewerLibraryError
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import delete_attempts, get_attempt, list_attempts
+from fluency_desktop.library.upkeep import backup, erasure
 from tests.made_up_class import add_class_with_takes, assert_sound, contents
 
 
@@ -50,7 +55,7 @@ def test_what_a_restore_replaces_can_itself_be_restored(library, saved):
     add_class_with_takes(library, [3, 3], "Later")
     later = contents(library)
     kept = backup.restore_backup(library, saved)
-    assert [found.name for found in classes.list_classes(library)] == ["7B"]
+    assert [found.name for found in list_classes(library)] == ["7B"]
     assert len(library.audio.names()) == 4
     assert library.next_undo is None
     backup.restore_backup(library, kept)
@@ -115,8 +120,8 @@ def test_only_the_last_days_automatic_backups_are_kept(library):
 
 
 def test_deleting_a_student_removes_their_audio_and_their_anchors_from_every_version(library, group):
-    student, take = group.students[0], attempts.get_attempt(library, group.takes[0])
-    classmate = attempts.get_attempt(library, group.takes[1]).score
+    student, take = group.students[0], get_attempt(library, group.takes[0])
+    classmate = get_attempt(library, group.takes[1]).score
     plan = erasure.plan_student_erasure(library, student.id)
     assert (plan.recordings, plan.anchors, plan.anchor_sets) == (1, 1, ("Mine",))
     erasure.erase(library, plan)
@@ -125,7 +130,7 @@ def test_deleting_a_student_removes_their_audio_and_their_anchors_from_every_ver
         1,
     ]
     assert take.audio not in library.audio.names()
-    assert attempts.get_attempt(library, group.takes[1]).score != classmate
+    assert get_attempt(library, group.takes[1]).score != classmate
     assert library.undo() is None
     assert not [p for p in library.home.rglob("*") if p.is_file() and student.name.encode() in p.read_bytes()]
     assert_sound(library)
@@ -134,14 +139,14 @@ def test_deleting_a_student_removes_their_audio_and_their_anchors_from_every_ver
 def test_deleting_reaches_a_take_that_was_deleted_before_and_a_set_that_came_back(library, group):
     shared = anchor_sets.load_anchor_set(library, 1, with_audio=True)
     copy = anchor_sets.add_anchor_set(library, type(shared)("From a colleague", shared.model, shared.anchors))
-    attempts.delete_attempts(library, [group.takes[0]])
+    delete_attempts(library, [group.takes[0]])
     erasure.erase(library, erasure.plan_student_erasure(library, group.students[0].id))
     assert [anchor.bucket for anchor in anchor_sets.list_anchors(library, copy)] == [3]
     assert len(library.audio.names()) == 4  # three takes, and the colleague's copy of one
 
 
 def test_it_names_just_the_backups_that_still_hold_the_student(library, group, saved, tmp_path):
-    late = classes.add_student(library, group.id, "Latecomer")
+    late = add_student(library, group.id, "Latecomer")
     assert erasure.plan_student_erasure(library, late.id).backups == ()
     backup.back_up_automatically(library)
     assert [b.has_audio for b in erasure.plan_student_erasure(library, late.id).backups] == [False]
@@ -152,5 +157,5 @@ def test_it_names_just_the_backups_that_still_hold_the_student(library, group, s
 def test_deleting_a_class_leaves_the_others(library, group):
     other = add_class_with_takes(library, [3], "7C")
     erasure.erase(library, erasure.plan_class_erasure(library, group.id))
-    assert [attempt.id for attempt in attempts.list_attempts(library)] == other.takes
+    assert [attempt.id for attempt in list_attempts(library)] == other.takes
     assert len(library.audio.names()) == 1

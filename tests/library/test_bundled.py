@@ -1,5 +1,5 @@
-from fluency_desktop.analysis.prompt import Prompt
-from fluency_desktop.library.bundled import SENTENCES, bundled_audio, bundled_sets, examples
+from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.library.classes.bundled import SENTENCES, bundled_audio, bundled_sets, examples
 from fluency_desktop.scoring.scale import BUCKETS
 
 TEXTS = [text for found in bundled_sets() for text in found.texts]

@@ -6,12 +6,17 @@ from zipfile import ZipFile
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse_file
-from fluency_desktop.analysis.prompt import Prompt
-from fluency_desktop.library import anchor_sets, attempts, backup, classes, remeasure, schema
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.files import AudioStore
-from fluency_desktop.library.scores import current_model
-from fluency_desktop.library.store import Library
+from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.classes.classes import list_classes
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.files import AudioStore
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.measuring import measure_again
+from fluency_desktop.library.takes.records import get_analysis, list_attempts
+from fluency_desktop.library.upkeep import backup
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.made_up_class import assert_sound
 
@@ -37,9 +42,9 @@ def restored(home):
 def test_it_opens_whole_and_is_scored_by_todays_model(home, opened):
     with opened(home) as library:
         assert_sound(library)
-        assert attempts.get_analysis(library, 1).pauses
-        remeasure.measure_again(library, analyse_file)
-        takes, [group] = attempts.list_attempts(library), classes.list_classes(library)
+        assert get_analysis(library, 1).pauses
+        measure_again(library, analyse_file)
+        takes, [group] = list_attempts(library), list_classes(library)
         assert [(take.student_name, take.label, take.result, take.comment) for take in takes] == [
             ("Émile Roux", 2, 2, "Keep going"),
             ("Hana Sato", 4, 4.5, ""),

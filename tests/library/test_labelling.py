@@ -3,12 +3,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fluency_desktop.library import attempts, labels
-from fluency_desktop.library.errors import LibraryError
-from fluency_desktop.library.labelling import Answer, BucketSearch, label_queue, pairings
-from fluency_desktop.library.labels import Consensus, consensus
-from fluency_desktop.library.listening import Origin, listening_examples
-from fluency_desktop.library.review import Selection
+from fluency_desktop.library.anchors.listening import Origin, listening_examples
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.labelling import Answer, BucketSearch, label_queue, pairings
+from fluency_desktop.library.takes.labels import Consensus, consensus
+from fluency_desktop.library.takes.records import get_attempts
+from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from tests.made_up_class import add_class_with_takes
 
@@ -38,7 +39,7 @@ def test_a_label_is_on_the_scale(library):
 def test_the_queue_fills_every_bucket_of_a_class_that_is_mostly_good(library):
     add_class_with_takes(library, [4] * 22 + [1, 1, 2, 2, 3, 3, 5, 5])
     queue = label_queue(library, 1, Selection())
-    buckets = [nearest_bucket(attempt.score) for attempt in attempts.get_attempts(library, queue.next)]
+    buckets = [nearest_bucket(attempt.score) for attempt in get_attempts(library, queue.next)]
     assert Counter(buckets) == dict.fromkeys(BUCKETS, 2)
     assert buckets != [*BUCKETS, *BUCKETS]
     assert queue.waiting == 30

@@ -1,7 +1,7 @@
 import pytest
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.library.pin import TeacherPin
+from fluency_desktop.library.classes.pin import TeacherPin
 
 
 def test_a_pin_is_stored_salted_and_hashed(tmp_path):

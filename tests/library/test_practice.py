@@ -1,15 +1,17 @@
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse_file
-from fluency_desktop.library import practice
-from fluency_desktop.library.attempts import NewAttempt, add_attempts
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.classes import add_assignment, add_class, add_student, delete_assignment
-from fluency_desktop.library.drafts import Draft, Drafts
-from fluency_desktop.library.names import new_uid
-from fluency_desktop.library.practice import Exercise
-from fluency_desktop.library.sentences import StoredSentence, save_assignment_sentences
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.classes.assignments import add_assignment, delete_assignment
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.classes.classes import add_class
+from fluency_desktop.library.classes.sentences import StoredSentence, save_assignment_sentences
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage.names import new_uid
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes import practice
+from fluency_desktop.library.takes.drafts import Draft, Drafts
+from fluency_desktop.library.takes.practice import Exercise
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts
 
 EXERCISE = Exercise(StoredSentence(bucket_example(5).text))
 

@@ -3,11 +3,21 @@ from itertools import product
 import pytest
 
 from fluency_desktop.analysis.records import Analysis, Status
-from fluency_desktop.library import attempts, classes, labels
-from fluency_desktop.library.attempts import NewAttempt
-from fluency_desktop.library.overview import MissingWork, Stumble, class_overview, student_progress
-from fluency_desktop.library.review import Order, Selection, Show, SortBy, concern, ordered_ids
-from fluency_desktop.library.scores import current_model
+from fluency_desktop.library.classes.assignments import add_assignment
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.overview import MissingWork, Stumble, class_overview, student_progress
+from fluency_desktop.library.takes.records import (
+    NewAttempt,
+    add_attempts,
+    get_attempts,
+    list_attempts,
+    set_analysis,
+    set_comment,
+    set_override,
+)
+from fluency_desktop.library.takes.review import Order, Selection, Show, SortBy, concern, ordered_ids
 from tests.builders import TEXT
 from tests.made_up_class import add_class_with_takes, analysis_near
 
@@ -20,14 +30,14 @@ def refused():
 def group(library):
     """Amara, Bao, Carlos, Dara, Émile and Farah; Carlos is unscored and Émile doubtful."""
     group = add_class_with_takes(library, [4, 2, 3, 5, 3, 1.3])
-    attempts.set_analysis(library, group.takes[2], refused(), None)
-    attempts.set_analysis(library, group.takes[4], analysis_near(3, doubtful=True), None)
+    set_analysis(library, group.takes[2], refused(), None)
+    set_analysis(library, group.takes[4], analysis_near(3, doubtful=True), None)
     return group
 
 
 def initials(library, order=None, **choices):
     ids = ordered_ids(library, Selection(**choices), order or Order())
-    return "".join(attempt.student_name[0] for attempt in attempts.get_attempts(library, ids))
+    return "".join(attempt.student_name[0] for attempt in get_attempts(library, ids))
 
 
 def test_sorting(library, group):
@@ -40,7 +50,7 @@ def test_sorting(library, group):
 
 def test_filtering(library, group):
     add_class_with_takes(library, [3], "7C")
-    attempts.set_comment(library, group.takes[1], "100% better")
+    set_comment(library, group.takes[1], "100% better")
     assert initials(library, class_id=group.id, search="amara") == "A"
     assert initials(library, search="ROUX emile") == "É"
     assert initials(library, search="%") == "B"
@@ -52,7 +62,7 @@ def test_filtering(library, group):
 
 def test_the_list_and_the_row_agree_on_what_needs_a_look(library):
     group, other = add_class_with_takes(library, []), labels.add_rater(library, "Sam").id
-    student = classes.add_student(library, group.id, "Ana").id
+    student = add_student(library, group.id, "Ana").id
     analyses = [analysis_near(3), analysis_near(3, doubtful=True), refused()]
     analyses.append(Analysis(Status.SCORED, current_model(), vector=analyses[0].vector))
     with library.operation("Every kind of take"):
@@ -62,21 +72,21 @@ def test_the_list_and_the_row_agree_on_what_needs_a_look(library):
             take = NewAttempt(
                 audio=b"x", analysis=analysis, student_id=owner, assignment_id=group.week, flag=flag
             )
-            [row] = attempts.add_attempts(library, [take])
-            attempts.set_override(library, row, override)
+            [row] = add_attempts(library, [take])
+            set_override(library, row, override)
             for rater, value in zip((1, other), given, strict=False):
                 labels.set_label(library, row, rater, value)
     listed = set(ordered_ids(library, Selection(show=Show.TO_CHECK), Order()))
-    assert listed == {attempt.id for attempt in attempts.list_attempts(library) if concern(attempt)}
+    assert listed == {attempt.id for attempt in list_attempts(library) if concern(attempt)}
     assert 0 < len(listed) < 96
 
 
 def test_the_overview_counts_the_teachers_scores_missing_work_and_stumbles(library):
     group = add_class_with_takes(library, [4, 4, 4], texts=(TEXT, "Then we left."))
-    classes.add_student(library, group.id, "Zoe")
+    add_student(library, group.id, "Zoe")
     trouble = ({"pauses": {3: 0.6}}, {"repeated": (4,), "skipped": (9,)})
     for take, fault in zip(group.takes, trouble, strict=False):
-        attempts.set_analysis(library, take, analysis_near(4, **fault), group.sentences[0].id)
+        set_analysis(library, take, analysis_near(4, **fault), group.sentences[0].id)
     second = NewAttempt(
         audio=b"x",
         analysis=refused(),
@@ -84,8 +94,8 @@ def test_the_overview_counts_the_teachers_scores_missing_work_and_stumbles(libra
         assignment_id=group.week,
         sentence_id=group.sentences[1].id,
     )
-    attempts.add_attempts(library, [second])
-    attempts.set_override(library, group.takes[2], 1)
+    add_attempts(library, [second])
+    set_override(library, group.takes[2], 1)
     overview = class_overview(library, group.id)
     assert (overview.takes, overview.to_check, overview.handed_in, overview.students) == (4, 1, 3, 4)
     assert overview.distribution == {1: 1, 2: 0, 3: 0, 4: 2, 5: 0}
@@ -100,12 +110,12 @@ def test_the_overview_counts_the_teachers_scores_missing_work_and_stumbles(libra
 
 def test_progress_follows_the_assignments_and_leaves_practice_out(library):
     group = add_class_with_takes(library, [2, 4])
-    week, student = classes.add_assignment(library, group.id, "Week 2").id, group.students[0].id
+    week, student = add_assignment(library, group.id, "Week 2").id, group.students[0].id
     takes = [
         NewAttempt(audio=b"x", analysis=analysis_near(score), student_id=student, assignment_id=assignment)
         for score, assignment in ((3, week), (5, None))
     ]
-    attempts.add_attempts(library, takes)
+    add_attempts(library, takes)
     first, second = student_progress(library, group.id)
     assert (first.takes, first.practice_takes, second.change) == (2, 1, None)
     assert first.change == pytest.approx(1, abs=0.3)

@@ -6,12 +6,29 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from fluency_desktop.library import attempts, classes, labels, schema, sentences
-from fluency_desktop.library.attempts import NewAttempt
-from fluency_desktop.library.errors import LibraryError, NewerLibraryError
-from fluency_desktop.library.sentences import StoredSentence
-from fluency_desktop.library.store import Library
-from fluency_desktop.library.sweep import sweep
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import delete_assignment
+from fluency_desktop.library.classes.classes import add_class, list_classes
+from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.errors import LibraryError, NewerLibraryError
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import (
+    NewAttempt,
+    add_attempts,
+    delete_attempts,
+    get_analysis,
+    get_attempt,
+    get_attempts,
+    list_attempts,
+    set_analysis,
+    set_comment,
+    set_override,
+    set_student,
+)
+from fluency_desktop.library.upkeep.sweep import sweep
 from tests.made_up_class import add_class_with_takes, analysis_near, contents, sound
 
 
@@ -19,22 +36,22 @@ def test_a_take_keeps_its_original_audio_and_says_what_scored_it(library, tmp_pa
     original = tmp_path / "Émile.m4a"
     original.write_bytes(sound(1))
     analysis = analysis_near(4)
-    [row] = attempts.add_attempts(library, [NewAttempt(audio=original, analysis=analysis)])
+    [row] = add_attempts(library, [NewAttempt(audio=original, analysis=analysis)])
     original.unlink()
-    attempt = attempts.get_attempt(library, row)
+    attempt = get_attempt(library, row)
     assert library.audio.existing(attempt.audio).read_bytes() == sound(1)
-    assert attempts.get_analysis(library, row) == analysis
+    assert get_analysis(library, row) == analysis
     assert attempt.score == pytest.approx(4, abs=0.3)
     assert (attempt.score_model, attempt.score_anchor_set_id) == (analysis.model, None)
 
 
 def test_the_teachers_word_wins_and_leaves_the_machines_score_alone(library):
     [row] = add_class_with_takes(library, [4]).takes
-    score = attempts.get_attempt(library, row).score
+    score = get_attempt(library, row).score
     labels.set_label(library, row, 1, 2)
-    assert attempts.get_attempt(library, row).result == 2
-    attempts.set_override(library, row, 3.5)
-    attempt = attempts.get_attempt(library, row)
+    assert get_attempt(library, row).result == 2
+    set_override(library, row, 3.5)
+    attempt = get_attempt(library, row)
     assert (attempt.score, attempt.label, attempt.result) == (score, 2, 3.5)
 
 
@@ -42,17 +59,17 @@ def test_a_take_is_added_once(library):
     group = add_class_with_takes(library, [])
     by_key = NewAttempt(audio=sound(1), analysis=analysis_near(3), assignment_id=group.week, source_key="a")
     by_uid = NewAttempt(audio=sound(2), analysis=analysis_near(3), uid="b")
-    assert attempts.add_attempts(library, [by_key, by_uid, by_key, by_uid]) == [1, 2, None, None]
+    assert add_attempts(library, [by_key, by_uid, by_key, by_uid]) == [1, 2, None, None]
 
 
 def test_an_operation_says_what_changed_and_a_failed_one_changes_nothing(library):
     heard = []
     library.subscribe(heard.append)
-    classes.add_class(library, "7B")
+    add_class(library, "7B")
     before = contents(library)
     with pytest.raises(LibraryError, match="already a class"), library.operation("Two classes"):
-        classes.add_class(library, "7C")
-        classes.add_class(library, " 7b ")
+        add_class(library, "7C")
+        add_class(library, " 7b ")
     assert [(change.description, change.tables) for change in heard] == [("Add the class 7B", {"classes"})]
     assert contents(library) == before
 
@@ -60,12 +77,12 @@ def test_an_operation_says_what_changed_and_a_failed_one_changes_nothing(library
 EDITS = [
     lambda library, group, row: labels.set_label(library, row, 1, 1 + row % 5),
     lambda library, group, row: labels.set_label(library, row, 1, None),
-    lambda library, group, row: attempts.set_override(library, row, 2.5),
-    lambda library, group, row: attempts.set_comment(library, row, "'); DROP TABLE attempts; --"),
-    lambda library, group, row: attempts.set_student(library, row, None),
-    lambda library, group, row: attempts.set_analysis(library, row, analysis_near(1.5, "Other words."), None),
-    lambda library, group, row: attempts.delete_attempts(library, [row]),
-    lambda library, group, row: classes.delete_assignment(library, group.week),
+    lambda library, group, row: set_override(library, row, 2.5),
+    lambda library, group, row: set_comment(library, row, "'); DROP TABLE attempts; --"),
+    lambda library, group, row: set_student(library, row, None),
+    lambda library, group, row: set_analysis(library, row, analysis_near(1.5, "Other words."), None),
+    lambda library, group, row: delete_attempts(library, [row]),
+    lambda library, group, row: delete_assignment(library, group.week),
     lambda library, group, row: sentences.save_assignment_sentences(
         library, group.week, [StoredSentence("Hi.")]
     ),
@@ -93,9 +110,9 @@ def test_any_edits_can_be_undone_and_redone_exactly(tmp_path_factory, edits):
 
 
 def test_undo_never_takes_later_work_with_it(library):
-    learner = classes.add_student(library, None, "Ana")
+    learner = add_student(library, None, "Ana")
     take = NewAttempt(audio=sound(1), analysis=analysis_near(3), student_id=learner.id)
-    attempts.add_attempts(library, [take], undoable=False)
+    add_attempts(library, [take], undoable=False)
     before = contents(library)
     with pytest.raises(LibraryError, match="later work depends on it"):
         library.undo()
@@ -105,17 +122,15 @@ def test_undo_never_takes_later_work_with_it(library):
 
 def test_batches_of_one_group_are_undone_together(library):
     for seed in range(3):
-        attempts.add_attempts(
-            library, [NewAttempt(audio=sound(seed), analysis=analysis_near(3))], group="zip"
-        )
+        add_attempts(library, [NewAttempt(audio=sound(seed), analysis=analysis_near(3))], group="zip")
     library.undo()
-    assert attempts.list_attempts(library) == []
+    assert list_attempts(library) == []
 
 
 def test_the_sweep_takes_only_audio_that_was_deleted(library):
-    first, second = attempts.get_attempts(library, add_class_with_takes(library, [2, 4]).takes)
+    first, second = get_attempts(library, add_class_with_takes(library, [2, 4]).takes)
     unknown = library.audio.put(sound(99))
-    attempts.delete_attempts(library, [first.id])
+    delete_attempts(library, [first.id])
     sweep(library)
     assert library.audio.names() == {second.audio, unknown}
     with pytest.raises(LibraryError, match="not possible"):
@@ -137,8 +152,8 @@ def test_an_assignment_keeps_its_own_copy_of_a_sets_sentences(library):
 def test_a_reader_neither_waits_for_a_writer_nor_sees_its_unfinished_work(library):
     seen = []
     with library.operation("Slow"):
-        classes.add_class(library, "7B")
-        reader = threading.Thread(target=lambda: seen.append(classes.list_classes(library)))
+        add_class(library, "7B")
+        reader = threading.Thread(target=lambda: seen.append(list_classes(library)))
         reader.start()
         reader.join()
     assert seen == [[]]
@@ -148,7 +163,7 @@ def test_another_programs_writes_are_noticed_once(library, home):
     heard = []
     library.subscribe(heard.append)
     with Library(home) as other:
-        classes.add_class(other, "7B")
+        add_class(other, "7B")
     library.poll()
     library.poll()
     assert [change.touches("classes") for change in heard] == [True]
@@ -161,9 +176,9 @@ def test_every_earlier_schema_migrates_with_its_rows_after_a_copy_is_kept(home, 
         earlier.setattr(schema, "migrations", lambda: {n: path for n, path in steps.items() if n <= start})
         with Library(home) as library:
             add_class_with_takes(library, [3])
-            before = attempts.list_attempts(library)
+            before = list_attempts(library)
     with Library(home) as library:
-        assert attempts.list_attempts(library) == before
+        assert list_attempts(library) == before
         assert library.value("PRAGMA user_version") == max(steps)
         assert (library.backups / f"before-update-{start}.sqlite").is_file()
 

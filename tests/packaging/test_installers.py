@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from fluency_desktop import __version__
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.library import corpus
-from fluency_desktop.library.store import Library
+from fluency_desktop.library.anchors import corpus
+from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.anchors import bundled_anchors
-from fluency_desktop.ui.registry import PAGES
+from fluency_desktop.ui.shell.registry import PAGES
 from tests.packaging.scripts import contents, installers
 
 SUFFIXES = [kind.suffix for kind in contents.FILE_TYPES]

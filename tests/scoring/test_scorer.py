@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.networks import model_version, shipped
+from fluency_desktop.analysis.acoustic.networks import model_version, shipped
 from fluency_desktop.analysis.records import FLUENCY
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from fluency_desktop.analysis.networks import Networks
+from fluency_desktop.analysis.acoustic.networks import Networks
 from fluency_desktop.paths import MODELS
 from fluency_desktop.training import recogniser, summary_training
 from fluency_desktop.training.comparator import train_comparator

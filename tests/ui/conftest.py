@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from fluency_desktop.library.store import Library
-from fluency_desktop.ui.context import Context
-from fluency_desktop.ui.main_window import MainWindow
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.main_window import MainWindow
 from tests.virtual_mic import VirtualMic
 
 PATIENCE_MS = 60_000

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 
 from fluency_desktop.analysis.records import Extra, ExtraKind, Status
-from fluency_desktop.ui.take import Take
-from fluency_desktop.ui.widgets.analysis_view import AnalysisView
-from fluency_desktop.ui.widgets.take_panel import COMPARISON, DETAILS
+from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
+from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.take_panel import COMPARISON, DETAILS
 from tests.builders import made_up_analysis, made_up_samples
 
 

@@ -3,10 +3,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from fluency_desktop.library import attempts, classes, labels
+from fluency_desktop.library.classes.classes import get_class
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import get_attempt
 from fluency_desktop.scoring.anchor_file import read_anchor_set
-from fluency_desktop.ui.anchors.activation import ActivationDialog
-from fluency_desktop.ui.anchors.tiles import TileData
+from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
+from fluency_desktop.ui.pages.anchors.tiles import TileData
 from fluency_desktop.ui.widgets import dialogs
 from tests.made_up_class import add_class_with_takes
 from tests.ui.desk_helpers import note_what_plays, press
@@ -88,7 +90,7 @@ def test_listen_drag_remove_and_promote(page, context, qtbot, settle, monkeypatc
 
 def test_a_set_is_previewed_then_used_and_later_edits_go_to_one_new_version(page, group, context, settle):
     assert "agree better" in use(page, settle)
-    assert classes.get_class(context.library, group.id).anchor_set_id == page.set_id
+    assert get_class(context.library, group.id).anchor_set_id == page.set_id
     assert page.state.text() == "In use"
     for tile in page.columns[2].anchors.tiles[:2]:
         page.remove(tile)
@@ -103,7 +105,7 @@ def test_a_set_is_previewed_then_used_and_later_edits_go_to_one_new_version(page
 
 def test_a_take_is_made_an_anchor_from_review(group, context, window, settle, qtbot, monkeypatch):
     answer_dialogs(qtbot, monkeypatch)
-    context.go("anchors", attempts.get_attempt(context.library, group.takes[0]))
+    context.go("anchors", get_attempt(context.library, group.takes[0]))
     settle()
     assert counts(window.page("anchors")) == [0, 1, 0, 0, 0]
 

@@ -4,11 +4,14 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from fluency_desktop.analysis.records import Analysis, Status
-from fluency_desktop.library import attempts, backup, classes, schema
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.scores import current_model
-from fluency_desktop.library.store import Library
-from fluency_desktop.ui.backup.startup import Upkeep, open_library
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.classes.classes import list_classes
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_attempt, list_attempts
+from fluency_desktop.library.upkeep import backup
+from fluency_desktop.ui.shell.upkeep import Upkeep, open_library
 from fluency_desktop.ui.widgets import dialogs
 from tests.made_up_class import add_class_with_takes
 
@@ -26,7 +29,7 @@ def test_back_up_and_restore(context, window, open_page, settle, monkeypatch, tm
     review = open_page("review")
     window.open_files([path])
     settle()
-    assert [found.name for found in classes.list_classes(context.library)] == ["7B"]
+    assert [found.name for found in list_classes(context.library)] == ["7B"]
     assert len(page.table.records.rows) == 2
     open_page("review")
     assert review.take_list.takes.ids == [1, 2]
@@ -40,7 +43,7 @@ def test_nothing_is_restored_under_a_running_import(context, open_page, qtbot, t
     page.restore(tmp_path / "empty.fluencybackup")
     qtbot.waitUntil(lambda: page.banner.text().startswith("Wait"), timeout=60_000)
     finish.set()
-    assert len(attempts.list_attempts(context.library)) == 1
+    assert len(list_attempts(context.library)) == 1
 
 
 @pytest.mark.parametrize("agrees", [False, True])
@@ -56,7 +59,7 @@ def test_a_damaged_library_is_repaired_only_if_the_user_agrees(qapp, home, monke
     assert "automatic backup of" in asked[0]
     if agrees:
         with library:
-            assert len(attempts.list_attempts(library)) == 1
+            assert len(list_attempts(library)) == 1
     else:
         assert library is None
         assert (home / schema.DATABASE).read_bytes().startswith(b"damaged")
@@ -65,12 +68,10 @@ def test_a_damaged_library_is_repaired_only_if_the_user_agrees(qapp, home, monke
 def test_upkeep_backs_up_and_measures_again_what_an_earlier_model_measured(context, settle):
     example = bucket_example(4)
     earlier = Analysis(Status.SCORED, "earlier", text=example.text, vector=(0.0,))
-    [row] = attempts.add_attempts(
-        context.library, [attempts.NewAttempt(audio=example.path, analysis=earlier)]
-    )
+    [row] = add_attempts(context.library, [NewAttempt(audio=example.path, analysis=earlier)])
     Upkeep(context).start()
     settle()
-    assert attempts.get_attempt(context.library, row).score_model == current_model()
+    assert get_attempt(context.library, row).score_model == current_model()
     assert len(backup.database_copies(context.home)) == 1
 
 
@@ -91,4 +92,4 @@ def test_the_window_is_held_during_a_restore(
     go_on.set()
     settle()
     assert is_held and QApplication.activeModalWidget() is None
-    assert len(attempts.list_attempts(context.library)) == cancels
+    assert len(list_attempts(context.library)) == cancels

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from fluency_desktop.exchange.enrolment import enrol
-from fluency_desktop.exchange.rosters import Entry
-from fluency_desktop.library.attempts import list_attempts
+from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.library.takes.records import list_attempts
 from tests.classroom import TEXTS, download, moodle, reading
 from tests.ui.teacher import answer_dialogs, preview_import
 

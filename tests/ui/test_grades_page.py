@@ -3,7 +3,9 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from fluency_desktop.library import anchor_sets, attempts, classes
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.classes.students import update_student
+from fluency_desktop.library.takes.records import set_comment, set_override
 from fluency_desktop.ui.widgets.basics import Button
 from tests.builders import TEXT
 from tests.classroom import csv_rows
@@ -23,7 +25,7 @@ def grades(page):
 def test_held_students_are_decided_together(context, open_page, settle):
     group = add_class_with_takes(context.library, [3, 3], texts=(TEXT, "Never read."))
     for take in group.takes:
-        attempts.set_override(context.library, take, 4)
+        set_override(context.library, take, 4)
     page = open_page("grades")
     assert grades(page) == ["", ""]
     page.select_held.click()
@@ -36,7 +38,7 @@ def test_held_students_are_decided_together(context, open_page, settle):
 
 
 def test_editing_the_table_changes_the_grades_and_a_bad_edit_does_not(context, group, open_page, settle):
-    attempts.set_override(context.library, group.takes[0], 5)
+    set_override(context.library, group.takes[0], 5)
     page = open_page("grades")
     model = page.rules.model
     model.setData(model.index(0, 1), "97,5")
@@ -83,8 +85,8 @@ def test_a_worksheet_is_filled_in_as_a_copy(group, open_page, settle, qtbot, mon
 
 
 def test_each_student_gets_one_page(context, group, open_page, settle, monkeypatch, tmp_path):
-    classes.update_student(context.library, replace(group.students[0], name="../<b>x"))
-    attempts.set_comment(context.library, group.takes[0], "Well done. " * 450)
+    update_student(context.library, replace(group.students[0], name="../<b>x"))
+    set_comment(context.library, group.takes[0], "Well done. " * 450)
     page = open_page("grades")
     choose_path(monkeypatch, open_folder=tmp_path)
     pick(page.export_button, "A one-page PDF")

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from fluency_desktop import doctor, problems
-from fluency_desktop.ui.context import explain
-from fluency_desktop.ui.help import HelpDialog
-from fluency_desktop.ui.problem_dialog import ProblemDialog, problems_shown
+from fluency_desktop.ui.shell.context import explain
+from fluency_desktop.ui.shell.help import HelpDialog
+from fluency_desktop.ui.shell.problem_dialog import ProblemDialog, problems_shown
 
 
 def problem_dialogs():

@@ -1,10 +1,11 @@
 import pytest
 
-from fluency_desktop.exchange.enrolment import enrol
-from fluency_desktop.exchange.rosters import Entry
-from fluency_desktop.library import classes, sentences
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bucket_example
+from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.takes.records import list_attempts
 from fluency_desktop.ui.widgets import dialogs
 from tests.classroom import TEXTS, spoken
 from tests.ui.teacher import answer_dialogs, choose_path
@@ -40,7 +41,7 @@ def test_homework_goes_to_another_library_and_back(
     home.open_files([tmp_path / "Week 1.fluency-homework"])
     settle()
     practice, library = home.page("practice"), home.context.library
-    [assignment] = classes.list_assignments(library, None)
+    [assignment] = list_assignments(library, None)
     assert sentences.sentences_of_assignment(library, assignment.id)[0].model_analysis.text == MODEL.text
     assert practice.lesson.sound.source == "teacher"
     practice.take_files([LEARNER.path])

@@ -2,11 +2,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from fluency_desktop.library import attempts, labels
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.errors import LibraryError
-from fluency_desktop.ui.label import queue
-from fluency_desktop.ui.label.page import AGREEMENT, COMPARE
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.takes import labels
+from fluency_desktop.library.takes.records import delete_attempts, get_attempts, list_attempts
+from fluency_desktop.ui.pages.label import queue
+from fluency_desktop.ui.pages.label.page import AGREEMENT, COMPARE
 from fluency_desktop.ui.widgets import dialogs
 from tests.made_up_class import add_class_with_takes
 from tests.ui.desk_helpers import note_what_plays, press
@@ -24,7 +25,7 @@ def page(context, played, open_page):
 
 
 def labelled(context):
-    return {a.id: a.label for a in attempts.list_attempts(context.library) if a.label}
+    return {a.id: a.label for a in list_attempts(context.library) if a.label}
 
 
 def front(page):
@@ -103,7 +104,7 @@ def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, played, open
     page = open_page("label")
     press(qtbot, "3")
     settle()
-    attempts.delete_attempts(context.library, takes)
+    delete_attempts(context.library, takes)
     settle()
     assert page.desk.finished.isVisible() and not page.desk.undo_button.isEnabled()
 
@@ -111,7 +112,7 @@ def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, played, open
 def test_skipped_takes_wait_and_those_without_audio_are_passed_over(
     context, played, open_page, qtbot, settle
 ):
-    heard, lost = attempts.get_attempts(context.library, add_class_with_takes(context.library, [2, 4]).takes)
+    heard, lost = get_attempts(context.library, add_class_with_takes(context.library, [2, 4]).takes)
     context.library.audio.path(lost.audio).unlink()
     page = open_page("label")
     assert front(page) == heard.id

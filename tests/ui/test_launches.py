@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QDialog, QWidget
 
-from fluency_desktop.ui import launches
-from fluency_desktop.ui.launches import Launches
+from fluency_desktop.ui.shell import launches
+from fluency_desktop.ui.shell.launches import Launches
 from fluency_desktop.ui.widgets import dialogs
 
 HOLD_THE_LOCK = """

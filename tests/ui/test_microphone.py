@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from fluency_desktop.analysis.played_back import is_played_back
+from fluency_desktop.analysis.acoustic.played_back import is_played_back
 from fluency_desktop.analysis.tips import TipKind
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.play import Playback
 from fluency_desktop.audio.record import SILENT
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bucket_example
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.takes.records import list_attempts
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.ui.widgets.microphone import MicrophoneCheck
 

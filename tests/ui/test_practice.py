@@ -4,22 +4,22 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
+from fluency_desktop.analysis.acoustic.played_back import FLAG
 from fluency_desktop.analysis.analyse import analyse_file
-from fluency_desktop.analysis.played_back import FLAG
-from fluency_desktop.analysis.prompt import prompt_for
 from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.text.prompt import prompt_for
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_flac
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.library.attempts import list_attempts
-from fluency_desktop.library.bundled import bucket_example, bundled_audio, bundled_sets, examples
-from fluency_desktop.library.errors import LibraryError
-from fluency_desktop.library.practice import WEAKEST
-from fluency_desktop.library.sentences import StoredSentence, add_sentence_set
+from fluency_desktop.library.classes.bundled import bucket_example, bundled_audio, bundled_sets, examples
+from fluency_desktop.library.classes.sentences import StoredSentence, add_sentence_set
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.takes.practice import WEAKEST
+from fluency_desktop.library.takes.records import list_attempts
 from fluency_desktop.training.edits import with_pause
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.ui.widgets.take_panel import SENTENCES
+from fluency_desktop.ui.widgets.take.take_panel import SENTENCES
 from tests.made_up_class import add_class_with_takes
 
 SMOOTH, HALTING = bucket_example(5), bucket_example(2)

@@ -3,11 +3,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from fluency_desktop.analysis.records import Analysis, Status
-from fluency_desktop.library import attempts, classes
-from fluency_desktop.library.bundled import bucket_example
-from fluency_desktop.library.scores import current_model
-from fluency_desktop.library.store import Library
-from fluency_desktop.ui.review.page import OVERVIEW, STUDENTS
+from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import (
+    NewAttempt,
+    add_attempts,
+    get_attempt,
+    get_attempts,
+    set_analysis,
+)
+from fluency_desktop.ui.pages.review.page import OVERVIEW, STUDENTS
 from fluency_desktop.ui.widgets import dialogs
 from tests.made_up_class import add_class_with_takes
 from tests.ui.desk_helpers import press
@@ -20,7 +27,7 @@ LEFT = Qt.MouseButton.LeftButton
 def group(context):
     group = add_class_with_takes(context.library, [4, 2, 3])
     refused = Analysis(Status.NO_SPEECH, current_model(), "Nothing was heard.")
-    attempts.set_analysis(context.library, group.takes[2], refused, None)
+    set_analysis(context.library, group.takes[2], refused, None)
     return group
 
 
@@ -73,7 +80,7 @@ def test_a_comment_stays_with_its_take_when_the_teacher_moves_on_at_once(page, g
     page.take_list.table.selectRow(1)
     settle()
     assert page.detail.comment.text() == ""
-    assert [a.comment for a in attempts.get_attempts(context.library, group.takes)] == [
+    assert [a.comment for a in get_attempts(context.library, group.takes)] == [
         "<b>Good pace",
         "",
         "",
@@ -92,9 +99,7 @@ def test_correcting_the_student(page, group, settle, qtbot, monkeypatch):
 def test_correcting_the_text_scores_the_recording_again(context, open_page, settle, qtbot, monkeypatch):
     example, group = bucket_example(5), add_class_with_takes(context.library, [])
     wrong = Analysis(Status.DIFFERENT_TEXT, current_model(), "Another text.", text="The wrong words.")
-    attempts.add_attempts(
-        context.library, [attempts.NewAttempt(audio=example.path, analysis=wrong, assignment_id=group.week)]
-    )
+    add_attempts(context.library, [NewAttempt(audio=example.path, analysis=wrong, assignment_id=group.week)])
     page = open_page("review")
     answer_dialogs(
         qtbot, monkeypatch, lambda dialog: dialog.findChild(QPlainTextEdit).setPlainText(example.text)
@@ -119,14 +124,14 @@ def test_delete_moves_on_to_the_next_take_and_can_be_undone(page, group, context
 
 
 def test_a_take_whose_audio_was_deleted_still_shows_its_score(group, context, open_page):
-    context.library.audio.path(attempts.get_attempt(context.library, group.takes[0]).audio).unlink()
+    context.library.audio.path(get_attempt(context.library, group.takes[0]).audio).unlink()
     take = open_page("review").detail.view.take
     assert take.samples is None
     assert take.score
 
 
 def test_the_overview_and_a_students_progress(page, group, context, settle):
-    classes.add_student(context.library, group.id, "<b>x")
+    add_student(context.library, group.id, "<b>x")
     page.tabs.setCurrentIndex(OVERVIEW)
     settle()
     assert (page.overview.handed_in.value.text(), page.overview.to_check.value.text()) == ("3 of 4", "1")

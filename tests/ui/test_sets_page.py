@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from fluency_desktop.library import sentences
-from fluency_desktop.library.sentences import StoredSentence
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.sentences import StoredSentence
 from tests.classroom import TEXTS, reading, spoken
 from tests.ui.teacher import answer_dialogs, choose_path, pick
 

@@ -5,7 +5,7 @@ from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 from PySide6.QtCore import Qt
 
-from fluency_desktop.ui.registry import PAGES, Section
+from fluency_desktop.ui.shell.registry import PAGES, Section
 from fluency_desktop.ui.widgets import dialogs
 
 TEACHERS = [entry.key for entry in PAGES if entry.section is not Section.LEARNER]

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 from shiboken6 import delete
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.library.classes import add_class, list_classes
-from fluency_desktop.ui.registry import PAGES
-from fluency_desktop.ui.theme import DARK, LIGHT, Appearance, Tone, colours
+from fluency_desktop.library.classes.classes import add_class, list_classes
+from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.widgets.notices import Activity
+from fluency_desktop.ui.widgets.theme import DARK, LIGHT, Appearance, Tone, colours
 from tests.scripted_app import output_of
 
 

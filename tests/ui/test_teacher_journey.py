@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.library.attempts import list_attempts
+from fluency_desktop.library.takes.records import list_attempts
 from fluency_desktop.training.corpora import speechocean
-from fluency_desktop.ui.anchors.activation import ActivationDialog
+from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from tests.classroom import FORMATS, csv_rows, download, encoded, moodle
 from tests.made_up_class import NAMES
 from tests.ui.desk_helpers import note_what_plays, press

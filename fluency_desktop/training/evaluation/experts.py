@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from fluency_desktop.analysis.analyse import analyse, analyse_file
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import Analysis, Vector, WordStatus
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.scoring.agreement import agreement
 from fluency_desktop.scoring.scale import band

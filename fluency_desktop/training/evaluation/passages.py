@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.training import edits
 from fluency_desktop.training.corpora import RatedUtterance

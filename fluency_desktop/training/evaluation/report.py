@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.phones import to_ipa
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.text.phones import to_ipa
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import Samples, excerpt
 from fluency_desktop.training import corpora
 from fluency_desktop.training.corpora import RatedUtterance, Split

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from fluency_desktop.analysis.frames import Floats
-from fluency_desktop.analysis.networks import model_version
+from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.scoring.scorer import Scorer, default_scorer

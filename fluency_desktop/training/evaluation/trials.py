@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import Analysis, ExtraKind, WordStatus
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, excerpt
 from fluency_desktop.training import disfluency, edits, rooms, sounds

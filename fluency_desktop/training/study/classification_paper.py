@@ -13,7 +13,7 @@ from sklearn.model_selection import KFold
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from fluency_desktop.analysis.frames import Floats, Integers
+from fluency_desktop.analysis.acoustic.frames import Floats, Integers
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.scoring.scale import band
 from fluency_desktop.training.study import classifiers

@@ -9,7 +9,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.svm import SVC
 from torch import nn
 
-from fluency_desktop.analysis.frames import Integers
+from fluency_desktop.analysis.acoustic.frames import Integers
 from fluency_desktop.training.study.learning import Problem, posteriors, train
 
 _COMPONENTS = 16

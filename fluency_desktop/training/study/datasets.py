@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.model_selection import KFold, StratifiedGroupKFold
 
-from fluency_desktop.analysis.frames import Integers
-from fluency_desktop.analysis.prompt import prompt_for
+from fluency_desktop.analysis.acoustic.frames import Integers
+from fluency_desktop.analysis.text.prompt import prompt_for
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.manifest import Entry, read_manifest
+from fluency_desktop.exchange.formats.manifest import Entry, read_manifest
 from fluency_desktop.scoring.placement import Reals
 from fluency_desktop.scoring.scale import BAND_EDGES, BUCKETS, band
 from fluency_desktop.training import corpora

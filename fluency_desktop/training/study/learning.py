@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fluency_desktop.analysis.frames import Floats
+from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.training.precision import fast_arithmetic
 from fluency_desktop.training.study.datasets import Fold
 

@@ -10,7 +10,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import SVC, SVR, LinearSVC
 from torch import Tensor, nn
 
-from fluency_desktop.analysis.frames import Integers
+from fluency_desktop.analysis.acoustic.frames import Integers
 from fluency_desktop.scoring.placement import Reals
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.training.study.learning import Problem, posteriors, train

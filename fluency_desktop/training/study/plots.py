@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fluency_desktop.analysis.frames import Floats
+from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.training.study.classification_paper import ClassificationResults
 from fluency_desktop.training.study.datasets import Dataset
 from fluency_desktop.training.study.orars_paper import SHIPPED, OrarsResults

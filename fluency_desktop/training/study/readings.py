@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.networks import model_version
-from fluency_desktop.analysis.prompt import Prompt, prompt_for
 from fluency_desktop.analysis.records import Measures, Vector
+from fluency_desktop.analysis.text.prompt import Prompt, prompt_for
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.scoring.placement import Reals
 from fluency_desktop.scoring.scale import BUCKETS

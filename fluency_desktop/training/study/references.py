@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
-from fluency_desktop.analysis import model_voice
-from fluency_desktop.analysis.prompt import Prompt
+from fluency_desktop.analysis.acoustic import demo_voice
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import resample
 from fluency_desktop.training.hub import voice_path
 from fluency_desktop.training.study.cache import Cache
@@ -25,11 +25,11 @@ def synthetic_readings(texts: Sequence[str], cache: Cache) -> list[Reference]:
 
 def read_aloud(text: str) -> Reference:
     prompt, voice = Prompt.from_text(text), _voice()
-    sentences = voice.synthesize(model_voice.spoken_text(prompt, range(len(prompt.words))), _WITHOUT_CHANCE)
+    sentences = voice.synthesize(demo_voice.spoken_text(prompt, range(len(prompt.words))), _WITHOUT_CHANCE)
     audio = np.concatenate([sentence.audio_float_array for sentence in sentences])
     return resample(audio, voice.config.sample_rate).astype(np.float16)
 
 
 @cache
 def _voice() -> PiperVoice:
-    return model_voice.load(voice_path(TRAINING_VOICES[0]))
+    return demo_voice.load(voice_path(TRAINING_VOICES[0]))

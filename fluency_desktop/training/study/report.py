@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 from matplotlib.figure import Figure
 
-from fluency_desktop.analysis.networks import model_version
+from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.saving import saving
+from fluency_desktop.exchange.formats.saving import saving
 from fluency_desktop.training.study import classification_paper, orars_paper, plots, tables
 from fluency_desktop.training.study.cache import Cache
 from fluency_desktop.training.study.datasets import Dataset

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fluency_desktop.ui.theme import GAP, Tone, colours, icon, paint_icon
+from fluency_desktop.ui.widgets.theme import GAP, Tone, colours, icon, paint_icon
 
 LabelRole = Literal[
     "body", "title", "heading", "strong", "muted", "caption", "figure", "reading", "badge", "brand"

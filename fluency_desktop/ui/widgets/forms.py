@@ -6,12 +6,12 @@ from typing import Generic
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from fluency_desktop.library.names import MAX_NAME_CHARACTERS
-from fluency_desktop.ui.context import Context, explain
-from fluency_desktop.ui.theme import Tone
+from fluency_desktop.library.storage.names import MAX_NAME_CHARACTERS
+from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Item, Label, column, row
 from fluency_desktop.ui.widgets.tables import Row, Table
+from fluency_desktop.ui.widgets.theme import Tone
 
 
 def labelled(title: str, field: QWidget) -> Item:

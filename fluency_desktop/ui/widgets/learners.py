@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fluency_desktop.library.classes import add_student, get_student, update_student
-from fluency_desktop.library.practice import FIRST_LEARNER, Learner, list_learners
-from fluency_desktop.library.store import Change
-from fluency_desktop.ui.context import Context
-from fluency_desktop.ui.erasure import ask_and_delete_student
+from fluency_desktop.library.classes.students import add_student, get_student, update_student
+from fluency_desktop.library.storage.store import Change
+from fluency_desktop.library.takes.practice import FIRST_LEARNER, Learner, list_learners
+from fluency_desktop.ui.pages.classes.erasure import ask_and_delete_student
+from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Button, combo, row
 

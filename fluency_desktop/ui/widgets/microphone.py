@@ -4,12 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.record import Captured
-from fluency_desktop.ui.context import Context, explain
-from fluency_desktop.ui.theme import Tone
+from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets.basics import Banner, Button, Label, column, combo, row
 from fluency_desktop.ui.widgets.dialogs import Dialog
 from fluency_desktop.ui.widgets.notices import announce
 from fluency_desktop.ui.widgets.recording import LevelMeter, LiveWaveform, Recorder
+from fluency_desktop.ui.widgets.theme import Tone
 
 _LONGEST_CHECK = 10.0
 

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fluency_desktop.ui.theme import colours, font
 from fluency_desktop.ui.widgets.basics import boxed, column, row
 from fluency_desktop.ui.widgets.tables import Index
+from fluency_desktop.ui.widgets.theme import colours, font
 
 _KEY, _CAPTION = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleDescriptionRole
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from fluency_desktop.ui.tasks import Task
+from fluency_desktop.ui.shell.tasks import Task
 from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, Label, row
 
 Action = tuple[str, Callable[[], object]]

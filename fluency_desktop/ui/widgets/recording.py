@@ -8,14 +8,14 @@ from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.analysis.prompt import Prompt
 from fluency_desktop.analysis.records import Analysis, Status, WordStatus
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.devices import DeviceError
 from fluency_desktop.audio.record import SILENT, Captured, Recording
-from fluency_desktop.ui.context import Context
-from fluency_desktop.ui.theme import colours
+from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, row
-from fluency_desktop.ui.widgets.lanes import BAR_PITCH, paint_bars
+from fluency_desktop.ui.widgets.take.lanes import BAR_PITCH, paint_bars
+from fluency_desktop.ui.widgets.theme import colours
 
 # Seconds of quiet. The first is enough only once the last word has been read: a learner may stop to think.
 QUIET_AT_END, QUIET_IN_TEXT, QUIET_IN_TALK, QUIET_FROM_START = 0.8, 6.0, 4.0, 15.0

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from fluency_desktop.cli.main import app
-from fluency_desktop.exchange.spreadsheets import write_csv
+from fluency_desktop.exchange.formats.spreadsheets import write_csv
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.training.study.datasets import corpus_datasets
 from fluency_desktop.training.study.effort import Effort

@@ -1,0 +1,1 @@
+"""Lines up the phones that were heard with the words of a text."""

@@ -1,0 +1,145 @@
+"""The numbers that the networks judge a reading by."""
+
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN
+from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
+from fluency_desktop.analysis.text.prompt import Break
+
+# The encoder gives the output of its layers first, and then a plain spectrum, which tells mostly of the room.
+LAYER_FEATURES = 1536
+# Seconds of silence that cost nothing, by the break that the text has there.
+_FREE_PAUSE = {Break.NONE: 0.0, Break.PHRASE: 0.8, Break.SENTENCE: 1.3}
+# Syllables a second past which more speed says nothing more about fluency.
+_FULL_PACE = 4.5
+
+
+class Evidence(NamedTuple):
+    """The inputs of the summary network. The first three have a row for each segment of the reading."""
+
+    phones: np.ndarray
+    traits: Floats
+    sounds: Floats  # the encoder's features
+    overall: Floats
+
+
+def gather_evidence(reading: Reading, features: Floats) -> Evidence:
+    """The reading has at least one phone."""
+    seconds = _chargeable_seconds(reading)
+    kept = np.arange(len(seconds))[reading.inside]
+    kept = kept[seconds[kept] > 0]
+    segments, seconds = reading.segments.select(kept), seconds[kept]
+    is_silence = reading.is_silence[kept]
+    traits = np.stack(
+        [
+            np.log(seconds / 0.12),
+            np.minimum(seconds, 2) * is_silence,
+            np.exp(reading.fit[kept]),
+            reading.fit[kept] / 3,
+            reading.certainty[kept] * ~is_silence,
+            segments.opens_word,
+            is_silence & (segments.word != NO_WORD),
+            reading.is_repeat[kept],
+            np.full(len(kept), bool(reading.words)),
+        ],
+        axis=1,
+        dtype=np.float32,
+    )
+    # How a silence sounds is the room's doing.
+    sounds = reading.means(features[:, :LAYER_FEATURES])[kept] * ~is_silence[:, None]
+    return Evidence(segments.phone.astype(np.int64), traits, sounds, _overall(reading, kept, seconds))
+
+
+def match_evidence(reading: Reading) -> Floats:
+    """What tells a reading of the text, however poor or short, from other speech forced to fit it.
+
+    The reading has at least one phone.
+    """
+    is_phone, inside = reading.is_phone, reading.inside
+    fit, seconds, certainty = reading.fit[is_phone], reading.seconds[is_phone], reading.certainty[is_phone]
+    likeness = reading.likeness[is_phone]
+    clarities = np.array([reading.clarity(saying) for saying in reading.last_sayings.values()] or [0.0])
+    values = [
+        likeness.mean(),
+        np.average(likeness, weights=seconds),
+        np.average(fit, weights=seconds),
+        (likeness - 0.45).sum() / np.sqrt(len(fit)),
+        _phones_in_common(reading),
+        seconds.sum() / reading.seconds[~reading.is_silence].sum(),
+        seconds.sum() / reading.seconds[inside][~reading.is_silence[inside]].sum(),
+        certainty.mean(),
+        # Clear speech that does not fit is another text; unclear speech may be a weak reader's.
+        np.average(certainty * (fit < -4), weights=seconds),
+        np.mean(seconds < 0.05),
+        np.log(seconds).std(),
+        np.log(seconds.mean()),
+        np.log(len(fit)),
+        *np.quantile(clarities, (0, 0.25, 0.5, 1)),
+        reading.is_repeat[is_phone].mean(),
+        # Under half, the take is refused either way, and a true beginning must still be told from chance.
+        1 - reading.completeness if reading.completeness > 0.5 else 0,
+        reading.completeness <= 0.5,
+    ]
+    return np.array(values, np.float32)
+
+
+def _chargeable_seconds(reading: Reading) -> Floats:
+    """Each segment's length, less what the punctuation at that place allows."""
+    if not reading.words:
+        return reading.seconds
+    allowed = np.array([_FREE_PAUSE[word.break_after] for word in reading.words], np.float32)
+    between_words = reading.is_silence & (reading.segments.word == NO_WORD)
+    return np.asarray((reading.seconds - allowed[reading.word_before] * between_words).clip(min=0))
+
+
+def _phones_in_common(reading: Reading) -> float:
+    inside = reading.segments.select(reading.inside)
+    heard = reading.heard_between(inside.start[0], inside.stop[-1])
+    return Indel.normalized_similarity(heard, reading.segments.phone[reading.is_phone].tolist())
+
+
+def _overall(reading: Reading, kept: np.ndarray, seconds: Floats) -> Floats:
+    is_phone, is_silence, is_repeat = (
+        reading.is_phone[kept],
+        reading.is_silence[kept],
+        reading.is_repeat[kept],
+    )
+    phones, silences = seconds[is_phone], seconds[is_silence]
+    syllables = max(1, int(reading.is_syllable[kept].sum()))
+    total, speaking = seconds.sum(), seconds[~is_silence].sum()
+    pauses = silences[silences >= SHORTEST_PAUSE]
+    fit = reading.fit[kept][is_phone]
+    inside = reading.segments.select(reading.inside)
+    values = [
+        np.log(min(syllables / total, _FULL_PACE)),
+        np.log(min(syllables / speaking, _FULL_PACE)),
+        max(0.0, np.log(syllables / speaking / _FULL_PACE)),
+        np.log(total / len(phones)),
+        np.log(syllables),
+        silences.sum() / total,
+        np.log1p(silences.sum()),
+        np.log1p(silences.max(initial=0)),
+        np.sqrt(silences).sum() / np.sqrt(syllables),
+        len(pauses) / syllables,
+        np.count_nonzero(silences >= 0.07) / syllables,
+        np.count_nonzero(silences >= 0.5) / np.sqrt(syllables),
+        np.log(syllables / (1 + len(pauses))),
+        np.log(phones).mean(),
+        np.log(phones).std(),
+        np.log(phones.max()),
+        np.exp(fit).mean(),
+        np.maximum(fit, -6).mean(),
+        np.mean(fit < -3),
+        reading.certainty[kept][is_phone].mean(),
+        _phones_in_common(reading),
+        np.log((1 + len(reading.heard_between(inside.start[0], inside.stop[-1]))) / (1 + len(phones))),
+        np.sqrt(seconds[is_repeat].sum() / total),
+        np.sqrt(seconds[reading.segments.phone[kept] == UNKNOWN].sum() / total),
+        1 - reading.completeness,
+        bool(reading.words),
+    ]
+    return np.array(values, np.float32)

@@ -1,0 +1,113 @@
+"""Finds where each part of a passage is read, in time that grows with the length of the take alone."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from fluency_desktop.analysis.acoustic.frames import Floats, Integers
+from fluency_desktop.analysis.alignment.aligner import UNKNOWN, frame_scores
+from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
+from fluency_desktop.analysis.text.prompt import PromptWord
+
+# The search moves along the text's phones, one heard sound at a time. These are its log odds.
+_CHANCE = -2.1  # a sound that fits its phone better than this is evidence for the place
+_EXTRA_SOUND, _MISSING_SOUND = 0.7, 0.7
+_OFF_TEXT = 0.45
+_PAUSE_IN_PART = 1.0
+_JUMP = 7.0
+# Phones either side of the best place that stay in reach: about two minutes of reading.
+_REACH = 1500
+_JUMPED = 4
+_WHOLE = 0.75  # of a part's phones, to count as one reading of it
+_FREE_PIECE_FRAMES = 400
+
+
+class Stretch(NamedTuple):
+    """Frames to analyse on their own. Stretches follow each other without a gap."""
+
+    part: int
+    start: int
+    stop: int
+
+
+def locate(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> list[Stretch]:
+    """A skipped part gets no stretch, and one that is read again gets two."""
+    heard = np.flatnonzero(~take.is_silence | (take.seconds >= SHORTEST_PAUSE))
+    # UNKNOWN marks the place before each part and after the last, where a reader may wait or talk.
+    texts = [[UNKNOWN, *(phone for word in words for phone in word.pronunciations[0])] for words in parts]
+    text = np.array([*(phone for phones in texts for phone in phones), UNKNOWN])
+    part_at = np.cumsum(text == UNKNOWN) - 1
+    places = _follow(
+        take.means(frame_scores(take.log_posteriors))[heard] - _CHANCE, take.is_silence[heard], text
+    )
+    on_text = (text[places] != UNKNOWN) & ~take.is_silence[heard]
+    heard, places = heard[on_text], places[on_text]
+    if not len(heard):
+        return []
+    passes = np.split(
+        np.arange(len(places)), 1 + np.flatnonzero((np.diff(part_at[places]) != 0) | (np.diff(places) < 0))
+    )
+    found: list[Stretch] = []
+    for part, group in groupby(passes, lambda steps: int(part_at[places[steps[0]]])):
+        # A false start belongs to the reading that follows it; only a whole reading closes a stretch.
+        closed = True
+        for steps in group:
+            start, stop = take.segments.start[heard[steps[0]]], take.segments.stop[heard[steps[-1]]]
+            whole = np.ptp(places[steps]) >= _WHOLE * len(texts[part]) - 2
+            joins = bool(found) and found[-1].part == part and not (closed and whole)
+            found.append(Stretch(part, found.pop().start if joins else start, stop))
+            closed = whole or (joins and closed)
+    cuts = [0, *(_cut(take, a.stop, b.start) for a, b in pairwise(found)), len(take.log_posteriors)]
+    return [Stretch(stretch.part, *edges) for stretch, edges in zip(found, pairwise(cuts), strict=True)]
+
+
+def free_pieces(take: Reading) -> list[Stretch]:
+    """Equal shares of the speech. The cuts fall inside speech, so that every pause stays in a piece."""
+    speech = np.flatnonzero(take.segments.frame_phones())
+    shares = np.array_split(speech, max(1, round(len(speech) / _FREE_PIECE_FRAMES)))
+    cuts = [0, *(int(share[0]) for share in shares[1:]), len(take.log_posteriors)]
+    return [Stretch(part, *edges) for part, edges in enumerate(pairwise(cuts))]
+
+
+def _cut(take: Reading, stop: int, start: int) -> int:
+    """The middle of the longest silence between two stretches, or of what lies between them."""
+    first, last = np.searchsorted(take.segments.start, [stop, start])
+    silences = (take.seconds * take.is_silence)[first:last]
+    if silences.any():
+        longest = first + silences.argmax()
+        stop, start = take.segments.start[longest], take.segments.stop[longest]
+    return int(stop + start) // 2
+
+
+def _follow(odds: Floats, is_silence: np.ndarray, text: Integers) -> Integers:
+    """The place in the text of each heard sound: Viterbi in a moving band."""
+    between = text == UNKNOWN
+    odds[:, UNKNOWN] = -_OFF_TEXT
+    totals = np.full(len(text) + 3, -np.inf, np.float32)  # three places of padding in front
+    totals[3] = 0
+    best, trail = 0, []
+    for sound, silent in zip(odds, is_silence.tolist(), strict=True):
+        low, high = max(0, best - _REACH), min(len(text), best + _REACH)
+        waits = between[low:high]
+        stay = np.where(waits, 0, -_PAUSE_IN_PART) if silent else np.where(waits, -_OFF_TEXT, -_EXTRA_SOUND)
+        enter = np.where(waits, 0, -np.inf) if silent else sound[text[low:high]]
+        options = np.empty((_JUMPED + 1, high - low), np.float32)
+        options[0] = totals[low + 3 : high + 3] + stay
+        for step in (1, 2, 3):
+            options[step] = totals[low + 3 - step : high + 3 - step] + enter - _MISSING_SOUND * (step - 1)
+        options[_JUMPED] = np.where(waits, totals[best + 3] - _JUMP, -np.inf)
+        reached = options.max(axis=0)
+        trail.append((low, best, (options == reached).argmax(axis=0).astype(np.int8)))
+        totals.fill(-np.inf)
+        totals[low + 3 : high + 3] = reached
+        best = low + int(reached.argmax())
+    # Stopping early is one more jump.
+    totals[:-2] -= _JUMP
+    place, places = int(totals.argmax()) - 3, []
+    for low, jumped_from, moves in reversed(trail):
+        places.append(place)
+        move = int(moves[place - low])
+        place = jumped_from if move == _JUMPED else place - move
+    return np.array(places[::-1], np.intp)

@@ -1,0 +1,1 @@
+"""From a text to its words, their spoken forms and their phones."""

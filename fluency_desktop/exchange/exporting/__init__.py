@@ -1,0 +1,1 @@
+"""Scores and grades, as files for other programs."""

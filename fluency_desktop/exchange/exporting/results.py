@@ -1,0 +1,117 @@
+"""Scores and grades as CSV and xlsx. What has no score is blank, never 0 or 1."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from fluency_desktop.exchange.formats.spreadsheets import Cell, Rows, write_csv, write_workbook
+from fluency_desktop.library.grading.grades import Grade, GradeSheet, Take, record_export
+from fluency_desktop.library.storage.store import Library
+
+_ATTEMPT_HEADINGS = (
+    "student", "student_id", "class", "assignment", "file", "status", "score", "machine_score",
+    "teacher_score", "counted", "grade", "grade_note", "speech_rate", "text", "comment", "message",
+    "recorded", "model", "anchors",
+)  # fmt: skip
+_GRADE_HEADINGS = (
+    "student",
+    "student_id",
+    "class",
+    "assignment",
+    "score",
+    "grade",
+    "points",
+    "out_of",
+    "note",
+)
+
+
+def export_results(
+    library: Library, sheets: Sequence[GradeSheet], path: Path, *, by_student: bool = False
+) -> int:
+    """A CSV has a row an attempt, or a row a student; a workbook has both. Returns the number of attempts."""
+    attempts = [_ATTEMPT_HEADINGS, *(row for sheet in sheets for row in _attempt_rows(sheet))]
+    grades = [_GRADE_HEADINGS, *(_grade_row(sheet, grade) for sheet in sheets for grade in sheet.grades)]
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(path, {"Attempts": attempts, "Grades": grades, "Rules": _rule_rows(sheets)})
+    else:
+        write_csv(path, grades if by_student else attempts)
+    with library.operation("Export grades", undoable=False):
+        for sheet in sheets:
+            record_export(library, sheet, sheet.grades)
+    return len(attempts) - 1
+
+
+def _attempt_rows(sheet: GradeSheet) -> Iterator[Sequence[Cell]]:
+    for grade in sheet.grades:
+        for take in grade.takes:
+            yield _attempt_row(sheet, take, grade)
+    for take in sheet.unclaimed:
+        yield _attempt_row(sheet, take, None)
+
+
+def _attempt_row(sheet: GradeSheet, take: Take, grade: Grade | None) -> Sequence[Cell]:
+    attempt, machine = take.attempt, take.machine
+    is_counted = grade and grade.step and any(take is counted for counted in grade.counted)
+    return (
+        attempt.student_name,
+        grade.student.number if grade else None,
+        sheet.school_class.name,
+        sheet.assignment.name,
+        attempt.file_name,
+        machine.status.value,
+        *(_rounded(score) for score in (take.score, machine.score, take.teachers_score)),
+        "yes" if is_counted else "no",
+        _grade_cell(grade) if grade and take.score is not None else None,
+        grade.note if grade else "No student yet",
+        _rounded(attempt.speech_rate),
+        attempt.text,
+        attempt.comment,
+        " ".join(filter(None, [attempt.message if machine.score is None else "", attempt.flag])),
+        datetime.fromtimestamp(max(attempt.recorded, 86_400)).strftime("%Y-%m-%d %H:%M"),
+        machine.model,
+        machine.anchors,
+    )
+
+
+def _grade_row(sheet: GradeSheet, grade: Grade) -> Sequence[Cell]:
+    return (
+        grade.student.name,
+        grade.student.number,
+        sheet.school_class.name,
+        sheet.assignment.name,
+        _rounded(grade.score),
+        _grade_cell(grade),
+        _plain(grade.step.points) if grade.step else None,
+        _plain(sheet.rules.out_of),
+        grade.note,
+    )
+
+
+def _rule_rows(sheets: Sequence[GradeSheet]) -> Rows:
+    rows: list[Sequence[Cell]] = [("assignment", "from_score", "grade", "points", "retakes", "sentences")]
+    for sheet in sheets:
+        ways = sheet.rules.retakes.value, sheet.rules.sentences.value
+        rows += [
+            (
+                sheet.assignment.name,
+                float(step.score),
+                step.name or _plain(step.points),
+                _plain(step.points),
+                *ways,
+            )
+            for step in sheet.rules.steps
+        ]
+    return rows
+
+
+def _grade_cell(grade: Grade) -> Cell:
+    return (grade.step.name or _plain(grade.step.points)) if grade.step else None
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def _rounded(number: float | None) -> float | None:
+    return None if number is None else round(float(number), 2)

@@ -1,0 +1,197 @@
+"""Turns what a teacher pastes or opens (TXT, CSV, xlsx, DOCX) into sentences."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from pathlib import Path
+from xml.etree import ElementTree
+
+from msgspec.structs import replace
+from rapidfuzz import fuzz, process
+
+from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Prompt, TextError
+from fluency_desktop.exchange.formats.archives import ArchiveError, open_archive, read_member
+from fluency_desktop.exchange.formats.tables import (
+    MAX_MEGABYTES,
+    Table,
+    decode_text,
+    read_limited,
+    table_from_bytes,
+)
+from fluency_desktop.exchange.homework.packs import MAX_SENTENCES
+from fluency_desktop.exchange.importing.matching import tidy
+from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.storage.names import new_uid
+
+FILE_KINDS = (".txt", ".csv", ".tsv", ".xlsx", ".docx")
+_COLUMNS = {"text": ["text", "sentence", "sentences", "passage", "prompt", "english"]}
+_LIST_MARK = re.compile(r"^\s*(?:\(?\d{1,3}[.)]|[-*•◦▪]|#+)\s+")
+_LIGHT_EDIT = 75  # likeness of two texts, out of 100
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+
+def checked_sentence(text: str) -> StoredSentence:
+    text = tidy(text)
+    Prompt.from_text(text)
+    return StoredSentence(text)
+
+
+def read_text(path: Path) -> str:
+    """The text of a file. A paragraph, or a row of a table, ends in an empty line."""
+    text = _file_text(path)
+    _check_length(text)
+    return text
+
+
+def _file_text(path: Path) -> str:
+    data, name, suffix = read_limited(path), f"“{path.name}”", path.suffix.lower()
+    if suffix == ".docx":
+        return _document_text(data, path.name)
+    if suffix in (".doc", ".odt", ".pages", ".pdf", ".rtf"):
+        raise TextError(f"{name} cannot be opened here. Copy its text and paste it, or save it as DOCX.")
+    if suffix in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
+        return "\n\n".join(_sentence_column(table_from_bytes(data, _COLUMNS, name)))
+    return decode_text(data, name)
+
+
+def split_text(text: str, *, by_paragraph: bool = False) -> list[str]:
+    _check_length(text)
+    split = [sentences for paragraph in paragraphs(text) if (sentences := _sentences_of(paragraph))]
+    found = [" ".join(group) for group in split] if by_paragraph else [s for group in split for s in group]
+    if not found:
+        raise TextError("The text has no English words in it.")
+    if len(found) > MAX_SENTENCES:
+        raise TextError(f"The text has more than {MAX_SENTENCES} sentences. Use a part of it.")
+    return found
+
+
+def paragraphs(text: str) -> list[str]:
+    """A line stands alone, unless it breaks off and the next goes on in lower case, as wrapped text does."""
+    found: list[str] = []
+    runs_on = False
+    for raw in text.splitlines():
+        line = tidy(_LIST_MARK.sub("", raw))
+        if runs_on and line and not _LIST_MARK.match(raw) and (line[0].islower() or len(found[-1]) > 60):
+            found[-1] += f" {line}"
+        elif line:
+            found.append(line)
+        runs_on = len(line) > 30 and not re.search(r"""[.!?…:]["'”’)]*$""", line)
+    return found
+
+
+def rewritten(sentence: StoredSentence, text: str) -> StoredSentence:
+    """Respellings and pauses stay with their words. The model recording stays only if the words do."""
+    text = checked_sentence(text).text
+    before, after = ([w.text.casefold() for w in Prompt.from_text(t).words] for t in (sentence.text, text))
+    blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    moved = {old + n: new + n for old, new, size in blocks for n in range(size)}
+    model = sentence.model_analysis if before == after else None
+    return replace(
+        sentence,
+        text=text,
+        said_as={moved[word]: said for word, said in sentence.said_as.items() if word in moved},
+        pauses_after=tuple(moved[word] for word in sentence.pauses_after if word in moved),
+        model_audio=sentence.model_audio if before == after else None,
+        model_analysis=replace(model, text=text) if model else None,
+    )
+
+
+def from_lines(text: str, known: Sequence[StoredSentence]) -> list[StoredSentence]:
+    """A sentence a line. One that is `known`, or a light edit of one, keeps its marks and its takes."""
+    lines = list(dict.fromkeys(filter(None, (tidy(_LIST_MARK.sub("", line)) for line in text.splitlines()))))
+    if len(lines) > MAX_SENTENCES:
+        raise TextError(f"An assignment can have up to {MAX_SENTENCES} sentences.")
+    by_text = {tidy(sentence.text): sentence for sentence in reversed(known)}
+    spare = {old: sentence for old, sentence in by_text.items() if old not in lines}
+    found = []
+    for line in lines:
+        if line in by_text:
+            found.append(by_text[line])
+        elif near := process.extractOne(line, list(spare), scorer=fuzz.ratio, score_cutoff=_LIGHT_EDIT):
+            found.append(rewritten(spare.pop(near[0]), line))
+        else:
+            found.append(checked_sentence(line))
+    # One sentence may be known twice, from a set and as its edited copy.
+    uids = [sentence.uid for sentence in found]
+    return [s if uids.index(s.uid) == n else replace(s, uid=new_uid()) for n, s in enumerate(found)]
+
+
+def joined(first: StoredSentence, second: StoredSentence) -> StoredSentence:
+    offset = len(Prompt.from_text(first.text).words)
+    return replace(
+        checked_sentence(f"{first.text} {second.text}"),
+        uid=first.uid,
+        said_as=first.said_as | {offset + word: said for word, said in second.said_as.items()},
+        pauses_after=(*first.pauses_after, *(offset + word for word in second.pauses_after)),
+    )
+
+
+def split_before(sentence: StoredSentence, word: int) -> tuple[StoredSentence, StoredSentence]:
+    first, second = _cut(sentence.text, [_opening(Prompt.from_text(sentence.text), word)])
+    return (
+        StoredSentence(
+            first,
+            {n: said for n, said in sentence.said_as.items() if n < word},
+            tuple(n for n in sentence.pauses_after if n < word - 1),
+            uid=sentence.uid,
+        ),
+        StoredSentence(
+            second,
+            {n - word: said for n, said in sentence.said_as.items() if n >= word},
+            tuple(n - word for n in sentence.pauses_after if n >= word),
+        ),
+    )
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise TextError(f"The text is longer than {MAX_CHARACTERS:,} characters. Use a part of it.")
+
+
+def _sentences_of(paragraph: str) -> list[str]:
+    if not re.search("[A-Za-z0-9]", paragraph):
+        return []
+    prompt = Prompt.from_text(paragraph)
+    return _cut(paragraph, [_opening(prompt, words.start) for words in prompt.sentences()[1:]])
+
+
+def _opening(prompt: Prompt, word: int) -> int:
+    """Where a word begins, with any quote or bracket that opens before it."""
+    start, earliest = prompt.words[word].start, prompt.words[word - 1].end
+    space = prompt.text.rfind(" ", earliest, start)
+    return start if space < 0 else space
+
+
+def _cut(text: str, places: list[int]) -> list[str]:
+    return [text[start:end].strip() for start, end in pairwise([0, *places, len(text)])]
+
+
+def _sentence_column(table: Table) -> list[str]:
+    if table.header(_COLUMNS):
+        return [record.values["text"] for record in table.records(_COLUMNS, prose="text")]
+    # Without headings: a comma before a space is punctuation, and the wordiest cell is the sentence.
+    rows = (
+        re.split(r"\0(?![ ”’])", "\0".join(row.cells)) if table.separator in (",", ";") else row.cells
+        for row in table.rows
+    )
+    return [max(cells, key=lambda cell: len(cell.split())).replace("\0", table.separator) for cells in rows]
+
+
+def _document_text(data: bytes, name: str) -> str:
+    try:
+        with open_archive(data, name) as archive:
+            if archive.getinfo("word/document.xml").file_size > MAX_MEGABYTES * 2**20:
+                raise TextError(f"“{name}” is too long. Copy the part that you need, and paste it.")
+            document = ElementTree.fromstring(read_member(archive, "word/document.xml"))
+    except (ArchiveError, ElementTree.ParseError, LookupError, ValueError) as error:
+        raise TextError(f"“{name}” is damaged, or is not a Word document. Paste its text instead.") from error
+    marks = {f"{_WORD}br": "\n", f"{_WORD}tab": " ", f"{_WORD}noBreakHyphen": "-"}
+    return "\n\n".join(
+        "".join(
+            (part.text or "") if part.tag == f"{_WORD}t" else marks.get(part.tag, "")
+            for run in paragraph.iter(f"{_WORD}r")
+            for part in run
+        )
+        for paragraph in document.iter(f"{_WORD}p")
+    )

@@ -1,0 +1,1 @@
+"""The files that go home and come back."""

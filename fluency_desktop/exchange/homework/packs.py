@@ -1,0 +1,125 @@
+"""The two homework files. Each is a zip of `contents.json` and of audio, named by its content."""
+
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from fluency_desktop.errors import FluencyError
+from fluency_desktop.exchange.formats.archives import ArchiveError, open_archive, read_member, size_fault
+from fluency_desktop.exchange.formats.saving import saving
+from fluency_desktop.library.storage.files import AudioSource, audio_name
+
+VERSION = 1
+HOMEWORK_SUFFIX = ".fluency-homework"
+HAND_IN_SUFFIX = ".fluency-handin"
+ANCHORS = "anchors"
+MAX_SENTENCES = 500
+_CONTENTS = "contents.json"
+_MAX_CONTENTS_BYTES = 8 * 2**20
+
+Uid = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+Name = Annotated[str, Meta(pattern=r"[^\s\x00]", max_length=200)]
+
+
+class PackError(FluencyError):
+    """The file is not whole, or not for this version."""
+
+
+class HomeworkSentence(Struct, frozen=True):
+    uid: Uid
+    text: str
+    said_as: dict[int, Name]
+    pauses_after: tuple[int, ...]
+    model_audio: Uid | None
+    is_teachers_reading: bool  # otherwise the audio is the synthetic voice's
+
+
+class Homework(Struct, frozen=True, tag_field="format", tag="fluency-homework"):
+    """Holds nothing about any student, so one file serves the whole class."""
+
+    uid: Uid
+    name: Name
+    sentences: Annotated[list[HomeworkSentence], Meta(min_length=1, max_length=MAX_SENTENCES)]
+    has_anchors: bool  # otherwise the bundled ones are meant
+    version: int = VERSION
+
+    def files(self) -> set[str]:
+        audio = {sentence.model_audio for sentence in self.sentences if sentence.model_audio}
+        return audio | ({ANCHORS} if self.has_anchors else set())
+
+
+class HandedTake(Struct, frozen=True):
+    audio: Uid
+    sentence: Uid | None
+    recorded: Annotated[float, Meta(ge=86_400, le=2**33)]
+    flag: Annotated[str, Meta(max_length=300)]
+
+
+class HandIn(Struct, frozen=True, tag_field="format", tag="fluency-hand-in"):
+    """Holds no scores: the teacher's computer makes its own."""
+
+    assignment: Uid
+    assignment_name: Name
+    learner: Uid
+    learner_name: Name
+    takes: Annotated[list[HandedTake], Meta(min_length=1, max_length=2 * MAX_SENTENCES)]
+    version: int = VERSION
+
+    def files(self) -> set[str]:
+        return {take.audio for take in self.takes}
+
+
+class _Envelope(Struct):
+    format: str
+    version: int
+
+
+Pack = TypeVar("Pack", Homework, HandIn)
+
+_WRONG_KIND = {
+    "fluency-homework": "is the homework itself, with no recordings. Ask for the file that “Hand in” makes.",
+    "fluency-hand-in": "is finished work for the teacher to import. It is not homework to do.",
+}
+
+
+def write_pack(path: Path, contents: Homework | HandIn, files: Mapping[str, AudioSource]) -> None:
+    with saving(path) as partial:
+        with zipfile.ZipFile(partial, "w") as archive:
+            archive.writestr(_CONTENTS, msgspec.json.encode(contents))
+            for name, source in files.items():
+                archive.writestr(name, source if isinstance(source, bytes) else source.read_bytes())
+        if size_fault(partial.stat().st_size):
+            raise PackError("The recordings are too large for one file. Use fewer or shorter sentences.")
+
+
+def read_pack(data: bytes, name: str, kind: type[Pack]) -> tuple[Pack, dict[str, bytes]]:
+    """Checks every part, so that nothing is used from a file that turns out to be damaged."""
+    damaged = PackError(f"“{name}” is damaged or incomplete. Ask for it again; nothing has been changed.")
+    try:
+        with open_archive(data, name) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+            if size_fault(unpacked) or archive.getinfo(_CONTENTS).file_size > _MAX_CONTENTS_BYTES:
+                raise damaged
+            contents = _contents(read_member(archive, _CONTENTS), name, kind)
+            files = {file: read_member(archive, file) for file in contents.files()}
+    except (ArchiveError, KeyError, ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise damaged from error
+    if any(file != ANCHORS and file != audio_name(content) for file, content in files.items()):
+        raise damaged
+    return contents, files
+
+
+def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
+    envelope = msgspec.json.decode(text, type=_Envelope)
+    if envelope.version > VERSION:
+        raise PackError(
+            f"“{name}” was made by a newer version of Fluency Desktop. Update the app to open it; "
+            "nothing has been changed."
+        )
+    if envelope.format != kind.__struct_config__.tag and envelope.format in _WRONG_KIND:
+        raise PackError(f"“{name}” {_WRONG_KIND[envelope.format]}")
+    return msgspec.json.decode(text, type=kind)

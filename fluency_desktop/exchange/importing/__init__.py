@@ -1,0 +1,1 @@
+"""From dropped files to takes: `sources`, `delivery`, `plan`, then `run`."""

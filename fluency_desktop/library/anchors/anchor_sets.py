@@ -1,0 +1,302 @@
+"""The teacher's anchor sets. A version is a draft until it is used or kept, and then never edited again."""
+
+import time
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fluency_desktop.library.storage import scores
+from fluency_desktop.library.storage.errors import LibraryError, explained
+from fluency_desktop.library.storage.files import replacing
+from fluency_desktop.library.storage.names import (
+    MAX_NAME_CHARACTERS,
+    clean_name,
+    name_order,
+    new_uid,
+    same_name,
+)
+from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.library.takes.records import get_attempt
+
+if TYPE_CHECKING:
+    from fluency_desktop.scoring.anchors import AnchorSet
+    from fluency_desktop.scoring.scorer import Scorer
+
+BUNDLED_TITLE = "Bundled anchors"
+_COLUMNS = "key, bucket, attempt_id, student_id, audio, text, default_score, model, vector"
+
+
+class SetVersion(Record, frozen=True):
+    id: int
+    name: str
+    version: int
+    draft: bool
+    approximate: bool  # it came from an earlier model, without audio to measure again
+    created: float
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, version {self.version}"
+
+
+class StoredAnchor(Record, frozen=True):
+    key: str  # the same in every version of a set
+    bucket: int
+    attempt_id: int | None
+    student_id: int | None
+    audio: str | None
+    text: str | None
+    default_score: float
+    model: str
+
+
+def list_versions(library: Library) -> list[SetVersion]:
+    """By name, and the newest version first."""
+    return sorted(library.records(SetVersion, "anchor_sets"), key=lambda v: (name_order(v.name), -v.version))
+
+
+def get_version(library: Library, set_id: int) -> SetVersion:
+    return library.record(SetVersion, "anchor_sets", set_id)
+
+
+def set_title(library: Library, set_id: int | None) -> str:
+    return BUNDLED_TITLE if set_id is None else get_version(library, set_id).title
+
+
+def list_anchors(library: Library, set_id: int) -> list[StoredAnchor]:
+    return library.records(StoredAnchor, "anchors WHERE set_id = ? ORDER BY id", [set_id])
+
+
+def anchor_rows(library: Library, set_id: int | None) -> tuple[scores.AnchorRow, ...]:
+    with library.reading() as connection:
+        return () if set_id is None else scores.read_anchors(connection, set_id)
+
+
+def scorer_for(library: Library, set_id: int | None) -> "Scorer":
+    return scores.scorer_of(anchor_rows(library, set_id))
+
+
+def anchor_set_of(
+    library: Library, student_id: int | None = None, assignment_id: int | None = None
+) -> int | None:
+    """The set that a take by this student, for this assignment, is scored with."""
+    take = "(SELECT ? AS student_id, ? AS assignment_id) AS attempts"
+    source = scores.ATTEMPTS_IN_CLASSES.replace("attempts", take, 1)
+    set_id: int | None = library.value(
+        f"SELECT {scores.ANCHOR_SET_OF_ATTEMPT} FROM {source}", [student_id, assignment_id]
+    )
+    return set_id
+
+
+def load_anchor_set(library: Library, set_id: int | None, with_audio: bool = False) -> "AnchorSet":
+    """Ready to be shared: it names no student, and an anchor's key is tied to no attempt."""
+    from fluency_desktop.scoring.anchors import bundled_anchors
+
+    if set_id is None or not (rows := anchor_rows(library, set_id)):
+        return bundled_anchors()
+    version = get_version(library, set_id)
+    loaded = scores.usable_anchors(rows, version.name)
+    loaded = replace(loaded, approximate=loaded.approximate or version.approximate)
+    if not with_audio:
+        return loaded
+    paths = {a.key: library.audio.path(a.audio) for a in list_anchors(library, set_id) if a.audio}
+    audio = {key: _sound_only(path) for key, path in paths.items() if path.is_file()}
+    return replace(loaded, anchors=tuple(replace(a, audio=audio.get(a.id)) for a in loaded.anchors))
+
+
+def set_as_bytes(library: Library, set_id: int | None, *, with_audio: bool = False) -> bytes:
+    # Imported late, here and below, since it brings the whole engine into the window's memory.
+    from fluency_desktop.scoring.anchor_file import anchor_set_to_bytes
+
+    return anchor_set_to_bytes(load_anchor_set(library, set_id, with_audio))
+
+
+def set_from_bytes(content: bytes) -> "AnchorSet":
+    from fluency_desktop.scoring.anchor_file import anchor_set_from_bytes
+
+    return anchor_set_from_bytes(content)
+
+
+def export_anchor_set(library: Library, set_id: int | None, path: Path, *, with_audio: bool) -> None:
+    content = set_as_bytes(library, set_id, with_audio=with_audio)
+    with explained(path.parent), replacing(path) as partial:
+        partial.write_bytes(content)
+
+
+def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
+    """Stores a set from a file. One that is here already is not stored twice."""
+    name = clean_name(anchor_set.name.strip()[:MAX_NAME_CHARACTERS] or "Imported anchors", "anchor set")
+    # A file may use one id twice; here a key names one anchor.
+    ids = [anchor.id for anchor in anchor_set.anchors]
+    keys = ids if len(set(ids)) == len(ids) else [f"{key}-{number}" for number, key in enumerate(ids)]
+    anchors = dict(zip(keys, anchor_set.anchors, strict=True))
+    sounds = {key: anchor.audio for key, anchor in anchors.items() if anchor.audio}
+    audio = dict(zip(sounds, library.store_audio([*sounds.values()]), strict=True))
+    scale = [(key, anchor.bucket, scores.pack_vector(anchor.vector)) for key, anchor in anchors.items()]
+    with library.operation(f"Import the anchor set {name}") as operation:
+        for version in list_versions(library):
+            if same_name(version.name, name) and not version.draft:
+                held = [(row.key, row.bucket, row.vector) for row in anchor_rows(library, version.id)]
+                heard = {anchor.key for anchor in list_anchors(library, version.id) if anchor.audio}
+                if held == scale and heard >= audio.keys():
+                    return version.id
+        set_id = _add_version(library, name, draft=False, approximate=anchor_set.approximate)
+        for key, anchor in anchors.items():
+            operation.insert(
+                "anchors",
+                set_id=set_id,
+                key=key,
+                bucket=anchor.bucket,
+                audio=operation.keep_audio(audio[key]) if key in audio else None,
+                text=anchor.text,
+                default_score=anchor.default_score,
+                model=anchor_set.model,
+                vector=scores.pack_vector(anchor.vector),
+            )
+        return set_id
+
+
+def create_set(library: Library, name: str, takes: Mapping[int, int] | None = None) -> int:
+    """A draft with these attempts, each in its bucket."""
+    name = clean_name(name, "anchor set")
+    with library.operation(f"Create the anchor set {name}"):
+        _require_free(library, name)
+        return promote(library, _add_version(library, name, draft=True), takes or {})
+
+
+def copy_set(library: Library, set_id: int | None, name: str) -> int:
+    """A draft under a new name. This is how the bundled anchors are adapted."""
+    name = clean_name(name, "anchor set")
+    with library.operation(f"Copy an anchor set as {name}") as operation:
+        _require_free(library, name)
+        if set_id is None:
+            copy = add_anchor_set(library, replace(load_anchor_set(library, None), name=name))
+            operation.update("anchor_sets", copy, draft=True)
+            return copy
+        return _copy_version(library, set_id, name)
+
+
+def rename_set(library: Library, set_id: int, name: str) -> None:
+    """With all of its versions."""
+    name = clean_name(name, "anchor set")
+    with library.operation("Rename an anchor set") as operation:
+        old = get_version(library, set_id).name
+        if not same_name(old, name):
+            _require_free(library, name)
+        operation.execute("UPDATE anchor_sets SET name = ? WHERE name = ?", [name, old])
+
+
+def delete_version(library: Library, set_id: int) -> None:
+    with library.operation(f"Delete {set_title(library, set_id)}") as operation:
+        users = library.column(
+            "SELECT name FROM classes WHERE anchor_set_id = :set "
+            "UNION SELECT name FROM assignments WHERE anchor_set_id = :set",
+            {"set": set_id},
+        )
+        if users:
+            raise LibraryError(f"These anchors are in use by {', '.join(users)}. Choose others there first.")
+        operation.delete("anchor_sets", set_id)
+
+
+def promote(library: Library, set_id: int, takes: Mapping[int, int]) -> int:
+    """Makes anchors of attempts, each in its bucket. Like every edit, it returns the draft that took it."""
+    default = scores.scorer_of(())
+    with library.operation("Add an anchor" if len(takes) == 1 else "Add anchors") as operation:
+        set_id = _draft_of(library, set_id)
+        for attempt_id, bucket in takes.items():
+            attempt = get_attempt(library, attempt_id)
+            sql = "SELECT vector FROM analyses WHERE attempt_id = ? AND model = ?"
+            if not (vector := library.value(sql, [attempt_id, scores.current_model()])):
+                raise LibraryError("Only a recording that the app could score can be an anchor.")
+            operation.execute("DELETE FROM anchors WHERE set_id = ? AND audio = ?", [set_id, attempt.audio])
+            sql = "SELECT key FROM anchors WHERE attempt_id = ?"
+            operation.insert(
+                "anchors",
+                set_id=set_id,
+                key=library.value(sql, [attempt_id]) or new_uid(),
+                bucket=bucket,
+                attempt_id=attempt_id,
+                student_id=attempt.student_id,
+                audio=attempt.audio,
+                text=attempt.text,
+                default_score=float(default.values(scores.unpack_vectors([vector]))[0]),
+                model=scores.current_model(),
+                vector=vector,
+            )
+        return set_id
+
+
+def move_anchor(library: Library, set_id: int, key: str, bucket: int) -> int:
+    with library.operation("Move an anchor") as operation:
+        set_id = _draft_of(library, set_id)
+        operation.execute("UPDATE anchors SET bucket = ? WHERE set_id = ? AND key = ?", [bucket, set_id, key])
+        return set_id
+
+
+def remove_anchors(library: Library, set_id: int, keys: Collection[str]) -> int:
+    with library.operation("Remove an anchor" if len(keys) == 1 else "Remove anchors") as operation:
+        set_id = _draft_of(library, set_id)
+        operation.executemany("DELETE FROM anchors WHERE set_id = ? AND key = ?", [(set_id, k) for k in keys])
+        return set_id
+
+
+def keep_version(library: Library, set_id: int) -> None:
+    """Ends a draft, so that it can always be returned to."""
+    with library.operation(f"Keep {set_title(library, set_id)}") as operation:
+        if not list_anchors(library, set_id):
+            raise LibraryError("This set has no anchors yet. Add some first.")
+        operation.update("anchor_sets", set_id, draft=False)
+
+
+def activate(library: Library, set_id: int | None, class_ids: Iterable[int]) -> None:
+    """Scores these classes with the set, their earlier takes too. Labels and recorded grades stay."""
+    with library.operation(f"Use {set_title(library, set_id)}") as operation:
+        if set_id is not None:
+            keep_version(library, set_id)
+        for class_id in class_ids:
+            operation.update("classes", class_id, anchor_set_id=set_id)
+
+
+def _draft_of(library: Library, set_id: int) -> int:
+    version = get_version(library, set_id)
+    return set_id if version.draft else _copy_version(library, set_id, version.name)
+
+
+def _add_version(library: Library, name: str, *, draft: bool, approximate: bool = False) -> int:
+    with library.operation("Add a version") as operation:
+        earlier = [version for version in list_versions(library) if same_name(version.name, name)]
+        name, number = (earlier[0].name, earlier[0].version + 1) if earlier else (name, 1)
+        return operation.insert(
+            "anchor_sets",
+            name=name,
+            version=number,
+            draft=draft,
+            approximate=approximate,
+            created=time.time(),
+        )
+
+
+def _copy_version(library: Library, set_id: int, name: str) -> int:
+    with library.operation("Copy a version") as operation:
+        copy = _add_version(library, name, draft=True, approximate=get_version(library, set_id).approximate)
+        operation.execute(
+            f"INSERT INTO anchors (set_id, {_COLUMNS}) "
+            f"SELECT ?, {_COLUMNS} FROM anchors WHERE set_id = ? ORDER BY id",
+            [copy, set_id],
+        )
+        return copy
+
+
+def _require_free(library: Library, name: str) -> None:
+    if any(same_name(name, other) for other in [BUNDLED_TITLE, *(v.name for v in list_versions(library))]):
+        raise LibraryError(f"There is already an anchor set called “{name}”. Choose another name.")
+
+
+def _sound_only(path: Path) -> bytes:
+    """The original may carry its speaker's name in a tag, or their face in a video."""
+    from fluency_desktop.audio.decode import decode
+    from fluency_desktop.audio.encode import to_flac
+
+    return to_flac(decode(path))

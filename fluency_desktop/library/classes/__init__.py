@@ -1,0 +1,1 @@
+"""Classes, their students and assignments, and the sentences that they read."""

@@ -1,0 +1,77 @@
+"""What a class is set to read, and homework that came from another library."""
+
+import time
+from collections.abc import Iterable
+
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.storage.names import clean_name, new_uid, same_name
+from fluency_desktop.library.storage.store import Library, Record
+
+
+class Assignment(Record, frozen=True):
+    id: int
+    uid: str
+    class_id: int | None  # None: homework from another library
+    name: str
+    anchor_set_id: int | None  # None: the class's set
+    created: float
+
+
+def list_assignments(library: Library, class_id: int | None) -> list[Assignment]:
+    """Oldest first. With None, the homework that was opened in this library."""
+    return library.records(Assignment, "assignments WHERE class_id IS ? ORDER BY id", [class_id])
+
+
+def get_assignment(library: Library, assignment_id: int) -> Assignment:
+    return library.record(Assignment, "assignments", assignment_id)
+
+
+def find_assignment(library: Library, class_id: int, name: str) -> Assignment | None:
+    return next((found for found in list_assignments(library, class_id) if same_name(found.name, name)), None)
+
+
+def assignment_by_uid(library: Library, uid: str) -> Assignment | None:
+    return next(iter(library.records(Assignment, "assignments WHERE uid = ?", [uid])), None)
+
+
+def add_assignment(
+    library: Library,
+    class_id: int | None,
+    name: str,
+    *,
+    uid: str | None = None,
+    anchor_set_id: int | None = None,
+) -> Assignment:
+    name = clean_name(name, "assignment")
+    with library.operation(f"Add the assignment {name}") as operation:
+        if class_id is not None:
+            _require_free(name, list_assignments(library, class_id), "an assignment")
+        row = operation.insert(
+            "assignments",
+            uid=uid or new_uid(),
+            class_id=class_id,
+            name=name,
+            anchor_set_id=anchor_set_id,
+            created=time.time(),
+        )
+        return get_assignment(library, row)
+
+
+def rename_assignment(library: Library, assignment_id: int, name: str) -> None:
+    name = clean_name(name, "assignment")
+    with library.operation("Rename an assignment") as operation:
+        siblings = list_assignments(library, get_assignment(library, assignment_id).class_id)
+        _require_free(name, (other for other in siblings if other.id != assignment_id), "an assignment")
+        operation.update("assignments", assignment_id, name=name)
+
+
+def delete_assignment(library: Library, assignment_id: int) -> None:
+    """With its sentences and attempts. It can be undone."""
+    name = get_assignment(library, assignment_id).name
+    with library.operation(f"Delete the assignment {name}") as operation:
+        operation.delete("assignments", assignment_id)
+
+
+def _require_free(name: str, others: Iterable[Assignment], what: str) -> None:
+    if any(same_name(other.name, name) for other in others):
+        raise LibraryError(f"There is already {what} called “{name}”. Choose another name.")

@@ -1,0 +1,45 @@
+"""Classes."""
+
+from collections.abc import Iterable
+
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.storage.names import clean_name, name_order, new_uid, same_name
+from fluency_desktop.library.storage.store import Library, Record
+
+
+class SchoolClass(Record, frozen=True):
+    id: int
+    uid: str
+    name: str
+    anchor_set_id: int | None  # None: the bundled set
+
+
+def list_classes(library: Library) -> list[SchoolClass]:
+    return sorted(library.records(SchoolClass, "classes"), key=lambda found: name_order(found.name))
+
+
+def get_class(library: Library, class_id: int) -> SchoolClass:
+    return library.record(SchoolClass, "classes", class_id)
+
+
+def find_class(library: Library, name: str) -> SchoolClass | None:
+    return next((found for found in list_classes(library) if same_name(found.name, name)), None)
+
+
+def add_class(library: Library, name: str) -> SchoolClass:
+    name = clean_name(name, "class")
+    with library.operation(f"Add the class {name}") as operation:
+        _require_free(name, list_classes(library), "a class")
+        return get_class(library, operation.insert("classes", uid=new_uid(), name=name))
+
+
+def rename_class(library: Library, class_id: int, name: str) -> None:
+    name = clean_name(name, "class")
+    with library.operation("Rename a class") as operation:
+        _require_free(name, (other for other in list_classes(library) if other.id != class_id), "a class")
+        operation.update("classes", class_id, name=name)
+
+
+def _require_free(name: str, others: Iterable[SchoolClass], what: str) -> None:
+    if any(same_name(other.name, name) for other in others):
+        raise LibraryError(f"There is already {what} called “{name}”. Choose another name.")

@@ -1,0 +1,1 @@
+"""From the takes of an assignment to each student's grade."""

@@ -1,0 +1,1 @@
+"""Takes: storing, measuring, listing and labelling them."""

@@ -1,0 +1,93 @@
+"""Raters and their labels, which are combined by the ORARS paper's rule."""
+
+import time
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from msgspec import Struct
+
+from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.storage.names import clean_name, same_name
+from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.scoring.scale import BUCKETS
+
+
+class Rater(Record, frozen=True):
+    id: int
+    name: str
+
+
+class Consensus(Struct, frozen=True):
+    value: float
+    disputed: bool = False  # two labels more than 1 apart: their mean stands in until a third comes
+
+
+def consensus(labels: Sequence[int]) -> Consensus:
+    """Two labels, a third when they are more than 1 apart, and the closest two averaged.
+
+    `labels` are in the order in which they were given. If two pairs are as close, the median counts.
+    """
+    if len(labels) == 1 or abs(labels[0] - labels[1]) <= 1:
+        return Consensus(fmean(labels[:2]))
+    if len(labels) == 2:
+        return Consensus(fmean(labels), disputed=True)
+    low, middle, high = sorted(labels[:3])
+    if middle - low == high - middle:
+        return Consensus(float(median(labels[:3])))
+    return Consensus(fmean((low, middle) if middle - low < high - middle else (middle, high)))
+
+
+def list_raters(library: Library) -> list[Rater]:
+    return library.records(Rater, "raters ORDER BY id")
+
+
+def add_rater(library: Library, name: str) -> Rater:
+    name = clean_name(name, "rater")
+    with library.operation(f"Add the rater {name}") as operation:
+        _require_free(library, name)
+        return Rater(operation.insert("raters", name=name), name)
+
+
+def rename_rater(library: Library, rater_id: int, name: str) -> None:
+    name = clean_name(name, "rater")
+    with library.operation("Rename a rater") as operation:
+        _require_free(library, name, rater_id)
+        operation.update("raters", rater_id, name=name)
+
+
+def labels_of(library: Library, attempt_id: int) -> dict[int, int]:
+    """By rater, in the order in which they were given."""
+    sql = "SELECT rater_id, value FROM labels WHERE attempt_id = ? ORDER BY id"
+    return dict(library.query(sql, [attempt_id]))
+
+
+def set_label(library: Library, attempt_id: int, rater_id: int, value: int | None) -> None:
+    """None takes the rater's label back."""
+    if value is not None and value not in BUCKETS:
+        raise LibraryError(f"A label is a whole number from {BUCKETS[0]} to {BUCKETS[-1]}.")
+    with library.operation("Remove a label" if value is None else f"Label a recording {value}") as operation:
+        if value is None:
+            operation.execute(
+                "DELETE FROM labels WHERE attempt_id = ? AND rater_id = ?", [attempt_id, rater_id]
+            )
+        else:
+            operation.execute(
+                "INSERT INTO labels (attempt_id, rater_id, value, created) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (attempt_id, rater_id) DO UPDATE SET value = excluded.value",
+                [attempt_id, rater_id, value, time.time()],
+            )
+        combine_labels(library, attempt_id)
+
+
+def combine_labels(library: Library, attempt_id: int) -> None:
+    """Stores the consensus with the attempt, where lists can sort by it."""
+    with library.operation("Combine labels") as operation:
+        values = list(labels_of(library, attempt_id).values())
+        agreed = consensus(values) if values else None
+        disputed = bool(agreed and agreed.disputed)
+        operation.update("attempts", attempt_id, label=agreed and agreed.value, disputed=disputed)
+
+
+def _require_free(library: Library, name: str, rater_id: int | None = None) -> None:
+    if any(same_name(rater.name, name) and rater.id != rater_id for rater in list_raters(library)):
+        raise LibraryError(f"There is already a rater called “{name}”.")

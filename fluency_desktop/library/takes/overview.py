@@ -1,0 +1,152 @@
+"""How a class is doing, and each of its students. The teacher's score counts where there is one."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from msgspec import Struct
+
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.students import Student, list_students
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.review import NEEDS_A_LOOK, Selection, selected
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
+
+STUMBLES_SHOWN = 12
+
+
+class MissingWork(Struct, frozen=True):
+    student: str
+    assignment: str
+    missing: int  # sentences; 0 when nothing at all was handed in
+
+
+class Stumble(Struct, frozen=True):
+    word: str
+    students: int
+
+
+class Overview(Struct, frozen=True):
+    takes: int
+    to_check: int
+    mean: float | None
+    students: int
+    handed_in: int
+    distribution: dict[int, int]  # takes in each bucket
+    missing: list[MissingWork]
+    stumbles: list[Stumble]
+
+
+class Milestone(Struct, frozen=True):
+    """One assignment."""
+
+    assignment_id: int
+    name: str
+    mean: float
+    takes: int
+    class_mean: float
+
+
+class StudentProgress(Struct, frozen=True):
+    student: Student
+    takes: int
+    practice_takes: int
+    milestones: list[Milestone]
+
+    @property
+    def latest(self) -> float | None:
+        return self.milestones[-1].mean if self.milestones else None
+
+    @property
+    def change(self) -> float | None:
+        return self.milestones[-1].mean - self.milestones[0].mean if len(self.milestones) > 1 else None
+
+
+def class_overview(library: Library, class_id: int, assignment_id: int | None = None) -> Overview:
+    condition, values = selected(library, Selection(class_id, assignment_id))
+    condition += " AND assignment_id IN (SELECT id FROM assignments WHERE class_id = :class_id)"
+    source = f"attempt_details WHERE {condition}"
+    tenths = library.query(
+        f"SELECT round(result, 1), count(*), total(result), total({NEEDS_A_LOOK}) FROM {source} GROUP BY 1",
+        values,
+    )
+    distribution = dict.fromkeys(BUCKETS, 0)
+    for result, count, _, _ in tenths:
+        if result is not None:
+            distribution[nearest_bucket(result)] += count
+    scored = sum(distribution.values())
+    stumbles = library.query(
+        f"""
+        SELECT word.value, count(DISTINCT student_id) AS readers
+        FROM (SELECT student_id, stumbles FROM {source} AND stumbles != '[]'), json_each(stumbles) AS word
+        GROUP BY 1 HAVING readers > 1 ORDER BY readers DESC, length(word.value) DESC LIMIT {STUMBLES_SHOWN}
+        """,
+        values,
+    )
+    read = {
+        (student, assignment): sentences
+        for student, assignment, sentences in library.query(
+            f"SELECT student_id, assignment_id, count(DISTINCT sentence_id) FROM {source} GROUP BY 2, 1",
+            values,
+        )
+    }
+    students = list_students(library, class_id)
+    return Overview(
+        takes=sum(row[1] for row in tenths),
+        to_check=int(sum(row[3] for row in tenths)),
+        mean=sum(row[2] for row in tenths) / scored if scored else None,
+        students=len(students),
+        handed_in=len({student for student, _ in read} & {student.id for student in students}),
+        distribution=distribution,
+        missing=_missing_work(library, class_id, assignment_id, students, read),
+        stumbles=[Stumble(*row) for row in stumbles],
+    )
+
+
+def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
+    """Every student of the class, with their mean in each assignment, oldest first."""
+    assignments = {assignment.id: assignment.name for assignment in list_assignments(library, class_id)}
+    rows = library.query(
+        """
+        SELECT student_id, assignment_id, count(*), avg(result) FROM attempt_details
+        WHERE student_id IN (SELECT id FROM students WHERE class_id = ?) GROUP BY 1, 2 ORDER BY 1, 2
+        """,
+        [class_id],
+    )
+    by_student: defaultdict[int, dict[int | None, tuple[int, float | None]]] = defaultdict(dict)
+    means: defaultdict[int, list[float]] = defaultdict(list)
+    for student_id, assignment_id, takes, mean in rows:
+        by_student[student_id][assignment_id] = takes, mean
+        if mean is not None:
+            means[assignment_id].append(mean)
+    class_means = {assignment_id: fmean(values) for assignment_id, values in means.items()}
+    progress = []
+    for student in list_students(library, class_id):
+        work = by_student[student.id]
+        practice, _ = work.pop(None, (0, None))
+        milestones = [
+            Milestone(row, assignments[row], mean, takes, class_means[row])
+            for row, (takes, mean) in work.items()
+            if row is not None and row in assignments and mean is not None
+        ]
+        progress.append(StudentProgress(student, sum(t for t, _ in work.values()), practice, milestones))
+    return progress
+
+
+def _missing_work(
+    library: Library,
+    class_id: int,
+    assignment_id: int | None,
+    students: list[Student],
+    read: dict[tuple[int, int], int],
+) -> list[MissingWork]:
+    """The newest assignment first."""
+    wanted = dict(library.query("SELECT assignment_id, count(*) FROM sentences GROUP BY 1"))
+    missing = []
+    for assignment in reversed(list_assignments(library, class_id)):
+        for student in students if assignment_id in (None, assignment.id) else []:
+            sentences, count = read.get((student.id, assignment.id)), wanted.get(assignment.id, 0)
+            if sentences is None:
+                missing.append(MissingWork(student.name, assignment.name, 0))
+            elif count > 1 and sentences < count:
+                missing.append(MissingWork(student.name, assignment.name, count - sentences))
+    return missing

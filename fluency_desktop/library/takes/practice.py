@@ -1,0 +1,209 @@
+"""What a learner can practise, and their history of it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.bundled import bundled_sets
+from fluency_desktop.library.classes.sentences import (
+    StoredSentence,
+    list_sentence_sets,
+    sentences_of_assignment,
+    sentences_of_set,
+)
+from fluency_desktop.library.classes.students import add_student, list_students
+from fluency_desktop.library.storage.files import AudioSource
+from fluency_desktop.library.storage.names import name_order
+from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.library.takes.records import (
+    NewAttempt,
+    add_attempts,
+    get_analysis,
+    get_attempt,
+    sentence_of,
+)
+
+FIRST_LEARNER = "Me"
+WEAKEST = "weakest"
+_WEAKEST_COUNT = 10
+_MASTERED = 4.5
+# Work handed in to a class is the teacher's to give back, so it is no part of a learner's own history.
+_OWN = "assignment_id IS NULL OR assignment_id IN (SELECT id FROM assignments WHERE class_id IS NULL)"
+_HISTORY = f"attempts LEFT JOIN scores ON attempt_id = id WHERE student_id = ? AND ({_OWN})"
+
+
+class Exercise(Struct, frozen=True):
+    sentence: StoredSentence | None  # None: free speech
+    assignment_id: int | None = None
+
+    @property
+    def text(self) -> str | None:
+        return self.sentence.text if self.sentence else None
+
+    def prompt(self) -> Prompt | None:
+        return self.sentence.prompt() if self.sentence else None
+
+
+@dataclass(frozen=True)
+class Collection:
+    key: str  # "bundled:starter", "set:3", "homework:5" or WEAKEST
+    name: str
+
+    @property
+    def assignment_id(self) -> int | None:
+        kind, _, number = self.key.partition(":")
+        return int(number) if kind == "homework" else None
+
+
+@dataclass(frozen=True)
+class Learner:
+    id: int
+    name: str
+    class_name: str | None  # None: a profile of their own
+
+
+class Try(Record, frozen=True):
+    id: int
+    assignment_id: int | None
+    text: str | None
+    recorded: float
+    status: Status
+    flag: str
+    value: float | None
+
+    @property
+    def score(self) -> float | None:
+        """A take that is the model played back is not the learner's own progress."""
+        return None if self.flag else self.value
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A learner's scored tries at one text."""
+
+    latest: Try
+    best: float
+    count: int
+
+
+def list_learners(library: Library) -> list[Learner]:
+    """Profiles first, then the students of each class."""
+    rows = library.query(
+        "SELECT students.id, students.name, classes.name "
+        "FROM students LEFT JOIN classes ON classes.id = class_id"
+    )
+    learners = [Learner(*row) for row in rows]
+    return sorted(learners, key=lambda learner: (learner.class_name or "", name_order(learner.name)))
+
+
+def learner_exists(library: Library, learner: int | None) -> bool:
+    return bool(library.value("SELECT 1 FROM students WHERE id = ?", [learner]))
+
+
+def list_collections(library: Library) -> list[Collection]:
+    """Homework first, the newest at the top; then the teacher's sets; then those that come with the app."""
+    return [
+        *(
+            Collection(f"homework:{a.id}", f"Homework · {a.name}")
+            for a in list_assignments(library, None)[::-1]
+        ),
+        *(Collection(f"set:{found.id}", found.name) for found in list_sentence_sets(library)),
+        *(Collection(f"bundled:{found.key}", found.name) for found in bundled_sets()),
+        Collection(WEAKEST, "My weakest sentences"),
+    ]
+
+
+def exercises_of(
+    library: Library, collection: Collection, standings: dict[str | None, Standing]
+) -> list[Exercise]:
+    kind, _, name = collection.key.partition(":")
+    if kind == "bundled":
+        texts = next(found.texts for found in bundled_sets() if found.key == name)
+        return [Exercise(StoredSentence(text, uid="")) for text in texts]
+    if kind == WEAKEST:
+        return [exercise_of(library, standing.latest.id) for standing in weakest(standings)]
+    load = sentences_of_set if kind == "set" else sentences_of_assignment
+    return [Exercise(sentence, collection.assignment_id) for sentence in load(library, int(name))]
+
+
+def exercise_of(library: Library, attempt_id: int) -> Exercise:
+    """What was being read in an attempt, with the teacher's edits if the sentence is still the same."""
+    attempt = get_attempt(library, attempt_id)
+    if sentence := sentence_of(library, attempt):
+        return Exercise(sentence, attempt.assignment_id)
+    return Exercise(StoredSentence(attempt.text, uid="") if attempt.text else None)
+
+
+def history(library: Library, learner: int | None) -> list[Try]:
+    """Oldest first."""
+    return library.records(Try, f"{_HISTORY} ORDER BY recorded, id", [learner])
+
+
+def standings(tries: Sequence[Try]) -> dict[str | None, Standing]:
+    by_text: dict[str | None, list[Try]] = defaultdict(list)
+    for found in tries:
+        if found.score is not None:
+            by_text[found.text].append(found)
+    return {
+        text: Standing(own[-1], max(found.value or 0 for found in own), len(own))
+        for text, own in by_text.items()
+    }
+
+
+def weakest(found: dict[str | None, Standing]) -> list[Standing]:
+    weak = [s for text, s in found.items() if text and (s.latest.score or 0) < _MASTERED]
+    return sorted(weak, key=lambda standing: standing.latest.score or 0)[:_WEAKEST_COUNT]
+
+
+def try_before(
+    library: Library, learner: int | None, text: str | None, moment: float
+) -> tuple[float, Analysis] | None:
+    """The score and analysis of the learner's last scored try at this text."""
+    source = f"{_HISTORY} AND text IS ? AND recorded < ? AND value NOT NULL AND flag = ''"
+    for found in library.records(Try, f"{source} ORDER BY recorded DESC LIMIT 1", [learner, text, moment]):
+        return found.value or 0.0, get_analysis(library, found.id)
+    return None
+
+
+def save_try(
+    library: Library,
+    learner: int | None,
+    exercise: Exercise,
+    audio: AudioSource,
+    analysis: Analysis,
+    *,
+    uid: str,
+    recorded: float,
+    flag: str = "",
+    file_name: str = "",
+) -> int:
+    """Returns whose it became: without a learner, the first profile's, which is made if need be.
+
+    The take is kept even if its sentence or its homework was deleted while it was being read.
+    """
+
+    def still(table: str, row: int | None) -> int | None:
+        return row if library.value(f"SELECT 1 FROM {table} WHERE id = ?", [row]) else None
+
+    with library.operation("Practise", undoable=False):
+        owner = still("students", learner)
+        if owner is None:
+            owner = (list_students(library, None) or [add_student(library, None, FIRST_LEARNER)])[0].id
+        attempt = NewAttempt(
+            audio=audio,
+            analysis=analysis,
+            student_id=owner,
+            assignment_id=still("assignments", exercise.assignment_id),
+            sentence_id=still("sentences", exercise.sentence.id if exercise.sentence else None),
+            file_name=file_name,
+            recorded=recorded,
+            flag=flag,
+            uid=uid,
+        )
+        add_attempts(library, [attempt])
+    return owner

@@ -1,0 +1,75 @@
+"""Deletes students for good: their rows, their audio, and their anchors in every version of every set."""
+
+import json
+
+from msgspec import Struct
+
+from fluency_desktop.library.classes.classes import get_class
+from fluency_desktop.library.classes.students import get_student
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.upkeep.backup import Backup, backups_holding
+from fluency_desktop.library.upkeep.sweep import sweep
+
+
+class Erasure(Struct, frozen=True):
+    """What a deletion would remove, to be said before it is done."""
+
+    name: str
+    class_id: int | None  # set when the whole class goes
+    student_ids: tuple[int, ...]
+    recordings: int
+    anchors: int
+    anchor_sets: tuple[str, ...]
+    backups: tuple[Backup, ...]  # these go on holding the students
+
+
+_STUDENTS = "(SELECT value FROM json_each(:students))"
+_ATTEMPTS = f"""
+    attempts WHERE student_id IN {_STUDENTS}
+    OR assignment_id IN (SELECT id FROM assignments WHERE class_id = :class)
+"""
+# By key: a set that was exported and imported again no longer knows its speakers.
+_ANCHORS = f"""
+    anchors WHERE key IN (
+        SELECT key FROM anchors WHERE student_id IN {_STUDENTS} OR attempt_id IN (SELECT id FROM {_ATTEMPTS})
+    )
+"""
+
+
+def plan_student_erasure(library: Library, student_id: int) -> Erasure:
+    return _plan(library, get_student(library, student_id).name, None, (student_id,))
+
+
+def plan_class_erasure(library: Library, class_id: int) -> Erasure:
+    students = library.column("SELECT id FROM students WHERE class_id = ?", [class_id])
+    return _plan(library, get_class(library, class_id).name, class_id, tuple(students))
+
+
+def erase(library: Library, plan: Erasure) -> None:
+    """It cannot be undone, and it ends the undo history, which holds copies of deleted rows."""
+    chosen = _parameters(plan.class_id, plan.student_ids)
+    with library.operation(f"Delete {plan.name}", undoable=False) as operation:
+        operation.execute(f"DELETE FROM {_ANCHORS}", chosen)
+        operation.execute(f"DELETE FROM students WHERE id IN {_STUDENTS}", chosen)
+        operation.execute("DELETE FROM classes WHERE id = :class", chosen)
+    sweep(library)
+    library.forget_history()
+
+
+def _plan(library: Library, name: str, class_id: int | None, students: tuple[int, ...]) -> Erasure:
+    chosen = _parameters(class_id, students)
+    sets = f"SELECT DISTINCT name FROM anchor_sets WHERE id IN (SELECT set_id FROM {_ANCHORS}) ORDER BY name"
+    uids = library.column(f"SELECT uid FROM students WHERE id IN {_STUDENTS}", chosen)
+    return Erasure(
+        name,
+        class_id,
+        students,
+        library.value(f"SELECT count(*) FROM {_ATTEMPTS}", chosen),
+        library.value(f"SELECT count(DISTINCT key) FROM {_ANCHORS}", chosen),
+        tuple(library.column(sets, chosen)),
+        tuple(backups_holding(library, uids)),
+    )
+
+
+def _parameters(class_id: int | None, students: tuple[int, ...]) -> dict[str, object]:
+    return {"class": class_id, "students": json.dumps(students)}

@@ -1,0 +1,1 @@
+"""Codes to words, for the window, the command line and exports."""

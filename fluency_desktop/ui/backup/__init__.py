@@ -1,1 +1,0 @@
-"""Keeping the library safe: backups, repair and upkeep."""

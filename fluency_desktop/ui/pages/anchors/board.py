@@ -1,0 +1,40 @@
+"""One bucket's column of the board."""
+
+from fluency_desktop.library.anchors.curation import Bucket
+from fluency_desktop.scoring.scale import BUCKET_NAMES, RUBRIC
+from fluency_desktop.ui.pages.anchors.tiles import TILE_HEIGHT, TileList
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets.basics import Badge, Card, ElidedLabel, Label, row
+from fluency_desktop.ui.widgets.charts import BucketMark
+from fluency_desktop.ui.widgets.theme import Tone
+
+_SUGGESTIONS_IN_VIEW = 2
+
+
+class BucketColumn(Card):
+    def __init__(self, context: Context, bucket: int) -> None:
+        name = BUCKET_NAMES[bucket]
+        self.anchors = TileList(context, bucket, f"Anchors for {bucket} {name}")
+        self.suggestions = TileList(context, bucket, f"Suggestions for {bucket} {name}")
+        self.count, self.warning, self._suggested = Label("", "muted"), Badge(), Label("Suggested", "caption")
+        title = ElidedLabel(name, "heading")
+        title.setToolTip(RUBRIC[bucket])
+        super().__init__(
+            row(BucketMark(bucket), (title, 1), self.count),
+            self.warning,
+            (self.anchors, 1),
+            self._suggested,
+            self.suggestions,
+            margin=10,
+        )
+        self.body.setSpacing(8)
+
+    def show_bucket(self, bucket: Bucket, *, editable: bool) -> None:
+        self.count.setText(str(len(bucket.anchors)))
+        self.warning.set(bucket.warning if editable else "", Tone.WARNING)
+        self.anchors.show_tiles(bucket.anchors, editable=editable)
+        self.suggestions.show_tiles(bucket.suggestions, editable=editable)
+        self.suggestions.setFixedHeight(TILE_HEIGHT * min(_SUGGESTIONS_IN_VIEW, len(bucket.suggestions)))
+        self._suggested.setText(f"Suggested ({len(bucket.suggestions)})")
+        for widget in (self._suggested, self.suggestions):
+            widget.setVisible(bool(bucket.suggestions))

@@ -1,0 +1,214 @@
+"""The step between dropping files and importing them: where they go, what was read, and the preview."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from fluency_desktop.analysis.measuring import measure
+from fluency_desktop.exchange.importing.delivery import Delivery
+from fluency_desktop.exchange.importing.plan import Plan, plan_import
+from fluency_desktop.exchange.importing.run import Report, run_import
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.classes import list_classes
+from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.progress import Progress
+from fluency_desktop.ui.pages.classes.forms import RosterDialog
+from fluency_desktop.ui.pages.classes.preview import Preview
+from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Header, Label, column, combo, row
+from fluency_desktop.ui.widgets.forms import labelled, name_field
+from fluency_desktop.ui.widgets.theme import Tone
+from fluency_desktop.wording import counted
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    plan: Plan
+    classes: list[str]
+    assignments: list[str]
+    texts: list[StoredSentence]
+
+
+class ImportView(QWidget):
+    closed = Signal()
+    imported = Signal(object)  # the Report
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._delivery: Delivery | None = None
+        self._plan: Plan | None = None
+        self.class_name = _name_box("Class", "7B English")
+        self.assignment_name = _name_box("Assignment", "Week 1")
+        self.texts, self.preview, self.advice = TextChooser(context), Preview(context), Banner(closable=False)
+        self.roster_button = Button("Add a class list…", self.add_roster, icon="people")
+        self.import_button = Button("Import", self._start, role="primary", icon="download")
+        self.header = Header("Import", "", Button("Cancel", self.close_import), self.import_button)
+        self._form = Card(
+            labelled("Class", self.class_name),
+            self.roster_button,
+            2,
+            labelled("Assignment", self.assignment_name),
+            2,
+            Label("What was read", "strong"),
+            (self.texts, 1),
+        )
+        self._form.setFixedWidth(290)
+        right = column(self.advice, (self.preview, 1))
+        self.setLayout(column(self.header, (row(self._form, (right, 1), gap=12), 1)))
+        self._replan_soon = QTimer(self, singleShot=True, interval=200)
+        self._replan_soon.timeout.connect(self.replan)
+        for box in (self.class_name, self.assignment_name):
+            box.currentTextChanged.connect(self._destination_changed)
+        self.preview.changed.connect(self._summarise)
+
+    def begin(self, delivery: Delivery, source: str, class_name: str, assignment_name: str) -> None:
+        self._release()
+        self._delivery = delivery
+        self.header.subtitle.setText(f"From {source}. Nothing is saved until you press Import.")
+        self._form.setVisible(bool(delivery.recordings))
+        self.class_name.setEditText(class_name)
+        self.assignment_name.setEditText(assignment_name)
+        self.texts.show_sentences([])
+        self.replan()
+
+    def close_import(self) -> None:
+        self._release()
+        self.closed.emit()
+
+    def add_roster(self, path: Path | None = None) -> None:
+        dialog = RosterDialog(self._context, self, self.class_name.currentText().strip(), path)
+        dialog.enrolled.connect(self.class_name.setEditText)
+        dialog.ask()
+
+    def replan(self) -> None:
+        self._replan_soon.stop()
+        self.import_button.setEnabled(False)
+        if self._delivery:
+            names = self.class_name.currentText().strip(), self.assignment_name.currentText().strip()
+            load = partial(_load, self._context.library, self._delivery, *names)
+            self._context.tasks.run(load, self._show, owner=self, key="plan")
+
+    def _destination_changed(self) -> None:
+        self.import_button.setEnabled(False)
+        self._replan_soon.start()
+
+    def _show(self, loaded: _Loaded) -> None:
+        if not self._delivery:
+            return
+        if self._plan:
+            loaded.plan.keep_answers(self._plan)
+        self._plan = loaded.plan
+        _offer(self.class_name, loaded.classes)
+        _offer(self.assignment_name, loaded.assignments)
+        if loaded.texts or self.texts.lines.isReadOnly():
+            self.texts.show_sentences(loaded.texts, fixed=bool(loaded.texts))
+        self.preview.show_plan(loaded.plan)
+
+    def _summarise(self) -> None:
+        if not (plan := self._plan) or not self._delivery:
+            return
+        count, questions = self.preview.new_takes(), len(plan.questions())
+        is_named = not self._delivery.recordings or bool(plan.class_name and plan.assignment_name)
+        self.import_button.set(f"Import {counted(count, 'recording')}" if count else "Import")
+        self.import_button.setEnabled(is_named and bool(plan.senders) and not self._replan_soon.isActive())
+        homework = dict.fromkeys(
+            s.destination.title for s in plan.senders if s.destination is not plan.destination
+        )
+        where = f" Homework goes to {', '.join(homework)}." if homework else ""
+        if not plan.senders:
+            self.advice.say("There is nothing here that can be imported.", Tone.ERROR)
+        elif not is_named:
+            self.advice.say("Name the class and the assignment that these recordings belong to.")
+        elif questions:
+            need = (
+                f"{counted(questions, 'name')} to check. Any that you leave are imported without a student."
+            )
+            self.advice.say(need + where, Tone.WARNING)
+        elif not count:
+            self.advice.say("All of these recordings are in the library already.")
+        else:
+            self.advice.say(f"Every recording has its student.{where}", Tone.SUCCESS)
+
+    def _start(self) -> None:
+        self._context.tasks.run(self.texts.reader(), self._run, owner=self, key="start")
+
+    def _run(self, texts: list[StoredSentence]) -> None:
+        context, plan, delivery = self._context, self._plan, self._delivery
+        if not (plan and delivery) or (delivery.recordings and not texts and not self._is_free_speech()):
+            return
+        new_texts = [] if self.texts.lines.isReadOnly() else texts
+
+        def work(progress: Progress) -> Report:
+            # One engine in memory is enough, unless somebody practises meanwhile, which wakes the other.
+            context.worker.rest()
+            context.voice_worker.rest()
+            try:
+                in_worker = partial(context.bulk_worker.call, measure)
+                return run_import(context.library, plan, new_texts, progress, in_worker)
+            finally:
+                context.bulk_worker.rest()
+
+        self._delivery = None
+        task = context.tasks.run_bulk("Importing and scoring", work, self.imported.emit, owner=self)
+
+        def finished() -> None:
+            delivery.close()
+            if task.is_cancelled:
+                context.notify("Stopped. What was imported is kept; import the same files again to finish.")
+
+        task.finished.connect(finished)
+        self.close_import()
+
+    def _is_free_speech(self) -> bool:
+        return dialogs.confirm(
+            self,
+            "Import without the text?",
+            "Without it, the app cannot check what was read or find skipped words, and each grade waits for "
+            "your decision. You can add the text to the assignment later.",
+            "Import as free speech",
+        )
+
+    def _release(self) -> None:
+        self._context.player.stop()
+        if self._delivery:
+            self._delivery.close()
+        self._delivery = self._plan = None
+
+
+def _load(library: Library, delivery: Delivery, class_name: str, assignment_name: str) -> _Loaded:
+    plan = plan_import(library, delivery, class_name, assignment_name)
+    class_id, assignment_id = plan.destination.class_id, plan.destination.assignment_id
+    return _Loaded(
+        plan,
+        [found.name for found in list_classes(library)],
+        [found.name for found in reversed(list_assignments(library, class_id))] if class_id else [],
+        sentences.sentences_of_assignment(library, assignment_id) if assignment_id else [],
+    )
+
+
+def _name_box(name: str, example: str) -> QComboBox:
+    """Offers the names that there are, and takes a new one."""
+    box = combo(name)
+    field = name_field(example=example)
+    field.setStyleSheet("padding: 0")
+    box.setLineEdit(field)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setCompleter(None)  # type: ignore[arg-type]  # or typing “Week 1” would end as “Week 10”
+    return box
+
+
+def _offer(box: QComboBox, names: list[str]) -> None:
+    if names != [box.itemText(index) for index in range(box.count())]:
+        typed = box.currentText()
+        with QSignalBlocker(box):
+            box.clear()
+            box.addItems(names)
+            box.setEditText(typed)

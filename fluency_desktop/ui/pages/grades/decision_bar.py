@@ -1,0 +1,91 @@
+"""Says why the chosen students have no grade yet, and takes the teacher's decision."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame
+
+from fluency_desktop.library.classes.assignments import Assignment
+from fluency_desktop.library.grading.grades import Choice, Grade, decide
+from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.ui.widgets.basics import STRETCH, Button, ElidedLabel, Label, column, row
+from fluency_desktop.ui.widgets.menus import with_menu
+from fluency_desktop.wording import counted
+
+
+class DecisionBar(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setProperty("role", "well")
+        self._context = context
+        self._assignment: Assignment | None = None
+        self._grades: list[Grade] = []
+        self.title, self.reason = ElidedLabel("", "strong"), Label("", "muted", wrap=True)
+        self.as_read = Button("Grade what was scored", partial(self._decide, Choice.AS_READ))
+        self.as_lowest = Button("Count gaps as 1", partial(self._decide, Choice.MISSING_AS_LOWEST))
+        self.reopen = Button("Take my decision back", partial(self._decide, None), icon="undo")
+        self._other = with_menu(
+            Button("Other…"),
+            ("Give my own score…", self._ask_score),
+            ("Give no grade", partial(self._decide, Choice.NO_GRADE)),
+        )
+        self._listen = Button("Listen", self._review, role="quiet", icon="review")
+        top = row((column(self.title, self.reason, gap=1), 1), self._listen)
+        self.setLayout(
+            column(
+                top, row(self.as_read, self.as_lowest, self.reopen, self._other, STRETCH), gap=8, margin=12
+            )
+        )
+        self.hide()
+
+    def show_grades(self, assignment: Assignment, grades: list[Grade]) -> None:
+        self._assignment, self._grades = assignment, grades
+        self.setVisible(bool(grades))
+        if not grades:
+            return
+        notes = {grade.note for grade in grades}
+        self.title.setText(grades[0].student.name if len(grades) == 1 else counted(len(grades), "student"))
+        self.reason.setText(
+            notes.pop() or _workings(grades) if len(notes) == 1 else "Decide for all of them."
+        )
+        held = [grade for grade in grades if grade.is_held]
+        self.as_read.setVisible(any(grade.counted for grade in held))
+        self.as_lowest.setVisible(any(grade.gaps for grade in held))
+        self.reopen.setVisible(any(grade.decision for grade in grades))
+        self._listen.setVisible(len(grades) == 1 and bool(grades[0].takes))
+
+    def _decide(self, choice: Choice | None, score: float | None = None) -> None:
+        grades = self._grades
+        if choice in (Choice.AS_READ, Choice.MISSING_AS_LOWEST):
+            grades = [g for g in grades if g.is_held and (g.counted or choice is Choice.MISSING_AS_LOWEST)]
+        if assignment := self._assignment:
+            self._context.tasks.write(
+                partial(decide, self._context.library, assignment.id, grades, choice, score)
+            )
+
+    def _ask_score(self) -> None:
+        field = QDoubleSpinBox(minimum=BUCKETS[0], maximum=BUCKETS[-1], singleStep=0.25)
+        field.setAccessibleName("Score")
+        field.setValue(self._grades[0].score or 3)
+        note = Label(
+            "A score from 1 to 5 for the whole assignment. The table turns it into a grade.", wrap=True
+        )
+        if dialogs.Dialog(self, f"Your score for {self.title.text()}", note, field, accept="Save").ask():
+            self._decide(Choice.OWN_SCORE, field.value())
+
+    def _review(self) -> None:
+        if assignment := self._assignment:
+            self._context.go(
+                "review", Selection(assignment.class_id, assignment.id, self._grades[0].student.id)
+            )
+
+
+def _workings(grades: list[Grade]) -> str:
+    if len(grades) > 1:
+        return "Nothing is amiss."
+    scores = [
+        f"{take.score:.2f}{'' if take.teachers_score is None else ' (yours)'}" for take in grades[0].counted
+    ]
+    return f"From {', '.join(scores[:12])}{', …' if len(scores) > 12 else ''}"

@@ -1,0 +1,254 @@
+"""The Grades page: what each student would get, what waits for the teacher, and the ways out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtWidgets import QWidget
+
+from fluency_desktop.library.classes.assignments import Assignment, list_assignments
+from fluency_desktop.library.classes.classes import SchoolClass, list_classes
+from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet, regrade
+from fluency_desktop.library.grading.rules import Rules, save_rules
+from fluency_desktop.library.storage.names import name_order
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.messages.dates import day
+from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
+from fluency_desktop.ui.pages.grades.decision_bar import DecisionBar
+from fluency_desktop.ui.pages.grades.exports import Exports
+from fluency_desktop.ui.pages.grades.rules_card import RulesCard
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.page import Page
+from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.ui.widgets.basics import (
+    Banner,
+    Button,
+    Card,
+    EmptyState,
+    Header,
+    Stat,
+    boxed,
+    combo,
+    row,
+)
+from fluency_desktop.ui.widgets.menus import with_menu
+from fluency_desktop.ui.widgets.scope import fill
+from fluency_desktop.ui.widgets.tables import Column, Table
+from fluency_desktop.ui.widgets.take.score import score_colour
+from fluency_desktop.ui.widgets.theme import Tone, colours
+from fluency_desktop.wording import counted
+
+_CHANGES_LISTED = 10
+
+
+@dataclass(frozen=True)
+class _Shown:
+    classes: list[SchoolClass] = field(default_factory=list)
+    assignments: list[Assignment] = field(default_factory=list)
+    sheet: GradeSheet | None = None
+
+
+class GradesPage(Page):
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
+        self.sheet: GradeSheet | None = None
+        self._wanted: tuple[int | None, int | None] = None, None
+        self.class_box, self.assignment_box = combo("Class"), combo("Assignment")
+        self.class_box.activated.connect(lambda _: self._choose(self.class_box.currentData(), None))
+        self.assignment_box.activated.connect(lambda _: self._choose(None, self.assignment_box.currentData()))
+        self.export_button = self._export_button()
+        self._actions = boxed(row(self.class_box, self.assignment_box, self.export_button))
+        self.moved, self.unclaimed = Banner(closable=False), Banner(closable=False)
+        self.stats = {name: Stat(name) for name in ("Graded", "Held for you", "Nothing in", "Mean score")}
+        self.select_held = Button("Select held", self._select_held, role="quiet", icon="flag")
+        self.table: Table[Grade] = Table("Grades", _columns(), many=True)
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.decisions, self.rules = DecisionBar(context), RulesCard()
+        self.rules.changed.connect(self._save_rules)
+        figures = row(6, *((stat, 1) for stat in self.stats.values()), self.select_held)
+        self._filled = boxed(
+            row((Card(figures, (self.table, 1), self.decisions, margin=14), 1), self.rules, gap=12)
+        )
+        self._empty = EmptyState(
+            "grades",
+            "No grades yet",
+            "Import a class’s recordings, and their grades appear here, ready for Excel, Moodle or Canvas.",
+            Button("Import recordings", partial(context.go, "classes"), role="primary", icon="download"),
+        )
+        header = Header("Grades", "Your own scores win over the app’s.", self._actions)
+        self.lay_out(header, self.moved, self.unclaimed, (self._empty, 1), (self._filled, 1))
+        self._filled.hide()
+
+    def _export_button(self) -> Button:
+        def entry(title: str, export: Callable[[Exports], None]) -> tuple[str, Callable[[], object]]:
+            return title, lambda: export(Exports(self.context, self, self.sheet)) if self.sheet else None
+
+        return with_menu(
+            Button("Export", role="primary", icon="upload"),
+            entry("Excel workbook…", Exports.workbook),
+            entry("Excel workbook of all assignments…", Exports.whole_class),
+            entry("CSV, a row a student…", Exports.grades_csv),
+            entry("CSV, a row a take…", Exports.takes_csv),
+            None,
+            entry("Fill in a Moodle worksheet or Canvas gradebook…", Exports.gradebook),
+            entry("A one-page PDF for each student…", Exports.reports),
+            None,
+            entry("Praat TextGrids…", Exports.textgrids),
+            entry("All labelled takes, for a study…", Exports.labelled_takes),
+        )
+
+    def refresh(self) -> None:
+        load = partial(_load, self.context.library, *self._wanted)
+        self.context.tasks.run(load, self._show, owner=self, key="grades")
+
+    def reveal(self, what: Assignment) -> None:
+        self._choose(what.class_id, what.id)
+
+    def _choose(self, class_id: int | None, assignment_id: int | None) -> None:
+        self._wanted = class_id or self._wanted[0], assignment_id
+        self.refresh()
+
+    def _show(self, shown: _Shown) -> None:
+        earlier, self.sheet = self.sheet, shown.sheet
+        self._empty.setVisible(not shown.sheet)
+        for widget in (self._filled, self._actions, self.moved, self.unclaimed):
+            widget.setVisible(bool(shown.sheet) and widget in (self._filled, self._actions))
+        if not (sheet := shown.sheet):
+            return
+        self._wanted = sheet.school_class.id, sheet.assignment.id
+        fill(self.class_box, ((found.name, found.id) for found in shown.classes), sheet.school_class.id)
+        fill(self.assignment_box, ((a.name, a.id) for a in shown.assignments), sheet.assignment.id)
+        is_same = earlier and earlier.assignment.id == sheet.assignment.id
+        selected = {grade.student.id for grade in self.table.selected()} if is_same else set()
+        self.table.set_rows(sheet.grades)
+        self._select(lambda grade: grade.student.id in selected)
+        self.rules.show_sheet(sheet)
+        self._show_figures(sheet)
+
+    def _show_figures(self, sheet: GradeSheet) -> None:
+        scores = [grade.score for grade in sheet.grades if grade.score is not None]
+        held, absent = sum(g.is_held for g in sheet.grades), sum(not g.takes for g in sheet.grades)
+        figures = (
+            f"{len(scores)}/{len(sheet.grades)}",
+            held,
+            absent,
+            f"{fmean(scores):.2f}" if scores else "–",
+        )
+        for stat, figure in zip(self.stats.values(), figures, strict=True):
+            stat.set(str(figure))
+        self.select_held.setEnabled(bool(held))
+        if sheet.moved:
+            self.moved.say(
+                "The anchors or the model have changed. Exported grades stay as they were until you ask.",
+                Tone.INFO,
+                ("See what would change…", self._offer_regrade),
+            )
+        if sheet.unclaimed:
+            review = partial(self.context.go, "review", Selection(sheet.school_class.id, sheet.assignment.id))
+            self.unclaimed.say(
+                f"{counted(len(sheet.unclaimed), 'recording')} without a student, counting for nobody.",
+                Tone.WARNING,
+                ("Settle in Review", review),
+            )
+
+    def _select(self, matches: Callable[[Grade], bool]) -> None:
+        selection, model = QItemSelection(), self.table.records
+        for number, grade in enumerate(model.rows):
+            if matches(grade):
+                selection.select(model.index(number, 0), model.index(number, 0))
+        flag = QItemSelectionModel.SelectionFlag
+        self.table.selectionModel().select(selection, flag.ClearAndSelect | flag.Rows)
+        self._show_selection()
+
+    def _select_held(self) -> None:
+        self.table.select_first(lambda grade: grade.is_held)
+        self._select(lambda grade: grade.is_held)
+
+    def _show_selection(self) -> None:
+        if self.sheet:
+            self.decisions.show_grades(self.sheet.assignment, self.table.selected())
+
+    def _save_rules(self, rules: Rules) -> None:
+        if self.sheet:
+            self.context.tasks.write(
+                partial(save_rules, self.context.library, self.sheet.assignment.id, rules)
+            )
+
+    def _offer_regrade(self) -> None:
+        if not (sheet := self.sheet):
+            return
+        library, assignment_id = self.context.library, sheet.assignment.id
+
+        def ask(fresh: GradeSheet) -> None:
+            before = {grade.student.id: grade.text for grade in sheet.grades}
+            changes = [
+                f"{grade.student.name}: {before.get(grade.student.id) or 'none'} → {grade.text or 'none'}"
+                for grade in fresh.grades
+                if grade.text != before.get(grade.student.id)
+            ]
+            more = [f"and {len(changes) - _CHANGES_LISTED} more"] if len(changes) > _CHANGES_LISTED else []
+            text = "\n".join(
+                [f"{counted(len(changes), 'grade')} would change.", "", *changes[:_CHANGES_LISTED], *more]
+            )
+            if dialogs.confirm(self, "Update the exported grades?", text.strip(), "Update them"):
+                self.context.tasks.write(
+                    partial(regrade, library, assignment_id),
+                    lambda _: self.context.notify(
+                        "Updated. Export the grades again.", ("Undo", self.context.undo)
+                    ),
+                )
+
+        self.context.tasks.run(partial(grade_sheet, library, assignment_id, afresh=True), ask, owner=self)
+
+
+def _columns() -> list[Column[Grade]]:
+    return [
+        Column(
+            "Student", lambda grade: grade.student.name, 160, lambda grade: name_order(grade.student.name)
+        ),
+        Column(
+            "Score",
+            lambda grade: (
+                ""
+                if grade.score is None
+                else f"{grade.score:.2f}  {BUCKET_NAMES[nearest_bucket(grade.score)]}"
+            ),
+            118,
+            lambda grade: grade.score,
+            lambda grade: score_colour(grade.score),
+        ),
+        Column("Grade", lambda grade: grade.text, 72, lambda grade: grade.step and grade.step.points),
+        Column("Note", lambda grade: _note(grade)[0], colour=lambda grade: colours().tone(_note(grade)[1])),
+    ]
+
+
+def _note(grade: Grade) -> tuple[str, Tone]:
+    notes, tone = [grade.note], Tone.WARNING if grade.is_held else Tone.NEUTRAL
+    if grade.exported and grade.exported.grade != grade.text:
+        notes, tone = [f"Was exported as {grade.exported.grade}", *notes], Tone.WARNING
+    elif grade.exported:
+        notes.append(f"Exported {day(grade.exported.exported)}")
+    elif grade.step and any(t.attempt.doubtful and t.teachers_score is None for t in grade.counted):
+        notes, tone = [*notes, "Worth a listen: the app is unsure"], Tone.INFO
+    ready = f"From {counted(len({take.attempt.id for take in grade.counted}), 'take')}"
+    return " · ".join(filter(None, notes)) or ready, tone
+
+
+def _load(library: Library, class_id: int | None, assignment_id: int | None) -> _Shown:
+    """At first, the assignment that recordings came in for last."""
+    with_work = set(library.column("SELECT class_id FROM assignments"))
+    listed = [found for found in list_classes(library) if found.id in with_work]
+    if not listed:
+        return _Shown()
+    if class_id not in with_work or class_id is None:
+        latest = library.query(
+            "SELECT class_id, assignment_id FROM attempts JOIN assignments ON assignments.id = assignment_id "
+            "WHERE class_id ORDER BY attempts.id DESC LIMIT 1"
+        )
+        class_id, assignment_id = latest[0] if latest else (listed[0].id, None)
+    assignments = list_assignments(library, class_id or listed[0].id)[::-1]
+    current = next((found for found in assignments if found.id == assignment_id), assignments[0])
+    return _Shown(listed, assignments, grade_sheet(library, current.id))

@@ -1,0 +1,263 @@
+"""A one-page PDF for a student. It shows their own work only, and is light whatever the window's theme."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QPen, QPolygonF
+
+from fluency_desktop.analysis.records import Analysis
+from fluency_desktop.audio.decode import decode
+from fluency_desktop.errors import FluencyError
+from fluency_desktop.exchange.formats.saving import file_stems, saving
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.grading.grades import Grade, GradeSheet, Take, grade_sheet, record_export
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import get_analysis
+from fluency_desktop.paths import APP_NAME
+from fluency_desktop.progress import Progress, unreported
+from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, RUBRIC, nearest_bucket
+from fluency_desktop.ui.widgets.take.drawn_take import Take as DrawnTake
+from fluency_desktop.ui.widgets.take.lanes import Lane, paint_axis, paint_lane
+from fluency_desktop.ui.widgets.take.score import scale_share
+from fluency_desktop.ui.widgets.theme import LIGHT, font, light_colours, translucent
+
+# A4 at 96 dots an inch, so that sizes are those of the window.
+_DOTS, _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 96, 794, 1123, 56
+_WIDTH = _PAGE_WIDTH - 2 * _MARGIN
+_SENTENCES_LISTED, _ASSIGNMENTS_PLOTTED, _SECONDS_DRAWN = 6, 8, 15
+_Align, _Weight = Qt.AlignmentFlag, QFont.Weight
+
+History = Sequence[tuple[str, float]]
+
+
+def export_reports(library: Library, sheet: GradeSheet, folder: Path, progress: Progress = unreported) -> int:
+    """For each student who has handed something in or has a grade."""
+    grades = [grade for grade in sheet.grades if grade.takes or grade.step]
+    earlier = [a for a in list_assignments(library, sheet.school_class.id) if a.id < sheet.assignment.id]
+    sheets = [*(grade_sheet(library, a.id) for a in earlier[1 - _ASSIGNMENTS_PLOTTED :]), sheet]
+    written: list[Grade] = []
+    try:
+        for grade, stem in zip(grades, file_stems(grade.student.name for grade in grades), strict=True):
+            progress(len(written), len(grades))
+            history = [
+                (each.assignment.name, found.score)
+                for each in sheets
+                for found in each.grades
+                if found.student.id == grade.student.id and found.score is not None
+            ]
+            with saving(folder / f"{stem}.pdf") as partial:
+                partial.write_bytes(_pdf(library, sheet, grade, history))
+            written.append(grade)
+    finally:
+        record_export(library, sheet, written)
+    return len(written)
+
+
+def _pdf(library: Library, sheet: GradeSheet, grade: Grade, history: History) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF())
+    writer.setResolution(_DOTS)
+    writer.setCreator(APP_NAME)
+    writer.setTitle(f"{grade.student.name}: {sheet.assignment.name}")
+    with QPainter(writer) as painter, light_colours():
+        page = _Page(painter)
+        page.heading(sheet, grade)
+        page.result(sheet, grade)
+        listed = list({take.attempt.id: take for take in grade.counted or grade.takes}.values())
+        if listed:
+            page.sentences(listed)
+            shown = min(listed, key=lambda take: take.score or BUCKETS[-1])
+            analysis = get_analysis(library, shown.attempt.id)
+            if analysis.reading:
+                page.reading(_drawn(library, shown, analysis), is_only=len(listed) == 1)
+        if len(history) > 1:
+            page.history(history)
+        page.comments([take.attempt.comment for take in grade.takes if take.attempt.comment])
+        page.foot(any(take.teachers_score is None for take in grade.counted))
+    return bytes(buffer.data().data())
+
+
+def _drawn(library: Library, take: Take, analysis: Analysis) -> DrawnTake:
+    try:
+        return DrawnTake(decode(library.audio.existing(take.attempt.audio)), analysis)
+    except FluencyError:
+        return DrawnTake(None, analysis)
+
+
+class _Page:
+    """Each method draws a section and moves down."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self._painter, self._top = painter, 52.0
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def heading(self, sheet: GradeSheet, grade: Grade) -> None:
+        self._painter.fillRect(QRectF(0, 0, _PAGE_WIDTH, 10), QColor(LIGHT.accent))
+        self._line("READING FLUENCY", self._next(20), 11, LIGHT.accent_text, _Weight.Bold)
+        self._line(grade.student.name, self._next(40), 28, weight=_Weight.Bold)
+        self._line(f"{sheet.school_class.name}  ·  {sheet.assignment.name}", self._next(22), 14, LIGHT.muted)
+        self._top += 16
+
+    def result(self, sheet: GradeSheet, grade: Grade) -> None:
+        box = self._next(124)
+        self._fill(box, QColor(LIGHT.well), 12)
+        left, top = box.left() + 24, box.top()
+        if grade.score is None or grade.step is None:
+            self._line("No grade yet", QRectF(left, top + 30, 600, 34), 24, weight=_Weight.Bold)
+            self._line("Your teacher will tell you more.", QRectF(left, top + 66, 600, 24), 14, LIGHT.muted)
+            return
+        bucket, scale = nearest_bucket(grade.score), QRectF(box.left() + 216, top + 72, _WIDTH - 264, 8)
+        self._line("Grade", QRectF(left, top + 18, 170, 18), 12, LIGHT.muted)
+        size = 42 if len(grade.text) < 6 else 24
+        self._line(grade.text, QRectF(left, top + 36, 170, 50), size, weight=_Weight.Bold)
+        points = f"{grade.step.points:g} points " if grade.step.name else ""
+        self._line(f"{points}out of {sheet.rules.out_of:g}", QRectF(left, top + 86, 170, 18), 12, LIGHT.muted)
+        words = QRectF(scale.left() - 14, top + 16, scale.width() + 40, 22)
+        title = f"Fluency {grade.score:.2f} of 5: {BUCKET_NAMES[bucket]}"
+        self._line(title, words, 16, LIGHT.bucket(bucket), _Weight.Bold)
+        self._line(RUBRIC[bucket], words.translated(0, 21), 12, LIGHT.muted)
+        self._bar(scale, grade.score)
+        for mark in BUCKETS:
+            label = QRectF(scale.left() + scale_share(mark) * scale.width() - 40, scale.bottom() + 10, 80, 18)
+            self._line(f"{mark} {BUCKET_NAMES[mark]}", label, 11, LIGHT.muted, align=_Align.AlignHCenter)
+        self._dot(
+            QPointF(scale.left() + scale_share(grade.score) * scale.width(), scale.center().y()),
+            grade.score,
+            8,
+        )
+
+    def sentences(self, takes: Sequence[Take]) -> None:
+        self._title("What you read")
+        for take in takes[:_SENTENCES_LISTED]:
+            box = self._next(28)
+            text = take.attempt.text or "Free speech"
+            self._line(text, box.adjusted(0, 0, -170, 0), 13)
+            if take.score is not None:
+                self._bar(QRectF(box.right() - 150, box.center().y() - 3, 104, 6), take.score)
+            score = "No score" if take.score is None else f"{take.score:.2f}"
+            self._line(score, box, 13, weight=_Weight.DemiBold, align=_Align.AlignRight)
+            self._rule(box.bottom())
+        if len(takes) > _SENTENCES_LISTED:
+            self._line(f"and {len(takes) - _SENTENCES_LISTED} more", self._next(22), 12, LIGHT.muted)
+
+    def reading(self, take: DrawnTake, *, is_only: bool) -> None:
+        if not (take.analysis and (span := take.analysis.reading)):
+            return
+        part = f", the first {_SECONDS_DRAWN} seconds" if span.duration > _SECONDS_DRAWN else ""
+        self._title(("Your reading" if is_only else "The one to practise most") + part)
+        wave, words, axis = self._next(96), self._next(26).adjusted(0, 4, 0, 0), self._next(20)
+        scale = _WIDTH / (min(span.duration, _SECONDS_DRAWN) + 0.2)
+        lane = Lane(take, "", LIGHT.accent, wave, words, span.start - 0.1, scale)
+        self._painter.save()
+        self._painter.setClipRect(wave.united(axis))
+        paint_lane(self._painter, lane)
+        paint_axis(self._painter, lane, axis)
+        self._painter.restore()
+        key = "The bars are your voice, and the line is its pitch. Shaded parts are pauses."
+        self._line(key, self._next(24), 11, LIGHT.muted)
+        if measures := take.analysis.measures:
+            figures = {
+                "words a minute": measures.words_per_minute and f"{measures.words_per_minute:.0f}",
+                "syllables a second": f"{measures.speech_rate:.1f}",
+                "mid-phrase pauses": str(sum(not pause.at_punctuation for pause in take.analysis.pauses)),
+                "of the words read": measures.completeness and f"{measures.completeness:.0%}",
+            }
+            box = self._next(50)
+            for place, (caption, figure) in enumerate(item for item in figures.items() if item[1]):
+                cell = QRectF(box.left() + place * _WIDTH / 4, box.top() + 6, _WIDTH / 4, 26)
+                self._line(str(figure), cell, 20, weight=_Weight.Bold)
+                self._line(caption, cell.translated(0, 21), 11, LIGHT.muted)
+
+    def history(self, history: History) -> None:
+        self._title("Your progress")
+        plot = self._next(112).adjusted(22, 8, 0, -24)
+        for mark in BUCKETS:
+            height = plot.bottom() - scale_share(mark) * plot.height()
+            self._rule(height, plot.left())
+            self._line(str(mark), QRectF(_MARGIN, height - 8, 16, 16), 11, LIGHT.muted)
+        step = plot.width() / len(history)
+        xs = plot.left() + step * (np.arange(len(history)) + 0.5)
+        points = [
+            QPointF(x, plot.bottom() - scale_share(s) * plot.height())
+            for x, (_, s) in zip(xs, history, strict=True)
+        ]
+        self._painter.setPen(QPen(QColor(LIGHT.accent), 2))
+        self._painter.drawPolyline(QPolygonF(points))
+        for point, (name, score) in zip(points, history, strict=True):
+            self._dot(point, score, 5)
+            label = QRectF(point.x() - step / 2 + 3, plot.bottom() + 6, step - 6, 18)
+            self._line(name, label, 11, LIGHT.muted, align=_Align.AlignHCenter)
+
+    def comments(self, comments: Sequence[str]) -> None:
+        if not comments:
+            return
+        self._title("From your teacher")
+        box = self._next(_PAGE_HEIGHT - 62 - self._top)
+        text, flags = "\n".join(dict.fromkeys(comments)), Qt.TextFlag.TextWordWrap
+        self._painter.setPen(QColor(LIGHT.text))
+        for pixels in (13, 12, 11, 10, 9):
+            self._painter.setFont(font(pixels))
+            if self._painter.boundingRect(box, flags, text).height() <= box.height():
+                break
+        while self._painter.boundingRect(box, flags, text).height() > box.height() and len(text) > 40:
+            text = text[: len(text) * 9 // 10] + "…"
+        self._painter.drawText(box, flags, text)
+
+    def foot(self, by_machine: bool) -> None:
+        box, now = QRectF(_MARGIN, _PAGE_HEIGHT - 52, _WIDTH, 24), datetime.now()
+        self._rule(box.top())
+        if by_machine:
+            self._line(
+                "Scores are the app’s estimates, except where your teacher gave one.", box, 10, LIGHT.muted
+            )
+        self._line(f"{APP_NAME}, {now.day} {now:%B %Y}", box, 10, LIGHT.muted, align=_Align.AlignRight)
+
+    def _next(self, height: float) -> QRectF:
+        self._top += height
+        return QRectF(_MARGIN, self._top - height, _WIDTH, height)
+
+    def _title(self, text: str) -> None:
+        self._top += 20
+        self._line(text, self._next(28), 15, weight=_Weight.Bold)
+
+    def _line(
+        self,
+        text: str,
+        box: QRectF,
+        pixels: int,
+        colour: str = LIGHT.text,
+        weight: QFont.Weight = _Weight.Normal,
+        align: Qt.AlignmentFlag = _Align.AlignLeft,
+    ) -> None:
+        self._painter.setFont(font(pixels, weight))
+        self._painter.setPen(QColor(colour))
+        metrics, text = self._painter.fontMetrics(), " ".join(text[:400].split())
+        fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        self._painter.drawText(box, align | _Align.AlignVCenter, fitted)
+
+    def _rule(self, height: float, left: float = _MARGIN) -> None:
+        self._painter.setPen(QPen(QColor(LIGHT.line), 1))
+        self._painter.drawLine(QLineF(left, height, _MARGIN + _WIDTH, height))
+
+    def _fill(self, box: QRectF, colour: QColor, radius: float) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(colour)
+        self._painter.drawRoundedRect(box, radius, radius)
+
+    def _bar(self, box: QRectF, score: float) -> None:
+        self._fill(box, translucent(LIGHT.faint, 0.25), box.height() / 2)
+        filled = QRectF(
+            box.left(), box.top(), max(box.height(), scale_share(score) * box.width()), box.height()
+        )
+        self._fill(filled, QColor(LIGHT.bucket(nearest_bucket(score))), box.height() / 2)
+
+    def _dot(self, centre: QPointF, score: float, radius: float) -> None:
+        self._painter.setPen(QPen(QColor(LIGHT.card), 2))
+        self._painter.setBrush(QColor(LIGHT.bucket(nearest_bucket(score))))
+        self._painter.drawEllipse(centre, radius, radius)

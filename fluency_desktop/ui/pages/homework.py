@@ -1,0 +1,89 @@
+"""The three steps of homework in the window: send it home, open it, hand it in."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from fluency_desktop.analysis.measuring import measure
+from fluency_desktop.audio.encode import to_opus
+from fluency_desktop.exchange.formats.saving import safe_stem
+from fluency_desktop.exchange.homework import homework
+from fluency_desktop.exchange.homework.packs import HAND_IN_SUFFIX, HOMEWORK_SUFFIX
+from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import Assignment
+from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.classes.students import get_student
+from fluency_desktop.library.takes.practice import FIRST_LEARNER
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.demo_readings import model_sound
+from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.wording import counted
+
+_HOMEWORK_FILES = f"Homework (*{HOMEWORK_SUFFIX})"
+
+
+def send_home(context: Context, parent: QWidget, assignment: Assignment) -> None:
+    name = safe_stem(assignment.name) + HOMEWORK_SUFFIX
+    if not (path := dialogs.save_file(parent, "Save the homework file", name, _HOMEWORK_FILES)):
+        return
+
+    def voice(sentence: StoredSentence) -> bytes | None:
+        sound = model_sound(context, sentence)
+        return to_opus(sound.samples) if sound else None
+
+    def saved(silent: int) -> None:
+        if silent:
+            dialogs.tell(
+                parent,
+                "The homework is saved, with gaps",
+                f"It has no model reading for {counted(silent, 'sentence')}. Download a voice in Settings, "
+                "or record your own in Sentence sets, and save the file again.",
+            )
+        else:
+            context.notify(f"Saved “{path.name}”. Send this one file to the whole class.")
+
+    write = partial(homework.write_homework, context.library, assignment.id, path, voice)
+    context.tasks.run_bulk("Making the homework file", write, saved, owner=parent)
+
+
+def open_homework(context: Context, parent: QWidget, path: Path | None = None) -> None:
+    """Without a path, it asks for one."""
+
+    def opened(assignment: Assignment) -> None:
+        context.go("practice", assignment)
+        context.notify(f"“{assignment.name}” is ready to read.")
+
+    if chosen := path or dialogs.open_file(parent, "Open homework", _HOMEWORK_FILES):
+        in_worker = partial(context.worker.call, measure)
+        context.tasks.write(lambda: homework.open_homework(context.library, chosen, in_worker), opened)
+
+
+def hand_in(context: Context, parent: QWidget, assignment: Assignment, student_id: int) -> None:
+    library = context.library
+
+    def look() -> tuple[str, int, int]:
+        return (
+            get_student(library, student_id).name,
+            len(homework.takes_to_hand_in(library, assignment.id, student_id)),
+            len(sentences.sentences_of_assignment(library, assignment.id)),
+        )
+
+    def ask(found: tuple[str, int, int]) -> None:
+        profile, read, total = found
+        if not read:
+            dialogs.tell(parent, "Nothing to hand in yet", "Record the sentences first.")
+            return
+        gaps = f"You have read only {read} of the {total} sentences. " if read < total else ""
+        question = f"{gaps}Type your full name, as your teacher knows it."
+        title, typed = f"Hand in “{assignment.name}”", "" if profile == FIRST_LEARNER else profile
+        if not (name := dialogs.ask_text(parent, title, question, typed, action="Next")):
+            return
+        file_name = safe_stem(f"{name} - {assignment.name}") + HAND_IN_SUFFIX
+        if path := dialogs.save_file(parent, "Save your work", file_name, f"Hand-in (*{HAND_IN_SUFFIX})"):
+            context.tasks.write(
+                lambda: homework.write_hand_in(library, assignment.id, student_id, path, name),
+                lambda _: context.notify(f"Saved. Now send “{path.name}” to your teacher."),
+            )
+
+    context.tasks.run(look, ask, owner=parent)

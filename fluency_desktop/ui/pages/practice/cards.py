@@ -1,0 +1,229 @@
+"""The two cards at the top of the Practice page: the text with its buttons, and the score with its tips."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.tips import Tip
+from fluency_desktop.audio.stretch import SLOW_SPEED
+from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
+from fluency_desktop.ui.pages.practice.results import Result
+from fluency_desktop.ui.widgets.basics import (
+    STRETCH,
+    Badge,
+    Button,
+    Card,
+    ElidedLabel,
+    Glyph,
+    Label,
+    clear,
+    column,
+    restyle,
+    row,
+)
+from fluency_desktop.ui.widgets.notices import announce
+from fluency_desktop.ui.widgets.recording import LevelMeter, Recorder
+from fluency_desktop.ui.widgets.take.reading_text import ReadingText
+from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share, score_text
+from fluency_desktop.ui.widgets.theme import Tone
+
+_SOURCES = {
+    "teacher": "Model: your teacher",
+    "bundled": "Model: synthetic voice",
+    "voice": "Model: synthetic voice",
+}
+_FREE_SPEECH = "Talk about anything: your day, a film, a place that you like."
+_SHORT_TEXT = 150
+
+
+class ReadingCard(Card):
+    def __init__(self, tutor: Tutor, recorder: Recorder) -> None:
+        super().__init__(margin=14)
+        self._tutor, self._recorder = tutor, recorder
+        self._shown: tuple[Lesson, bool] | None = None
+        self.has_result = False
+        self.caption, self._source = Label("", "caption"), ElidedLabel("", "caption")
+        self.text = ReadingText(24, most_lines=3)
+        self.back_button = Button("Back to the whole text", role="quiet", icon="undo")
+        self.previous_button = Button("Previous sentence", role="quiet", icon="left", bare=True)
+        self.next_button = Button("Next sentence", role="quiet", icon="right", bare=True)
+        self.listen_button = Button("Listen", tutor.speak, icon="speaker")
+        self.slow_button = Button("Slow", partial(tutor.speak, SLOW_SPEED), icon="speaker")
+        self.record_button = Button("Record", role="primary", icon="microphone")
+        self.record_button.setMinimumWidth(140)
+        for button in (self.listen_button, self.slow_button, self.record_button):
+            restyle(button, large=True)
+        self.record_button.setToolTip("Record or stop (Space)")
+        self.meter = LevelMeter(recorder)
+        self.microphone_button = Button(
+            "Choose and check the microphone", role="quiet", icon="settings", bare=True
+        )
+        self.open_button = Button("Open a file", role="quiet", icon="folder")
+        self.body.setSpacing(2)
+        self.body.setContentsMargins(20, 8, 14, 14)
+        self.body.addLayout(
+            row(
+                self.caption,
+                6,
+                (self._source, 1),
+                self.back_button,
+                self.previous_button,
+                self.next_button,
+                gap=2,
+            )
+        )
+        self.body.addWidget(self.text)
+        self.body.addSpacing(2)
+        self.body.addLayout(
+            row(
+                self.listen_button, self.slow_button, self.record_button, 4, self.meter, STRETCH,
+                self.open_button, self.microphone_button,
+            )
+        )  # fmt: skip
+        tutor.progressed.connect(self.show_state)
+        tutor.word_reached.connect(self.text.light)
+        recorder.changed.connect(self.show_state)
+
+    def show_text(self, result: Result | None = None) -> None:
+        lesson = self._tutor.lesson
+        text, self.has_result = lesson.exercise.text or _FREE_SPEECH, result is not None
+        self._shown = lesson, lesson.prompt is not None
+        if len(text) <= _SHORT_TEXT:
+            self.text.set_size(24 if len(text) < _SHORT_TEXT / 2 else 21, 3)
+        else:
+            self.text.set_size(*((16, 3) if result else (20, 9)))
+        words = [word.text for word in lesson.prompt.words] if lesson.prompt else []
+        fits = result and len(result.analysis.words) == len(words)
+        self.text.show_text(text, words, result.analysis if result and fits else None)
+        self.show_state()
+
+    def show_state(self) -> None:
+        lesson, speed, is_recording = (
+            self._tutor.lesson,
+            self._tutor.speed,
+            self._recorder.recording is not None,
+        )
+        if self._shown != (lesson, lesson.prompt is not None):
+            self.show_text()
+            return
+        self.caption.setText(lesson.caption)
+        source = _SOURCES[lesson.sound.source] if lesson.sound else "Preparing the voice…" if speed else ""
+        self._source.setText(source and f"·   {source}")
+        self.back_button.setVisible(lesson.whole is not None)
+        for button, title, its_speed in (
+            (self.listen_button, "Listen", 1.0),
+            (self.slow_button, "Slow", SLOW_SPEED),
+        ):
+            button.set(title, "stop" if speed == its_speed else "speaker")
+            button.setEnabled(not is_recording and lesson.exercise.text is not None)
+        for button in (
+            self.back_button,
+            self.previous_button,
+            self.next_button,
+            self.open_button,
+            self.microphone_button,
+        ):
+            button.setEnabled(not is_recording)
+        if is_recording:
+            self.record_button.set("Stop", "stop", "live")
+        else:
+            self.record_button.set("Try again" if self.has_result else "Record", "microphone", "primary")
+        self.meter.setVisible(is_recording)
+        self.open_button.setVisible(not is_recording)
+
+
+class FeedbackCard(Card):
+    tip_played = Signal(object)
+    phrase_wanted = Signal(object)  # a range of words
+    free_speech_wanted = Signal()
+    other_text_wanted = Signal()
+    next_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(margin=10)
+        self.dial = ScoreDial()
+        self.headline, self.facts = Label("", "heading", wrap=True), Label("", "muted", wrap=True)
+        self.badge, self._tips = Badge(), column(gap=4)
+        self.tip_labels: list[Label] = []
+        self.buttons: list[Button] = []
+        words = column(
+            STRETCH, row((self.headline, 1), self.badge), self.facts, 4, self._tips, STRETCH, gap=2
+        )
+        self.body.addLayout(row(6, self.dial, (words, 1), 4, gap=18))
+
+    def show_result(self, result: Result) -> None:
+        analysis, said, score = result.analysis, result.feedback, result.take.score
+        self.dial.show_score(score)
+        is_free = analysis.text is None and score is not None
+        self.badge.set(" · ".join(filter(None, ("Free speech" if is_free else "", result.note))), Tone.INFO)
+        clear(self._tips)
+        self.tip_labels, self.buttons = [], []
+        if not score:
+            self.headline.setText("No score this time")
+            self.facts.setText(analysis.message)
+            if analysis.status is Status.DIFFERENT_TEXT:
+                self.buttons = [
+                    Button("I read something else…", self.other_text_wanted.emit, icon="edit"),
+                    Button("Score it as free speech", self.free_speech_wanted.emit),
+                ]
+                self._tips.addLayout(row(*self.buttons, STRETCH))
+        elif result.flag:
+            self.headline.setText("This sounds like the model, not like you")
+            self.facts.setText(
+                "It does not count for your progress. Read it in your own voice, with nothing playing."
+            )
+        else:
+            # Praise would claim more than a doubtful analysis knows.
+            self.headline.setText("This score is less sure than usual." if analysis.doubtful else said.praise)
+            self.facts.setText("  ·  ".join(filter(None, (*self._figures(result), said.change))))
+            for tip in said.tips:
+                self._add_tip(tip, len(analysis.words))
+            if analysis.doubtful and len(said.tips) < 3:
+                self._add_line("Check the text, and read all of it close to the microphone.", "info")
+            elif not said.tips:
+                text = (
+                    "Nothing to fix. Well done!"
+                    if score.value >= 3.5
+                    else "Listen once more, and copy the rhythm."
+                )
+                self._add_line(
+                    text, "star", Button("Next", self.next_wanted.emit, role="quiet", icon="right")
+                )
+        spoken = (
+            score_text(score.value) if score else "",
+            self.headline.text(),
+            *(t.text() for t in self.tip_labels),
+        )
+        announce(self, " ".join(filter(None, spoken)))
+
+    @staticmethod
+    def _figures(result: Result) -> list[str]:
+        measures = result.analysis.measures
+        if not measures or measures.completeness is None:
+            return []
+        return [
+            f"{read_share(measures.completeness)} read",
+            f"{measures.words_per_minute or 0:.0f} words a minute",
+        ]
+
+    def _add_tip(self, tip: Tip, word_count: int) -> None:
+        buttons = [
+            Button("Hear it", partial(self.tip_played.emit, tip), role="quiet", icon="play", bare=True)
+        ]
+        if 1 < len(tip.words) < word_count:
+            buttons.append(
+                Button("Practise", partial(self.phrase_wanted.emit, tip.words), role="quiet", icon="target")
+            )
+        self._add_line(tip.text, "tip", *reversed(buttons))
+
+    def _add_line(self, text: str, icon: str, *buttons: Button) -> None:
+        line, label = QFrame(), Label(text, wrap=True)
+        line.setProperty("role", "well")
+        label.setMinimumHeight(34)
+        glyph = Glyph(icon, {"tip": Tone.WARNING, "star": Tone.SUCCESS}.get(icon, Tone.NEUTRAL))
+        line.setLayout(row(10, glyph, 8, (label, 1), *buttons, gap=0))
+        self.tip_labels.append(label)
+        self.buttons += buttons
+        self._tips.addWidget(line)

@@ -1,0 +1,220 @@
+"""The left of the Practice page: the learner, the set, and its sentences with their best scores."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from fluency_desktop.library.classes.assignments import get_assignment
+from fluency_desktop.library.takes.practice import (
+    WEAKEST,
+    Collection,
+    Exercise,
+    Standing,
+    exercises_of,
+    history,
+    list_collections,
+    standings,
+)
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets.basics import Button, Card, Label, column, combo, row
+from fluency_desktop.ui.widgets.learners import LearnerBox
+from fluency_desktop.ui.widgets.tables import Index
+from fluency_desktop.ui.widgets.take.score import score_colour, score_text
+from fluency_desktop.ui.widgets.theme import colours, font, translucent
+
+_BEST = Qt.ItemDataRole.UserRole
+
+
+@dataclass(frozen=True)
+class Shelf:
+    learner: int | None
+    collections: list[Collection]
+    chosen: Collection
+    exercises: list[Exercise]
+    standings: dict[str | None, Standing]
+
+
+class Picker(QWidget):
+    chosen = Signal(object, str)  # an exercise and its caption
+    loaded = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.shelf: Shelf | None = None
+        self._wants_first = True
+        self.learners, self.sets, self.list = LearnerBox(context), combo("Sentence set"), QListWidget()
+        self.list.setAccessibleName("Sentences")
+        self.list.setProperty("role", "plain")
+        self.list.setItemDelegate(_SentenceDelegate(self.list))
+        self.list.setUniformItemSizes(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.summary = Label("", "caption", wrap=True)
+        self.summary.setContentsMargins(4, 0, 4, 0)
+        self.hand_in_button = Button("Hand in…", self._hand_in, role="primary", icon="upload")
+        self.hand_in_button.hide()
+        self.own_text_button = Button("My own text", role="quiet", icon="edit")
+        self.talk_button = Button("Just talk", role="quiet", icon="microphone")
+        homework = Button("Open a homework file…", self.open_homework, icon="download")
+        others = row(self.own_text_button, self.talk_button, gap=0)
+        self.card = Card(self.sets, self.summary, (self.list, 1), self.hand_in_button, others, margin=8)
+        self.card.body.setSpacing(6)
+        self.setLayout(column(Label("Practice", "title"), self.learners, (self.card, 1), homework, gap=8))
+        self.setFixedWidth(256)
+        self.sets.activated.connect(lambda: self.open(self.sets.currentData()))
+        # Not the current row, which Qt moves by itself when the list gets the focus.
+        self.list.itemSelectionChanged.connect(self._announce)
+
+    def open(self, key: str) -> None:
+        """Opens a set at its first sentence that has no score yet."""
+        self._context.prefer(sentence_set=key)
+        self._wants_first = True
+        self.load()
+        self.list.setFocus()
+
+    def load(self) -> None:
+        library, preferences = self._context.library, self._context.preferences
+        before = None if self._wants_first else self.shelf
+
+        def read() -> Shelf:
+            collections = list_collections(library)
+            chosen = next(
+                (found for found in collections if found.key == preferences.sentence_set), collections[0]
+            )
+            # A sentence counts as read for homework only if it was read as part of that homework.
+            tries = history(library, preferences.learner)
+            scores = standings([t for t in tries if chosen.assignment_id in (None, t.assignment_id)])
+            # The weakest keep their order while the learner works through them.
+            if (
+                before
+                and before.learner == preferences.learner
+                and before.chosen.key == chosen.key == WEAKEST
+            ):
+                return Shelf(before.learner, collections, chosen, before.exercises, scores)
+            return Shelf(
+                preferences.learner, collections, chosen, exercises_of(library, chosen, scores), scores
+            )
+
+        self._context.tasks.run(read, self._show, owner=self, key="shelf")
+
+    def standing(self, text: str | None) -> Standing | None:
+        return self.shelf.standings.get(text) if self.shelf else None
+
+    def step(self, places: int) -> None:
+        if count := self.list.count():
+            self.list.setCurrentRow((self.list.currentRow() + places) % count)
+
+    def release(self) -> None:
+        """The page has moved to a text that is not in the list."""
+        self._wants_first = False
+        self.list.clearSelection()
+
+    def open_homework(self, path: Path | None = None) -> None:
+        from fluency_desktop.ui.pages import homework  # late, to keep the start short
+
+        homework.open_homework(self._context, self, path)
+
+    def _hand_in(self) -> None:
+        from fluency_desktop.ui.pages import homework
+
+        context, learner = self._context, self._context.preferences.learner
+        if self.shelf and (number := self.shelf.chosen.assignment_id) and learner:
+            context.tasks.run(
+                lambda: get_assignment(context.library, number),
+                lambda assignment: homework.hand_in(context, self, assignment, learner),
+                owner=self,
+            )
+
+    def _show(self, shelf: Shelf) -> None:
+        before, self.shelf, number = self.shelf, shelf, self._selected_row()
+        if not before or before.collections != shelf.collections:
+            self.sets.clear()
+            for collection in shelf.collections:
+                self.sets.addItem(collection.name, collection.key)
+        self.sets.setCurrentIndex(shelf.collections.index(shelf.chosen))
+        self.hand_in_button.setVisible(shelf.chosen.assignment_id is not None)
+        self.hand_in_button.setEnabled(self._context.preferences.learner is not None)
+        bests = [found.best if (found := shelf.standings.get(e.text)) else None for e in shelf.exercises]
+        self.list.blockSignals(True)
+        if not before or before.exercises != shelf.exercises:
+            self.list.clear()
+            self.list.addItems(
+                [" ".join((exercise.text or "")[:160].split()) for exercise in shelf.exercises]
+            )
+        for place, best in enumerate(bests):
+            item = self.list.item(place)
+            item.setData(_BEST, best)
+            spoken = f"{item.text()} Best score {score_text(best)}" if best else item.text()
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
+        if self._wants_first or (before and before.chosen != shelf.chosen):
+            number = bests.index(None) if None in bests else 0
+        is_new = (
+            self._wants_first or not before or before.exercises[number:][:1] != shelf.exercises[number:][:1]
+        )
+        if number >= 0:
+            self.list.setCurrentRow(min(number, len(bests) - 1))
+        self.list.blockSignals(False)
+        self._wants_first = False
+        empty = (
+            "Sentences that you found hard will be listed here."
+            if shelf.chosen.key == WEAKEST
+            else "This set is empty."
+        )
+        self.summary.setText(f"{len(bests) - bests.count(None)} of {len(bests)} read" if bests else empty)
+        if is_new:
+            self._announce()
+        self.loaded.emit()
+
+    def _selected_row(self) -> int:
+        return next((index.row() for index in self.list.selectedIndexes()), -1)
+
+    def _announce(self) -> None:
+        if self.shelf and (number := self._selected_row()) >= 0:
+            self.chosen.emit(self.shelf.exercises[number], f"{number + 1} of {len(self.shelf.exercises)}")
+
+
+class _SentenceDelegate(QStyledItemDelegate):
+    """The number, two lines of the text, and the best score."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 48)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, box, best = colours(), option.rect.adjusted(0, 1, 0, -1), index.data(_BEST)
+        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
+            if option.state & QStyle.StateFlag.State_HasFocus:
+                painter.setPen(translucent(theme.accent_text, 0.6))
+            painter.setBrush(QColor(theme.accent_soft if is_selected else theme.well))
+            painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+        painter.setFont(font(12, QFont.Weight.DemiBold))
+        mark = QRect(box.left() + 5, box.center().y() - 10, 31, 22)
+        if best is not None:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(translucent(score_colour(best), 0.14))
+            painter.drawRoundedRect(mark, 7, 7)
+        painter.setPen(QColor(score_colour(best)))
+        painter.drawText(
+            mark, Qt.AlignmentFlag.AlignCenter, str(index.row() + 1) if best is None else f"{best:.1f}"
+        )
+        painter.setFont(font(13))
+        painter.setPen(QColor(theme.text))
+        area, metrics, words = box.adjusted(43, 0, -5, 0), painter.fontMetrics(), index.data().split()
+        fitting = 1
+        while (
+            fitting < len(words) and metrics.horizontalAdvance(" ".join(words[: fitting + 1])) <= area.width()
+        ):
+            fitting += 1
+        lines = (" ".join(words[:fitting]), " ".join(words[fitting:]))
+        text = "\n".join(
+            metrics.elidedText(line, Qt.TextElideMode.ElideRight, area.width()) for line in lines if line
+        )
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.restore()

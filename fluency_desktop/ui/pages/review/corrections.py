@@ -1,0 +1,61 @@
+"""Asks whose a take is, or what was read in it."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from fluency_desktop.library.classes.sentences import sentences_of_assignment
+from fluency_desktop.library.classes.students import list_students
+from fluency_desktop.library.takes import corrections
+from fluency_desktop.library.takes.records import Attempt, set_student
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.ui.widgets.basics import Label, combo
+from fluency_desktop.ui.widgets.scope import fill
+from fluency_desktop.wording import counted
+
+
+def correct_student(context: Context, parent: QWidget, attempt: Attempt) -> None:
+    students = list_students(context.library, attempt.class_id)
+    if not students:
+        dialogs.tell(parent, "No students yet", "Add the students of this class on the Classes page first.")
+        return
+    box = combo("Student")
+    entries = [
+        (f"{s.name} ({s.number or s.email})" if s.number or s.email else s.name, s.id) for s in students
+    ]
+    fill(box, [("Choose a student", None), *entries], attempt.student_id)
+    dialog = dialogs.Dialog(parent, "Who is speaking?", box, accept="Save")
+    box.currentIndexChanged.connect(lambda number: dialog.accept_button.setEnabled(number > 0))
+    dialog.accept_button.setEnabled(box.currentIndex() > 0)
+    if dialog.ask() and (student_id := box.currentData()) is not None:
+        message = f"The take is now under {box.currentText()}."
+        context.tasks.write(
+            lambda: set_student(context.library, attempt.id, student_id),
+            lambda _: context.notify(message, ("Undo", context.undo)),
+        )
+
+
+def correct_text(context: Context, parent: QWidget, attempt: Attempt, ids: list[int]) -> None:
+    sentences = sentences_of_assignment(context.library, attempt.assignment_id or 0)
+    box, editor = combo("Sentence of the assignment"), QPlainTextEdit(attempt.text or "")
+    editor.setAccessibleName("The text that was read")
+    editor.setTabChangesFocus(True)
+    editor.setMaximumHeight(130)
+    entries = [(f"{number}. {s.text[:120]}", s.id) for number, s in enumerate(sentences, 1)]
+    fill(box, [("Choose one of the assignment’s sentences", None), *entries], attempt.sentence_id)
+    box.currentIndexChanged.connect(
+        lambda number: editor.setPlainText(sentences[number - 1].text) if number else None
+    )
+    hint = Label("Leave it empty to score free speech, which is less certain.", "caption")
+    title = "What was read?" if len(ids) == 1 else f"What was read in these {len(ids):,} takes?"
+    items = [box, editor, hint] if sentences else [editor, hint]
+    if not dialogs.Dialog(parent, title, *items, accept="Score again", width=540).ask():
+        return
+    text, sentence = editor.toPlainText(), sentences[box.currentIndex() - 1] if box.currentIndex() else None
+    worker = context.worker if len(ids) == 1 else context.bulk_worker
+    context.tasks.run_bulk(
+        "Scoring again",
+        lambda progress: corrections.correct_text(
+            context.library, ids, text, sentence, worker.analyse_file, progress
+        ),
+        lambda _: context.notify(f"{counted(len(ids), 'take')} scored again.", ("Undo", context.undo)),
+    )

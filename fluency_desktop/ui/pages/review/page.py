@@ -1,0 +1,155 @@
+"""The Review page."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from fluency_desktop.library.classes.students import Student, get_student
+from fluency_desktop.library.storage.store import Change
+from fluency_desktop.library.takes.overview import Overview, StudentProgress, class_overview, student_progress
+from fluency_desktop.library.takes.review import Selection, count_to_check, ordered_ids
+from fluency_desktop.ui.pages.review.overview import OverviewTab
+from fluency_desktop.ui.pages.review.students import StudentsTab
+from fluency_desktop.ui.pages.review.take_detail import TakeDetail
+from fluency_desktop.ui.pages.review.take_list import TakeList
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.page import Page
+from fluency_desktop.ui.widgets.basics import STRETCH, Button, EmptyState, Header, boxed, row
+from fluency_desktop.ui.widgets.keys import bind_keys
+from fluency_desktop.ui.widgets.scope import Scope, ScopePicker
+
+TAKES, OVERVIEW, STUDENTS = range(3)
+
+
+class ReviewPage(Page):
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(context, parent)
+        self._student_id: int | None = None
+        self._listed: object = None
+        self.picker, self.tabs, self._stack = ScopePicker(), QTabBar(), QStackedWidget()
+        self.take_list = TakeList(context.library)
+        self.detail = TakeDetail(context, self.take_list.selected_ids)
+
+        self.student_filter = Button("", lambda: self._only_student(None), role="quiet", icon="close")
+        self.student_filter.hide()
+        self.detail.setMinimumWidth(540)
+        self.empty = EmptyState(
+            "review",
+            "No recordings here yet",
+            "Drop a download from Moodle, Canvas or Drive on this window, or any folder of recordings. "
+            "Each take appears here with its score.",
+            Button("Import recordings", lambda: context.go("classes"), role="primary", icon="download"),
+        )
+        self._takes = boxed(row((self.take_list, 43), (self.detail, 57), gap=12))
+        self._no_class = EmptyState(
+            "people", "Choose a class", "Pick one at the top right to see how it is doing."
+        )
+        for view in (boxed(row()), self._takes, self.empty, self._no_class):
+            self._stack.addWidget(view)
+        for title in ("Takes", "Class overview", "Students"):
+            self.tabs.addTab(title)
+        self.tabs.setAccessibleName("Views of the class")
+        self.lay_out(
+            Header(
+                "Review", "Listen, check and correct. Your score always wins over the app’s.", self.picker
+            ),
+            row(self.tabs, STRETCH, self.student_filter),
+            (self._stack, 1),
+        )
+        self.tabs.currentChanged.connect(self._tab_chosen)
+        self.picker.changed.connect(lambda: self._only_student(None))
+        self.take_list.wishes_changed.connect(self.refresh)
+        self.take_list.chosen.connect(lambda: self.detail.load(self.take_list.current_id))
+
+        self.take_list.table.activated.connect(self.detail.view.toggle_play)
+        deleting = dict.fromkeys(("Del", "Backspace"), self.detail.delete)
+        bind_keys(self.take_list.table, {"Space": self.detail.view.toggle_play, **deleting})
+        self.setFocusProxy(self.take_list.table)
+
+    @cached_property
+    def overview(self) -> OverviewTab:
+        self._stack.addWidget(tab := OverviewTab())
+        return tab
+
+    @cached_property
+    def students(self) -> StudentsTab:
+        self._stack.addWidget(tab := StudentsTab(self.context))
+        tab.takes_wanted.connect(self._show_takes_of)
+        return tab
+
+    def is_affected_by(self, change: Change) -> bool:
+        return change.touches("attempts", "scores", "students", "classes", "assignments", "sentences")
+
+    def reveal(self, what: Selection) -> None:
+        self.picker.wanted = what
+        self.take_list.search.clear()
+        self.take_list.kind.setCurrentIndex(self.take_list.kind.findText(what.show.value[0]))
+        self.tabs.setCurrentIndex(TAKES)
+        self._only_student(
+            None if what.student_id is None else get_student(self.context.library, what.student_id)
+        )
+
+    def leave(self) -> None:
+        self.detail.save_comment()
+
+    def refresh(self) -> None:
+        library, wanted, tab = self.context.library, self.picker.wanted, self.tabs.currentIndex()
+        order = self.take_list.order
+        narrowing = {
+            "student_id": self._student_id,
+            "show": self.take_list.kind.currentData(),
+            "search": self.take_list.search.text(),
+        }
+
+        def load() -> tuple[Scope, Callable[[], None]]:
+            scope = Scope.load(library, wanted)
+            class_id, assignment_id = scope.selection.class_id, scope.selection.assignment_id
+            if tab == TAKES:
+                selection = replace(scope.selection, **narrowing)
+                ids = ordered_ids(library, selection, order)
+                is_empty = not ids and selection == scope.selection
+                to_check = count_to_check(library, selection)
+                return scope, partial(self._show_takes, ids, to_check, is_empty, (selection, order))
+            if class_id is None:
+                return scope, partial(
+                    self._stack.setCurrentWidget, self._no_class if scope.classes else self.empty
+                )
+            if tab == OVERVIEW:
+                return scope, partial(self._show_overview, class_overview(library, class_id, assignment_id))
+            return scope, partial(self._show_students, student_progress(library, class_id))
+
+        def show(loaded: tuple[Scope, Callable[[], None]]) -> None:
+            self.picker.show_scope(loaded[0])
+            self.picker.assignments.setEnabled(tab != STUDENTS)
+            loaded[1]()
+
+        self.context.tasks.run(load, show, owner=self, key="view")
+
+    def _show_takes(self, ids: list[int], to_check: int, is_empty: bool, wishes: object) -> None:
+        self._stack.setCurrentWidget(self.empty if is_empty else self._takes)
+        is_new_list, self._listed = wishes != self._listed, wishes
+        self.take_list.show_ids(ids, to_check, from_top=is_new_list)
+        self.detail.load(self.take_list.current_id)
+
+    def _show_overview(self, overview: Overview) -> None:
+        self.overview.show_overview(overview)
+        self._stack.setCurrentWidget(self.overview)
+
+    def _show_students(self, students: list[StudentProgress]) -> None:
+        self.students.show_students(students)
+        self._stack.setCurrentWidget(self.students)
+
+    def _tab_chosen(self) -> None:
+        self.context.player.stop()
+        self.student_filter.setVisible(self._student_id is not None and self.tabs.currentIndex() == TAKES)
+        self.refresh()
+
+    def _only_student(self, student: Student | None) -> None:
+        self._student_id = student.id if student else None
+        self.student_filter.set(f"Only {student.name[:40]}" if student else "")
+        self._tab_chosen()
+
+    def _show_takes_of(self, student: Student) -> None:
+        self.reveal(Selection(student.class_id, student_id=student.id))

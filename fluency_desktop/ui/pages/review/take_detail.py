@@ -1,0 +1,239 @@
+"""One take in full, with the teacher's own score and comment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget
+
+from fluency_desktop.audio.decode import decode
+from fluency_desktop.errors import FluencyError
+from fluency_desktop.library.anchors.anchor_sets import scorer_for, set_title
+from fluency_desktop.library.storage.scores import current_model
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import (
+    MAX_COMMENT_CHARACTERS,
+    Attempt,
+    delete_attempts,
+    get_analysis,
+    get_attempts,
+    set_comment,
+    set_override,
+)
+from fluency_desktop.messages.dates import moment
+from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
+from fluency_desktop.ui.pages.review import corrections
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.ui.widgets.basics import (
+    Badge,
+    Banner,
+    Button,
+    Card,
+    ElidedLabel,
+    EmptyState,
+    Label,
+    boxed,
+    column,
+    plain_tooltip,
+    row,
+    scrolling,
+)
+from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
+from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.theme import Tone
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    attempt: Attempt
+    take: Take
+    scored_with: str
+    caution: str
+
+
+def _load(library: Library, attempt_id: int, shown: _Loaded | None) -> _Loaded | None:
+    """An edit that leaves the analysis and the score alone keeps the take, and so whatever is playing."""
+    if not (found := get_attempts(library, [attempt_id])):
+        return None
+    attempt, analysis = found[0], get_analysis(library, attempt_id)
+    is_current = attempt.score_model == current_model() if attempt.score is not None else False
+    if shown and (shown.attempt.id, shown.attempt.score, shown.take.analysis) == (
+        attempt.id,
+        attempt.score,
+        analysis,
+    ):
+        take = shown.take
+    else:
+        try:
+            samples = decode(library.audio.existing(attempt.audio))
+        except FluencyError:
+            samples = None
+        take = Take(
+            samples, analysis, scorer_for(library, attempt.score_anchor_set_id) if is_current else None
+        )
+    scored_with = (
+        f"Scored with {set_title(library, attempt.score_anchor_set_id)}, by model {attempt.score_model}"
+    )
+    return _Loaded(attempt, take, "" if attempt.score is None else scored_with, _caution(attempt, is_current))
+
+
+def _caution(attempt: Attempt, is_current: bool) -> str:
+    if attempt.student_id is None:
+        return "Nobody has been matched to this recording. Choose Correct, then Student."
+    if attempt.flag:
+        return attempt.flag
+    if attempt.score is not None and not is_current:
+        return f"An earlier model scored this {attempt.score:.1f}. That stands until it is measured again."
+    if attempt.override is not None:
+        return ""
+    if attempt.disputed:
+        return "Two raters are more than 1 apart. Ask a third on the Label page, or give your own score."
+    if attempt.doubtful and attempt.label is None:
+        return "The app is unsure of this score. Listen before you rely on it."
+    return ""
+
+
+class TakeDetail(Card):
+    def __init__(self, context: Context, selected_ids: Callable[[], list[int]]) -> None:
+        self._pages = QStackedWidget()
+        super().__init__(self._pages, margin=14)
+        self._context, self._selected_ids = context, selected_ids
+        self._shown: _Loaded | None = None
+        self._unsaved: tuple[int, str] | None = None
+        self.name, self.about = ElidedLabel("", "heading"), ElidedLabel("", "caption")
+        self.verdict, self.caution, self.view = Badge(), Banner(closable=False), AnalysisView(context)
+        self.score_buttons = {k: self._score_button(str(k), f"{k} {BUCKET_NAMES[k]}", k) for k in BUCKETS}
+        self.half = self._score_button("+½", "Half a point more", None)
+        self.comment = QLineEdit()
+        self.comment.setPlaceholderText("Comment for the student")
+        self.comment.setAccessibleName("Comment for the student")
+        self.comment.setMaxLength(MAX_COMMENT_CHARACTERS)
+        self._saving = QTimer(self, singleShot=True, interval=500)
+        self._saving.timeout.connect(self.save_comment)
+        self.comment.textEdited.connect(self._comment_edited)
+        self.comment.editingFinished.connect(self.save_comment)
+        heading = row((column(self.name, self.about, gap=1), 1), self.verdict, *self._menus())
+        marks = row(*self.score_buttons.values(), self.half, gap=3)
+        footer = row(Label("Your score", "strong"), marks, 4, (self.comment, 1))
+        self._pages.addWidget(EmptyState("search", "No take matches", "Try another search or filter."))
+        middle = scrolling(column(self.caution, (self.view, 1), gap=4))
+        self._pages.addWidget(boxed(column(heading, (middle, 1), footer, gap=8)))
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return self._shown.attempt if self._shown else None
+
+    def load(self, attempt_id: int | None) -> None:
+        if not self.attempt or self.attempt.id != attempt_id:
+            self.save_comment()
+        library, shown = self._context.library, self._shown
+        self._context.tasks.run(
+            lambda: None if attempt_id is None else _load(library, attempt_id, shown),
+            self._show,
+            owner=self,
+            key="take",
+        )
+
+    def save_comment(self) -> None:
+        if unsaved := self._unsaved:
+            self._unsaved = None
+            self._context.tasks.write(lambda: set_comment(self._context.library, *unsaved))
+
+    def correct_student(self) -> None:
+        if self.attempt:
+            corrections.correct_student(self._context, self, self.attempt)
+
+    def correct_text(self) -> None:
+        if self.attempt:
+            corrections.correct_text(self._context, self, self.attempt, self._selected_ids())
+
+    def delete(self) -> None:
+        context, ids = self._context, self._selected_ids()
+        message = "The take was deleted." if len(ids) == 1 else f"{len(ids):,} takes were deleted."
+        question = f"Delete {len(ids):,} takes?", "Their scores, labels and comments go with them.", "Delete"
+        if ids and (len(ids) == 1 or dialogs.confirm(self, *question, danger=True)):
+            context.tasks.write(
+                lambda: delete_attempts(context.library, ids),
+                lambda _: context.notify(message, ("Undo", context.undo)),
+            )
+
+    def _show(self, loaded: _Loaded | None) -> None:
+        before, self._shown = self._shown, loaded
+        self._pages.setCurrentIndex(int(loaded is not None))
+        if not loaded:
+            self.view.clear()
+            return
+        attempt = loaded.attempt
+        if self.view.take is not loaded.take:
+            self.view.show_take(loaded.take)
+        self.name.setText(attempt.student_name or "Unknown student")
+        about = (attempt.assignment_name or "Practice", moment(attempt.recorded), attempt.file_name)
+        self.about.setText(" · ".join(filter(None, about)))
+        self.about.setToolTip(plain_tooltip(f"{self.about.text()}\n{loaded.scored_with}".strip()))
+        self.caution.hide()
+        if loaded.caution:
+            self.caution.say(loaded.caution, Tone.WARNING)
+        own = "Your score" if attempt.override else "Label" if attempt.label else ""
+        self.verdict.set(own and f"{own} counts: {attempt.result:g}", Tone.INFO)
+        self._show_override(attempt.override)
+        is_same = before is not None and before.attempt.id == attempt.id
+        # What is being typed is newer than what was read; only an undo may replace it.
+        is_typing = self._unsaved or (self.comment.hasFocus() and self.comment.isModified())
+        if not (is_same and is_typing) and self.comment.text() != attempt.comment:
+            self.comment.setText(attempt.comment)
+            self.comment.setCursorPosition(0)
+        self._promote.setEnabled(loaded.take.score is not None)
+
+    def _show_override(self, value: float | None) -> None:
+        self._override = value
+        for bucket, button in self.score_buttons.items():
+            button.setChecked(value is not None and int(value) == bucket)
+        self.half.setChecked(value is not None and value % 1 > 0)
+        self.half.setEnabled(value is not None and value < BUCKETS[-1])
+
+    def _score_button(self, text: str, meaning: str, bucket: int | None) -> Button:
+        button = Button(text, lambda: self._give_score(bucket))
+        button.setProperty("bare", True)
+        button.setCheckable(True)
+        button.setAccessibleName(f"Your score: {meaning}")
+        button.setToolTip(f"{meaning}. Click again to take it back.")
+        return button
+
+    def _give_score(self, bucket: int | None) -> None:
+        """None is the half point."""
+        if not (attempt := self.attempt):
+            return
+        now = self._override or 0
+        value = (
+            int(now) + (0 if now % 1 else 0.5) if bucket is None else None if int(now) == bucket else bucket
+        )
+        self._show_override(value)
+
+        def failed(error: Exception) -> None:
+            self._show(self._shown)
+            self._context.report(error)
+
+        self._context.tasks.write(
+            lambda: set_override(self._context.library, attempt.id, value), None, failed, owner=self
+        )
+
+    def _comment_edited(self, text: str) -> None:
+        if self.attempt:
+            if self._unsaved and self._unsaved[0] != self.attempt.id:
+                self.save_comment()
+            self._unsaved = self.attempt.id, text
+            self._saving.start()
+
+    def _menus(self) -> list[Button]:
+        correct, more = Button("Correct", icon="edit"), Button("More", role="quiet", icon="more", bare=True)
+        corrections_menu, others = QMenu(correct), QMenu(more)
+        corrections_menu.addAction("Student…", self.correct_student)
+        corrections_menu.addAction("Text…", self.correct_text)
+        self._promote = others.addAction(
+            "Make it an anchor…", lambda: self._context.go("anchors", self.attempt)
+        )
+        others.addAction("Delete", self.delete)
+        correct.setMenu(corrections_menu)
+        more.setMenu(others)
+        return [correct, more]

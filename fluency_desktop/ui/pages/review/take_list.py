@@ -1,0 +1,215 @@
+"""The list of takes. It holds their ids, and reads only the rows that come into view."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from fluency_desktop.analysis.records import Status
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import Attempt, get_attempts
+from fluency_desktop.library.takes.review import Order, Show, SortBy, concern
+from fluency_desktop.messages.dates import day
+from fluency_desktop.ui.widgets.basics import STRETCH, Card, ElidedLabel, combo, plain_tooltip, row
+from fluency_desktop.ui.widgets.tables import Index, TableView
+from fluency_desktop.ui.widgets.take.score import score_colour, score_text
+from fluency_desktop.ui.widgets.theme import colours, font, icon, paint_icon, translucent
+from fluency_desktop.wording import counted
+
+_COLUMNS = (
+    ("Student", SortBy.STUDENT),
+    ("Text", SortBy.TEXT),
+    ("Date", SortBy.RECORDED),
+    ("Score", SortBy.SCORE),
+)
+_TEXT, _DATE, _SCORE = 1, 2, 3
+_BLOCK, _BLOCKS_KEPT = 50, 20
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+
+
+def _cell(attempt: Attempt, column: int) -> str:
+    if column == _SCORE:
+        value = "" if attempt.result is None else score_text(attempt.result)
+        return ", ".join(filter(None, (value, "your score" * bool(attempt.teachers_score), concern(attempt))))
+    if column == _DATE:
+        return day(attempt.recorded)
+    if column == _TEXT:
+        unknown = "Free speech" if attempt.status is Status.SCORED else "–"
+        return " ".join((attempt.text or unknown)[:300].split())
+    return attempt.student_name or attempt.file_name or "Unknown"
+
+
+class TakesModel(QAbstractTableModel):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self.ids: list[int] = []
+        self._blocks: dict[int, dict[int, Attempt]] = {}
+
+    def set_ids(self, ids: list[int]) -> None:
+        self._blocks.clear()
+        if ids != self.ids:
+            self.beginResetModel()
+            self.ids = ids
+            self.endResetModel()
+
+    def attempt(self, number: int) -> Attempt | None:
+        """None if it was deleted a moment ago."""
+        block = number // _BLOCK
+        if block not in self._blocks:
+            if len(self._blocks) > _BLOCKS_KEPT:
+                self._blocks.clear()
+            found = get_attempts(self._library, self.ids[block * _BLOCK : (block + 1) * _BLOCK])
+            self._blocks[block] = {attempt.id: attempt for attempt in found}
+        return self._blocks[block].get(self.ids[number])
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.ids)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_COLUMNS)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.ForegroundRole and index.column() in (_TEXT, _DATE):
+            return QColor(colours().muted)
+        if role in (_Role.DisplayRole, _Role.ToolTipRole) and (attempt := self.attempt(index.row())):
+            text = _cell(attempt, index.column())
+            return text if role == _Role.DisplayRole else plain_tooltip(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Horizontal and role == _Role.DisplayRole:
+            return _COLUMNS[section][0]
+        return None
+
+
+class _ScoreCell(QStyledItemDelegate):
+    """The score that counts, with a pencil if it is the teacher's and a warning if it needs a look."""
+
+    def __init__(self, model: TakesModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def displayText(self, value: Any, locale: Any) -> str:
+        return ""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if not (attempt := self._model.attempt(index.row())):
+            return
+        theme, worry = colours(), concern(attempt)
+        if attempt.result is None:
+            text, colour = worry, theme.warning
+        else:
+            text, colour = f"{attempt.result:.1f}", score_colour(attempt.result)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(font(12, QFont.Weight.DemiBold))
+        width = max(38, painter.fontMetrics().horizontalAdvance(text) + 14)
+        pill = QRectF(option.rect.left() + 8, option.rect.center().y() - 10, width, 21)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(translucent(colour, 0.13))
+        painter.drawRoundedRect(pill, 10, 10)
+        painter.setPen(QColor(colour))
+        painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+        if attempt.result is not None:
+            marks = [("edit", theme.muted)] if attempt.teachers_score else []
+            marks += [("warning", theme.warning)] if worry else []
+            for number, (name, tint) in enumerate(marks):
+                paint_icon(
+                    painter, name, tint, QRectF(pill.right() + 7 + 21 * number, pill.top() + 3, 15, 15)
+                )
+        painter.restore()
+
+
+class TakeList(Card):
+    wishes_changed = Signal()  # the filter or the order
+    chosen = Signal()
+
+    def __init__(self, library: Library) -> None:
+        self.search, self.kind = QLineEdit(), combo("Which takes to show")
+        self.doubtful_first, self.count = QCheckBox("Doubtful and unscored first"), ElidedLabel("", "caption")
+        self.takes = TakesModel(library)
+        self.table = TableView("Takes", self.takes, many=True)
+        super().__init__(
+            row((self.search, 1), self.kind),
+            row(self.doubtful_first, STRETCH, self.count),
+            (self.table, 1),
+            margin=12,
+        )
+        self.search.setPlaceholderText("Search names and text")
+        self.search.setAccessibleName("Search names, texts and comments")
+        self.search.setClearButtonEnabled(True)
+        self.search.setMaxLength(200)
+        self.search.addAction(icon("search", colours().faint), QLineEdit.ActionPosition.LeadingPosition)
+        self.kind.setMinimumContentsLength(8)
+        self.setMinimumWidth(280)
+        for show in Show:
+            self.kind.addItem(show.value[0], show)
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for column, width in ((_DATE, 66), (_SCORE, 112)):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+            self.table.setColumnWidth(column, width)
+        self.table.setItemDelegateForColumn(_SCORE, _ScoreCell(self.takes))
+        typing = QTimer(self, singleShot=True, interval=30)
+        typing.timeout.connect(self.wishes_changed)
+        self.search.textChanged.connect(lambda: typing.start())
+        for signal in (
+            self.kind.currentIndexChanged,
+            self.doubtful_first.toggled,
+            header.sortIndicatorChanged,
+        ):
+            signal.connect(self.wishes_changed)
+        self.table.selectionModel().currentRowChanged.connect(self.chosen)
+
+    @property
+    def order(self) -> Order:
+        header = self.table.horizontalHeader()
+        descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        return Order(_COLUMNS[header.sortIndicatorSection()][1], descending, self.doubtful_first.isChecked())
+
+    @property
+    def current_id(self) -> int | None:
+        index = self.table.currentIndex()
+        return self.takes.ids[index.row()] if index.isValid() else None
+
+    def selected_ids(self) -> list[int]:
+        spans = self.table.selectionModel().selection()
+        ranges = [spans.at(number) for number in range(spans.count())]
+        ids = [take for span in ranges for take in self.takes.ids[span.top() : span.bottom() + 1]]
+        return ids or ([] if self.current_id is None else [self.current_id])
+
+    def show_ids(self, ids: list[int], to_check: int, *, from_top: bool) -> None:
+        """After an edit it stays with the same take, or with the one that took its place."""
+        current, number = self.current_id, max(0, self.table.currentIndex().row())
+        scrolled = self.table.verticalScrollBar().value()
+        self.takes.set_ids(ids)
+        self.count.setText(counted(len(ids), "take") + (f" · {to_check:,} to check" if to_check else ""))
+        self.table.viewport().update()
+        if ids and (from_top or not self.table.currentIndex().isValid()):
+            self.table.updateGeometries()
+            self.table.verticalScrollBar().setValue(scrolled)
+            number = 0 if from_top else ids.index(current) if current in ids else min(number, len(ids) - 1)
+            flag = QItemSelectionModel.SelectionFlag
+            self.table.selectionModel().setCurrentIndex(
+                self.takes.index(number, 0), flag.ClearAndSelect | flag.Rows
+            )
+            self.table.scrollTo(self.table.currentIndex())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.setColumnHidden(_DATE, self.width() < 400)
+        self.table.setColumnHidden(_TEXT, self.width() < 340)
+        super().resizeEvent(event)

@@ -1,0 +1,97 @@
+"""What the pages of one window share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from fluency_desktop import problems
+from fluency_desktop.analysis.worker import Worker
+from fluency_desktop.audio.voices import VoiceStore
+from fluency_desktop.errors import FluencyError
+from fluency_desktop.library.classes.pin import TeacherPin
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.ui.shell.player import Player
+from fluency_desktop.ui.shell.preferences import read_preferences, write_preferences
+from fluency_desktop.ui.shell.tasks import Tasks
+from fluency_desktop.ui.widgets.notices import Action
+
+
+class Context(QObject):
+    changed = Signal(object)  # the library changed; always on the UI thread
+    preferences_changed = Signal()
+    voices_changed = Signal()
+    lock_changed = Signal()
+    noticed = Signal(str, object)
+    troubled = Signal(str)
+    page_wanted = Signal(str, object)
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.library, self.home = library, library.home
+        self.tasks = Tasks(self)
+        self.player = Player(self)
+        self.worker = Worker()
+        self.bulk_worker = Worker(background=True, idle_seconds=60)
+        self.voice_worker = Worker(idle_seconds=600)
+        self.voices = VoiceStore(self.home / "voices")
+        self.pin = TeacherPin(self.home)
+        self.is_locked = self.pin.is_set
+        self._preferences_path = self.home / "preferences.json"
+        self.preferences = read_preferences(self._preferences_path)
+        self.tasks.unhandled.connect(self.report)
+        self.player.failed.connect(self.report)
+        library.subscribe(lambda change: self.tasks.post(lambda: self.changed.emit(change)))
+
+    def notify(self, text: str, action: Action | None = None) -> None:
+        """A passing note that something worked, perhaps with a button such as Undo."""
+        self.noticed.emit(text, action)
+
+    def report(self, error: BaseException) -> None:
+        """Shows an error above the page until it is closed."""
+        self.troubled.emit(explain(error))
+
+    def go(self, page: str, what: object = None) -> None:
+        self.page_wanted.emit(page, what)
+
+    def prefer(self, **choices: Any) -> None:
+        if (chosen := replace(self.preferences, **choices)) != self.preferences:
+            self.preferences = chosen
+            self.tasks.write(lambda: write_preferences(self._preferences_path, chosen))
+            self.preferences_changed.emit()
+
+    def undo(self) -> None:
+        self._step(self.library.undo, "Undone", "There is nothing to undo.", ("Redo", self.redo))
+
+    def redo(self) -> None:
+        self._step(self.library.redo, "Done again", "There is nothing to redo.", ("Undo", self.undo))
+
+    def set_locked(self, is_locked: bool) -> None:
+        self.is_locked = is_locked
+        self.lock_changed.emit()
+
+    def close(self) -> None:
+        self.player.close()
+        for worker in (self.worker, self.bulk_worker, self.voice_worker):
+            worker.close()
+        self.tasks.close()
+        self.library.close()
+
+    def _step(self, step: Callable[[], str | None], verb: str, nothing: str, back: Action) -> None:
+        if not self.is_locked:
+            self.tasks.write(
+                step, lambda what: self.notify(f"{verb}: {what}", back) if what else self.notify(nothing)
+            )
+
+
+def explain(error: BaseException) -> str:
+    """Any error in words for the user. One that is our own fault is logged."""
+    if isinstance(error, FluencyError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        name = f" “{Path(str(error.filename)).name}”" if error.filename else " a file"
+        return f"The computer could not use{name}: {error.strerror}."
+    problems.record(error)
+    return f"Something went wrong. The details are in {problems.LOG_NAME}, in the library folder."

@@ -1,0 +1,47 @@
+"""The window's pages, in the order of the sidebar."""
+
+from dataclasses import dataclass
+from enum import Enum
+from importlib import import_module
+
+from fluency_desktop.ui.shell.page import Page
+
+
+class Section(Enum):
+    LEARNER = "Learner"
+    TEACHER = "Teacher"
+    FOOT = ""
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    key: str
+    title: str
+    icon: str
+    section: Section
+    location: str  # "module:Class" inside `ui.pages`
+    opens: tuple[str, ...] = ()  # endings of files that come here from any page; "/" stands for a folder
+
+    def load(self) -> type[Page]:
+        """Imports the page's code, which any thread may do."""
+        module, _, name = self.location.partition(":")
+        page: type[Page] = getattr(import_module(f"fluency_desktop.ui.pages.{module}"), name)
+        return page
+
+
+LEARNER, TEACHER, FOOT = Section
+HOMEWORK = ".fluency-homework"
+DELIVERIES = ("/", ".zip", ".fluency-handin", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
+PAGES = (
+    PageEntry("practice", "Practice", "microphone", LEARNER, "practice.page:PracticePage", (HOMEWORK,)),
+    PageEntry("progress", "Progress", "progress", LEARNER, "progress:ProgressPage"),
+    PageEntry("classes", "Classes", "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
+    PageEntry("review", "Review", "review", TEACHER, "review.page:ReviewPage"),
+    PageEntry("label", "Label", "label", TEACHER, "label.page:LabelPage"),
+    PageEntry("anchors", "Anchors", "anchor", TEACHER, "anchors.page:AnchorsPage", (".fluency-anchors",)),
+    PageEntry("grades", "Grades", "grades", TEACHER, "grades.page:GradesPage"),
+    PageEntry("sets", "Sentence sets", "book", TEACHER, "sets.page:SetsPage", (".txt", ".docx")),
+    PageEntry("backup", "Backup", "archive", FOOT, "backup:BackupPage", (".fluencybackup",)),
+    PageEntry("settings", "Settings", "settings", FOOT, "settings:SettingsPage"),
+)  # fmt: skip

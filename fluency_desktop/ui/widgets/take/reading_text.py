@@ -1,0 +1,275 @@
+"""The text of a reading, with its pauses, skips and repeats marked, and the sounding word lit."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
+from PySide6.QtWidgets import QSizePolicy, QTextEdit
+
+from fluency_desktop.analysis.records import Analysis, ExtraKind, Status, WordStatus
+from fluency_desktop.analysis.tips import word_after
+from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES
+from fluency_desktop.ui.widgets.theme import Tone, colours, font
+
+Mark = tuple[str, Tone]
+_PILL_HEIGHT = 19
+
+
+def marks_before(analysis: Analysis) -> dict[int, list[Mark]]:
+    """What happened before each word, by its number; one past the last word stands for the end."""
+    events: list[tuple[float, int, Mark]] = [
+        (pause.start, word_after(analysis, pause), (f"pause {pause.duration:.1f} s", Tone.WARNING))
+        if not pause.at_punctuation
+        else (pause.start, word_after(analysis, pause), (f"{pause.duration:.1f} s", Tone.NEUTRAL))
+        for pause in analysis.pauses
+        if pause.after_word is not None
+    ]
+    for extra in analysis.extras:
+        outside = {ExtraKind.BEFORE: 0, ExtraKind.AFTER: len(analysis.words)}
+        tone = Tone.NEUTRAL if extra.kind in outside else Tone.ERROR
+        events.append((extra.start, outside.get(extra.kind, extra.word), (EXTRA_NAMES[extra.kind], tone)))
+    marks = defaultdict(list)
+    skipped = [word.status is WordStatus.SKIPPED for word in analysis.words]
+    for number, (this, following) in enumerate(pairwise([*skipped, False])):
+        if this and not following:
+            marks[number + 1].append(("skipped", Tone.ERROR))
+    for _, number, mark in sorted(events):
+        marks[min(max(number, 0), len(analysis.words))].append(mark)
+    return dict(marks)
+
+
+class ReadingText(QTextEdit):
+    words_chosen = Signal(object)  # a range of word numbers, by a click or a drag
+
+    def __init__(self, pixels: int, most_lines: int) -> None:
+        super().__init__()
+        self.marks: dict[int, list[Mark]] = {}
+        self.lit_word: int | None = None
+        self._content: tuple[str, Sequence[str], Analysis | None] = ("", (), None)
+        self._places: list[tuple[int, int]] = []
+        self._chosen = range(0)
+        self._pressed: int | None = None
+        self.setObjectName("reading")
+        self.setAccessibleName("The text")
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAcceptDrops(False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.document().setDocumentMargin(4)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self.set_size(pixels, most_lines)
+
+    def set_size(self, pixels: int, most_lines: int) -> None:
+        self._font, self._most_lines = font(pixels, QFont.Weight.Medium), most_lines
+        self._line = round(pixels * 1.45)
+        self.updateGeometry()
+
+    def show_text(self, text: str, words: Sequence[str] = (), analysis: Analysis | None = None) -> None:
+        """`words` are the text's words in order; an analysis of a scored reading adds its marks."""
+        is_read = analysis and analysis.words and analysis.status in (Status.SCORED, Status.INCOMPLETE)
+        self._content = text, words, analysis if is_read else None
+        self._chosen, self.lit_word = range(0), None
+        self._write()
+
+    def light(self, word: int | None) -> None:
+        if word != self.lit_word:
+            self.lit_word = word
+            self._highlight(range(0) if word is None else range(word, word + 1))
+
+    def choose(self, words: range) -> None:
+        self._chosen = words
+        self._highlight(words)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, min(round(self.document().size().height()), self._most_lines * self._line + 6) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, min(self.sizeHint().height(), 2 * self._line + 8))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.StyleChange and self._content[0] and self._colours is not colours():
+            self._write()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.lit_word is not None and self.lit_word < len(self._places):
+            cursor = self.word_cursor(range(self.lit_word, self.lit_word + 1))
+            end = self.cursorRect(cursor)
+            cursor.setPosition(cursor.anchor())
+            if (start := self.cursorRect(cursor)).top() == end.top():
+                with QPainter(self.viewport()) as painter:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(QColor(colours().accent))
+                    painter.drawRoundedRect(start.united(end).adjusted(-4, -1, 3, 1), 6, 6)
+        super().paintEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._word_under(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if words := self._dragged(event):
+            self.choose(words)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        words, self._pressed = self._dragged(event), None
+        if words:
+            self.words_chosen.emit(words)
+
+    def word_cursor(self, words: range) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._places[words[0]][0])
+        cursor.setPosition(self._places[words[-1]][1], QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _dragged(self, event: QMouseEvent) -> range:
+        if self._pressed is None or (word := self._word_under(event)) is None:
+            return range(0)
+        return range(min(word, self._pressed), max(word, self._pressed) + 1)
+
+    def _word_under(self, event: QMouseEvent) -> int | None:
+        position = self.cursorForPosition(event.position().toPoint()).position()
+        return max(0, bisect_right(self._places, position, key=lambda p: p[0]) - 1) if self._places else None
+
+    def _write(self) -> None:
+        text, words, analysis = self._content
+        self._colours, self._places = colours(), []
+        self.marks = marks_before(analysis) if analysis else {}
+        self.clear()
+        plain, struck = QTextCharFormat(), QTextCharFormat()
+        for each in (plain, struck):
+            each.setFont(self._font)
+        struck.setFontStrikeOut(True)
+        struck.setForeground(QColor(self._colours.error))
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        spacing = cursor.blockFormat()
+        spacing.setLineHeight(self._line, spacing.LineHeightTypes.FixedHeight.value)
+        cursor.setBlockFormat(spacing)
+        done, waiting, waiting_units = 0, "", 0
+        pill_style = cache(self._pill_style)
+
+        def add(piece: str) -> None:
+            """Plain text is gathered and inserted in one go, which keeps a long passage quick."""
+            nonlocal waiting, waiting_units
+            piece = piece.replace("\r", "")
+            waiting, waiting_units = (
+                waiting + piece,
+                waiting_units + len(piece.encode("utf-16-le", "replace")) // 2,
+            )
+
+        def flush(style: QTextCharFormat = plain) -> None:
+            nonlocal waiting, waiting_units
+            cursor.insertText(waiting, style)
+            waiting, waiting_units = "", 0
+
+        for number, word in enumerate([*words, ""]):
+            start = max(done, text.find(word, done)) if word else len(text)
+            between = text[done:start]
+            if number in self.marks:
+                # A mark stands after the punctuation of the word before it.
+                cut = len(between.split()[0]) if number and between[:1].strip() else 0
+                add(between[:cut] + (" " if number else ""))
+                flush()
+                for mark in self.marks[number]:
+                    cursor.insertImage(pill_style(mark))
+                between = between[cut:] if between[cut:][:1].isspace() else " " + between[cut:]
+            add(between)
+            is_skipped = bool(word and analysis and analysis.words[number].status is WordStatus.SKIPPED)
+            if is_skipped:
+                flush()
+            first = cursor.position() + waiting_units
+            add(word)
+            self._places.append((first, cursor.position() + waiting_units))
+            if is_skipped or not word:
+                flush(struck if is_skipped else plain)
+            done = start + len(word)
+        self._places.pop()
+        cursor.endEditBlock()
+        self.verticalScrollBar().setValue(0)
+        described = (
+            f"{name} {f'after {words[number - 1]}' if number else 'at the start'}"
+            for number in sorted(self.marks)[:40]
+            for name, _ in self.marks[number]
+        )
+        self.setAccessibleDescription("; ".join(described))
+        self._highlight(range(0))
+
+    def _pill_style(self, mark: Mark) -> QTextImageFormat:
+        name, tone = mark
+        image, address = (
+            _pill(name, colours().tone(tone), colours().wash(tone), self.devicePixelRatioF()),
+            f"mark:{tone}/{name.replace(' ', '')}",
+        )
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(address), image)
+        style = QTextImageFormat()
+        style.setFont(self._font)
+        style.setName(address)
+        style.setWidth(image.width() / image.devicePixelRatio())
+        style.setHeight(_PILL_HEIGHT)
+        style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        return style
+
+    def _highlight(self, bring_into_view: range) -> None:
+        theme, count, layers = colours(), len(self._places), []
+        lit = range(0) if self.lit_word is None else range(self.lit_word, self.lit_word + 1)
+        for words, ground, ink in (
+            (self._chosen, theme.accent_soft, theme.text),
+            (lit, theme.accent, "white"),
+        ):
+            if words and words.stop <= count:
+                layer = QTextEdit.ExtraSelection()
+                layer.cursor = self.word_cursor(words)
+                layer.format.setBackground(QColor(ground))
+                layer.format.setForeground(QColor(ink))
+                layers.append(layer)
+        self.setExtraSelections(layers)
+        self.viewport().update()
+        if bring_into_view and bring_into_view.stop <= count:
+            box = self.cursorRect(self.word_cursor(bring_into_view[:1]))
+            if not 0 <= box.center().y() <= self.viewport().height() - self._line / 3:
+                self.verticalScrollBar().setValue(self.verticalScrollBar().value() + box.top() - 6)
+
+
+@lru_cache(256)
+def _pill(text: str, colour: str, ground: str, sharpness: float) -> QImage:
+    type_face = font(11, QFont.Weight.DemiBold)
+    box = QRectF(1, 0, QFontMetrics(type_face).horizontalAdvance(text) + 14, _PILL_HEIGHT)
+    image = QImage(
+        QSize(round(box.width() + 2), _PILL_HEIGHT) * sharpness, QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(sharpness)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(ground))
+        painter.drawRoundedRect(box, _PILL_HEIGHT / 2, _PILL_HEIGHT / 2)
+        painter.setFont(type_face)
+        painter.setPen(QColor(colour))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return image

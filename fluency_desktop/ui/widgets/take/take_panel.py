@@ -1,0 +1,157 @@
+"""The tabs under a score: the waveform, the measurements, and a passage's weakest sentences."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QGridLayout, QTabWidget
+
+from fluency_desktop.analysis.records import Analysis
+from fluency_desktop.library.takes.review import STATUS_NAMES
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Label,
+    boxed,
+    clear,
+    column,
+    row,
+    scrolling,
+)
+from fluency_desktop.ui.widgets.tables import Column, Table
+from fluency_desktop.ui.widgets.take.drawn_take import ScoredSentence, Take
+from fluency_desktop.ui.widgets.take.reading_text import ReadingText
+from fluency_desktop.ui.widgets.take.score import AnchorPlot, score_colour, score_text
+from fluency_desktop.ui.widgets.take.timeline import Timeline
+
+WAVEFORM, COMPARISON, SENTENCES, DETAILS = range(4)
+
+
+def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
+    """The name, value and meaning of each figure that was measured."""
+    if not (m := analysis.measures):
+        return []
+    mid_phrase = sum(not pause.at_punctuation for pause in analysis.pauses) if analysis.text else None
+    rows = (
+        ("Speech rate", m.speech_rate, "{:.1f} syllables/s", "With the pauses counted in"),
+        ("Articulation rate", m.articulation_rate, "{:.1f} syllables/s", "With the pauses left out"),
+        ("Words a minute", m.words_per_minute, "{:.0f}", "Words of the text that were read"),
+        (
+            "Mean length of run",
+            m.mean_length_of_run,
+            "{:.1f} syllables",
+            "Said between one pause and the next",
+        ),
+        ("Pauses", len(analysis.pauses), "{}", "Silences inside the reading"),
+        ("Pauses in mid-phrase", mid_phrase, "{}", "Where the text has no break"),
+        ("Break share", m.break_share, "{:.0%}", "The part of the reading that is silence"),
+        (
+            "Break similarity",
+            m.break_similarity,
+            "{:.2f}",
+            "How like the reference breaks the pauses are in length",
+        ),
+        ("Break position similarity", m.break_position_similarity, "{:.2f}", "The same, in place"),
+        ("Pronunciation", m.pronunciation, "{:.2f}", "How well the sounds match what was expected"),
+        ("Pitch", m.pitch_median, "{:.0f} Hz", "The middle of the voice"),
+        ("Pitch range", m.pitch_range, "{:.1f} semitones", "How far the voice rises and falls"),
+    )
+    return [(name, form.format(value), meaning) for name, value, form, meaning in rows if value is not None]
+
+
+def _verdict(row: ScoredSentence) -> str:
+    if row.score is not None:
+        return score_text(row.score)
+    return STATUS_NAMES[row.sentence.status] if row.sentence.span else "Not read"
+
+
+class TakePanel(QTabWidget):
+    """It keeps `text` in step: words light up as they sound, and a word clicked there plays here."""
+
+    def __init__(self, context: Context, text: ReadingText) -> None:
+        super().__init__()
+        self._text = text
+        self._take: Take | None = None
+        self._model: Take | None = None
+        self._wanted = COMPARISON
+        self.timeline, self.anchors, self._figures = Timeline(context), AnchorPlot(), QGridLayout()
+        self._figures.setVerticalSpacing(4)
+        self._figures.setColumnStretch(0, 1)
+        self.sentences = Table[ScoredSentence](
+            "Sentences, the weakest first",
+            [
+                Column("Score", _verdict, 130, lambda r: r.score or 0, lambda r: score_colour(r.score)),
+                Column("No.", lambda r: str(r.number), 56, lambda r: r.number),
+                Column("Sentence (click to hear it)", lambda r: r.sentence.text or "Free speech"),
+            ],
+        )
+        self.sentences.verticalHeader().setDefaultSectionSize(30)
+        details = row((scrolling(column(row(self._figures, 8), STRETCH)), 4), (self.anchors, 5), gap=14)
+        # One timeline serves the first two tabs, and moves to whichever is open.
+        self._holders = [column(), column()]
+        for layout in (*self._holders, details):
+            layout.setContentsMargins(0, 8, 0, 0)
+        self.addTab(boxed(self._holders[WAVEFORM]), "Waveform")
+        self.addTab(boxed(self._holders[COMPARISON]), "Me and the model")
+        self.addTab(self.sentences, "Weakest sentences")
+        self.addTab(boxed(details), "Details")
+        self.tabBar().setAccessibleName("Views of the reading")
+        self.currentChanged.connect(self._tab_chosen)
+        self.sentences.clicked.connect(lambda: self._play_sentence(self.sentences.current()))
+        self.sentences.opened.connect(self._play_sentence)
+        self.timeline.word_reached.connect(text.light)
+        self.timeline.selection_changed.connect(self._show_selection)
+        text.words_chosen.connect(self._play_words)
+        self.show_take(None)
+
+    def show_take(self, take: Take | None, model: Take | None = None) -> None:
+        self._take, self._model = take, model if take and len(take.word_numbers) else None
+        analysis = take.analysis if take else None
+        self.blockSignals(True)
+        self.setTabVisible(COMPARISON, self._model is not None)
+        self.setTabVisible(SENTENCES, bool(take and take.sentences))
+        self.setTabVisible(DETAILS, bool(analysis and analysis.measures))
+        self.setCurrentIndex(self._wanted if self.isTabVisible(self._wanted) else WAVEFORM)
+        self.blockSignals(False)
+        self.sentences.set_rows(sorted(take.sentences if take else [], key=lambda row: row.score or 0))
+        self.anchors.show_take(take)
+        self.timeline.show_take(take, self._model if self.currentIndex() == COMPARISON else None)
+        self._fill_tab()
+
+    def sizeHint(self) -> QSize:
+        """It takes what room there is, and never makes its page scroll for more."""
+        return self.minimumSizeHint()
+
+    def show_timeline(self) -> None:
+        if self.currentIndex() not in (WAVEFORM, COMPARISON):
+            self.setCurrentIndex(COMPARISON if self._model else WAVEFORM)
+
+    def _tab_chosen(self, index: int) -> None:
+        self._wanted = index
+        if index in (WAVEFORM, COMPARISON):
+            self.timeline.show_take(self._take, self._model if index == COMPARISON else None)
+        self._fill_tab()
+
+    def _fill_tab(self) -> None:
+        if self.currentIndex() == DETAILS and self._take and self._take.analysis:
+            clear(self._figures)
+            for number, (name, value, meaning) in enumerate(measurements(self._take.analysis)):
+                label = ElidedLabel(name, "muted")
+                label.setToolTip(meaning)
+                self._figures.addWidget(label, number, 0)
+                self._figures.addWidget(Label(value, "strong"), number, 1)
+        elif self.currentIndex() < len(self._holders) or not self.timeline.parent():
+            self._holders[self.currentIndex() % len(self._holders)].addWidget(self.timeline)
+
+    def _show_selection(self) -> None:
+        chosen = self.timeline.waveform.selection
+        self._text.choose(chosen.words if chosen else range(0))
+
+    def _play_words(self, words: range) -> None:
+        if self._take:
+            self.timeline.play_words(words)
+
+    def _play_sentence(self, row: ScoredSentence | None) -> None:
+        if row:
+            words = range(row.sentence.first_word, row.sentence.stop_word)
+            if row.sentence.span:
+                self.timeline.play_span(row.sentence.span, words)
+            self._text.choose(words)

@@ -1,0 +1,162 @@
+"""A waveform with the buttons that play it."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollBar, QWidget
+
+from fluency_desktop.analysis.records import Span
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, column, row
+from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.lanes import clock
+from fluency_desktop.ui.widgets.take.waveform import Selection, Waveform
+
+# A little air around a word, so that its first and last sounds are whole.
+_MARGIN = 0.03
+
+
+class Timeline(QWidget):
+    word_reached = Signal(object)  # the number of the word that is sounding, or None
+    selection_changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._player = context.player
+        self.waveform = Waveform()
+        self.play_button = Button("Play", self.toggle_play, icon="play")
+        self.model_button = Button("Model", lambda: self._toggle(self.waveform.model), icon="play")
+        self.loop_button = Button("Loop", self._loop_changed, role="quiet", icon="loop", bare=True)
+        self.loop_button.setCheckable(True)
+        self._clock, self._hint = ElidedLabel("", "muted"), ElidedLabel("", "caption")
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._zoom_out = Button(
+            "Zoom out", lambda: self.waveform.zoom(0.5), role="quiet", icon="minus", bare=True
+        )
+        self._zoom_in = Button("Zoom in", lambda: self.waveform.zoom(2), role="quiet", icon="plus", bare=True)
+        self._fit = Button("Show all", self.waveform.fit, role="quiet", icon="fit", bare=True)
+        self._scroll = QScrollBar(Qt.Orientation.Horizontal)
+        self._scroll.setAccessibleName("Scroll the waveform")
+        self.extra_buttons = row()
+        controls = row(
+            self.play_button, self.model_button, self.loop_button, self._clock, self.extra_buttons,
+            (self._hint, 1), row(self._zoom_out, self._zoom_in, self._fit, gap=0), gap=6,
+        )  # fmt: skip
+        self.setLayout(column((self.waveform, 1), self._scroll, 4, controls, gap=0))
+        self.waveform.picked.connect(self._play_selection)
+        self.waveform.view_changed.connect(self._follow_view)
+        self._scroll.valueChanged.connect(self._scrolled)
+        self._player.moved.connect(self._moved)
+        self._player.started.connect(self._show_state)
+        self._player.stopped.connect(self._stopped)
+        self.show_take(None)
+
+    def show_take(self, take: Take | None, model: Take | None = None) -> None:
+        if self._is_mine(self._player.source) and self._player.source not in (take, model):
+            self._player.stop()
+        self.waveform.show_takes(take, model)
+        self.play_button.setEnabled(take is not None and take.samples is not None)
+        self.model_button.setVisible(model is not None)
+        has_words = bool(take and len(take.word_numbers))
+        self._hint.setText("Click a word to hear it. Line: pitch." if has_words else "")
+        if take and take.samples is None:
+            self._hint.setText("The sound of this recording is missing.")
+        self._show_time(0.0)
+        self._show_state()
+        self.selection_changed.emit()
+
+    def play(self) -> None:
+        """From the beginning."""
+        if take := self.waveform.take:
+            self._play(take, Span(0.0, take.duration))
+
+    def toggle_play(self) -> None:
+        self._toggle(self.waveform.take)
+
+    def play_words(self, words: range) -> None:
+        """In the take, or in the model reading if the take left them out."""
+        takes = (self.waveform.take, self.waveform.model)
+        if found := next((take for take in takes if take and take.span_of(words)), None):
+            self.waveform.pick_words(found, words)
+
+    def play_span(self, span: Span, words: range) -> None:
+        if take := self.waveform.take:
+            self.waveform.select(Selection(take, span, words))
+            self._play_selection()
+
+    def _toggle(self, take: Take | None) -> None:
+        if not take:
+            return
+        if self._player.source is take:
+            position = self.waveform.resume_at
+            self._player.stop()
+            self.waveform.set_cursor(take if position and not self.waveform.selection else None, position)
+            return
+        chosen = self.waveform.selection
+        # A single word was heard when it was clicked; Play then means the whole take.
+        keeps_to_selection = chosen and (len(chosen.words) != 1 or self.loop_button.isChecked())
+        if chosen and keeps_to_selection and (span := chosen.span_in(take)):
+            self._play(take, span)
+        else:
+            start = self.waveform.resume_at if take is self.waveform.take else 0.0
+            self._play(take, Span(start, take.duration))
+
+    def _play_selection(self) -> None:
+        self.selection_changed.emit()
+        if chosen := self.waveform.selection:
+            self._play(chosen.take, chosen.span)
+        elif (take := self.waveform.take) and self._player.source is take:
+            self._play(take, Span(self.waveform.resume_at, take.duration))
+        else:
+            self._show_time(self.waveform.resume_at)
+
+    def _play(self, take: Take, span: Span) -> None:
+        if take.samples is not None:
+            loop = self.loop_button.isChecked()
+            self._player.play(take.samples, span.start - _MARGIN, span.end + _MARGIN, source=take, loop=loop)
+
+    def _loop_changed(self) -> None:
+        source, chosen = self._player.source, self.waveform.selection
+        if self._is_mine(source):
+            self._player.stop()
+        if self.loop_button.isChecked():
+            self._toggle(chosen.take if chosen else self.waveform.take)
+
+    def _is_mine(self, source: object) -> bool:
+        return source is not None and source in (self.waveform.take, self.waveform.model)
+
+    def _moved(self, source: Take, seconds: float) -> None:
+        if self._is_mine(source):
+            self.waveform.set_cursor(source, seconds)
+            self.word_reached.emit(source.word_at(seconds, slack=0.1))
+            if source is self.waveform.take:
+                self._show_time(seconds)
+
+    def _stopped(self, source: object) -> None:
+        if self._is_mine(source):
+            self.waveform.set_cursor(None)
+            self.word_reached.emit(None)
+            self._show_state()
+
+    def _show_state(self) -> None:
+        source, take, model = self._player.source, self.waveform.take, self.waveform.model
+        is_playing = take is not None and source is take
+        self.play_button.set(
+            "Me" if model else "Pause" if is_playing else "Play", "pause" if is_playing else "play"
+        )
+        self.model_button.set("Model", "pause" if model and source is model else "play")
+
+    def _show_time(self, seconds: float) -> None:
+        take = self.waveform.take
+        self._clock.setText(f"{clock(seconds)} / {clock(take.duration)}" if take else "")
+
+    def _follow_view(self) -> None:
+        view, hidden = self.waveform.view, round((self.waveform.extent - self.waveform.view.duration) * 1000)
+        self._scroll.blockSignals(True)
+        self._scroll.setRange(0, hidden)
+        self._scroll.setPageStep(round(view.duration * 1000))
+        self._scroll.setSingleStep(round(view.duration * 100))
+        self._scroll.setValue(round(view.start * 1000))
+        self._scroll.blockSignals(False)
+        self._scroll.setVisible(hidden > 0)
+
+    def _scrolled(self, milliseconds: int) -> None:
+        self.waveform.set_view(milliseconds / 1000, self.waveform.view.duration)
