@@ -176,7 +176,7 @@ CHECKS = (
     Check("Models", check_models, is_in_worker=True),
     Check("Codecs", check_codecs, is_in_worker=True),
     Check("Example", check_example, is_in_worker=True),
-    Check("Model voice", check_voice, is_in_worker=True),
+    Check("Demo voice", check_voice, is_in_worker=True),
     Check("Sound devices", check_sound, is_in_worker=False),
     Check("Library", check_library, is_in_worker=False),
 )

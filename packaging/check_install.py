@@ -52,7 +52,7 @@ def write_m4a(path: Path) -> Path:
 def scored_takes(library: Path) -> int:
     address = f"{(library / DATABASE).as_uri()}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
-        return int(connection.execute("SELECT count(score) FROM attempt_details").fetchone()[0])
+        return int(connection.execute("SELECT count(score) FROM take_details").fetchone()[0])
     return 0
 
 

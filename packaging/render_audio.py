@@ -16,7 +16,7 @@ from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES
 from fluency_desktop.library.classes.bundled import SENTENCES, Example, bundled_audio, bundled_sets, examples
 from fluency_desktop.training.hub import voice_path
 
-# Not the model's voice, so that an example stands for a learner.
+# Not the demo's voice, so that an example stands for a learner.
 EXAMPLE_VOICE = "en_US-john-medium"
 
 
@@ -30,7 +30,7 @@ def act_out(example: Example, voice: Path) -> Samples:
 
 
 def main() -> None:
-    learner, model = voice_path(EXAMPLE_VOICE), voice_path(VOICES[BUNDLED_ACCENT].name)
+    learner, demo = voice_path(EXAMPLE_VOICE), voice_path(VOICES[BUNDLED_ACCENT].name)
     for example in examples():
         if not example.path.exists():
             example.path.write_bytes(to_opus(act_out(example, learner)))
@@ -40,7 +40,7 @@ def main() -> None:
     for path in set((SENTENCES / "audio").iterdir()) - set(wanted):
         path.unlink()
     for path in tqdm([path for path in wanted if not path.exists()]):
-        path.write_bytes(to_opus(speak(Prompt.from_text(wanted[path]), model)))
+        path.write_bytes(to_opus(speak(Prompt.from_text(wanted[path]), demo)))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fluency_desktop.library.classes.bundled import bucket_example
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.widgets import dialogs
 
@@ -63,7 +63,7 @@ def use_everything(window, path, *texts):
     window.page("grades").export_button.menu().actions()[0].trigger()
     window.page("backup").back_up()
     yield
-    print(sum(take.score is not None for take in list_attempts(window.context.library)))
+    print(sum(take.score is not None for take in list_takes(window.context.library)))
 
 
 def measure_window(window):

@@ -15,7 +15,7 @@ from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from tests.made_up_class import NAMES
 
 _BUNDLED = bundled_sets()[0].texts[:3]
-# Not quite the bundled texts, or each take would be flagged as their model reading played back.
+# Not quite the bundled texts, or each take would be flagged as their demo reading played back.
 TEXTS = [text.rstrip(".") + "!" for text in _BUNDLED]
 FORMATS = {
     "wav": ("wav", "pcm_s16le"),

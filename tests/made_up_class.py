@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import soundfile
 
+from fluency_desktop.analysis.measuring import Measured
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import add_assignment
@@ -16,7 +17,8 @@ from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.files import audio_name
 from fluency_desktop.library.storage.scores import current_model
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts
+from fluency_desktop.library.takes.measuring import measure_again
+from fluency_desktop.library.takes.records import NewTake, add_takes, get_takes
 from fluency_desktop.scoring.anchors import bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS
 from tests.builders import TEXT, made_up_analysis
@@ -58,7 +60,7 @@ def sound(seed):
 
 def add_class_with_takes(library, scores, name="7B", texts=(TEXT,)):
     """A student for each score, who has handed in the first text."""
-    with library.operation("Set up", undoable=False):
+    with library.operation():
         group = add_class(library, name)
         week = add_assignment(library, group.id, "Week 1")
         stored = sentences.save_assignment_sentences(
@@ -66,7 +68,7 @@ def add_class_with_takes(library, scores, name="7B", texts=(TEXT,)):
         )
         students = [add_student(library, group.id, NAMES[n % len(NAMES)]) for n in range(len(scores))]
         takes = [
-            NewAttempt(
+            NewTake(
                 audio=sound(student.id),
                 analysis=analysis_near(score, texts[0]),
                 student_id=student.id,
@@ -76,8 +78,14 @@ def add_class_with_takes(library, scores, name="7B", texts=(TEXT,)):
             )
             for student, score in zip(students, scores, strict=True)
         ]
-        ids = add_attempts(library, takes)
+        ids = add_takes(library, takes)
     return SimpleNamespace(id=group.id, week=week.id, sentences=stored, students=students, takes=ids)
+
+
+def set_analysis(library, take_id, analysis, sentence_id):
+    """As if measuring the take again had found this."""
+    found = Measured(analysis, sentence_id)
+    measure_again(library, get_takes(library, [take_id]), lambda _: [], lambda *_: found, caption="Measure")
 
 
 def contents(library):
@@ -86,13 +94,13 @@ def contents(library):
         tables = set(schema.tables(connection)) - {"audio_files", "scores"}
     rows = {table: library.query(f"SELECT * FROM {table} ORDER BY rowid") for table in tables}
     return rows | {
-        "scores": library.query("SELECT attempt_id, round(value, 3), anchor_set_id FROM scores ORDER BY 1")
+        "scores": library.query("SELECT take_id, round(value, 3), anchor_set_id FROM scores ORDER BY 1")
     }
 
 
 def assert_sound(library):
     assert library.query("PRAGMA integrity_check") == [("ok",)]
     assert library.query("PRAGMA foreign_key_check") == []
-    assert not library.query("SELECT id FROM attempts EXCEPT SELECT attempt_id FROM analyses")
-    for name in library.column("SELECT audio FROM attempts UNION SELECT audio FROM anchors WHERE audio > ''"):
+    assert not library.query("SELECT id FROM takes EXCEPT SELECT take_id FROM analyses")
+    for name in library.column("SELECT audio FROM takes UNION SELECT audio FROM anchors WHERE audio > ''"):
         assert audio_name(library.audio.existing(name)) == name

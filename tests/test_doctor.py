@@ -14,7 +14,7 @@ from fluency_desktop.doctor import Check, State
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import DamagedLibraryError
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts
+from fluency_desktop.library.takes.records import NewTake, add_takes
 
 LIBRARY_ONLY = [check for check in doctor.CHECKS if check.title == "Library"]
 
@@ -26,8 +26,8 @@ def run_doctor():
 
 def add_recording(home):
     with Library(home) as library:
-        take = NewAttempt(audio=b"sound", analysis=Analysis(Status.NO_SPEECH, model_version()))
-        add_attempts(library, [take], "Add")
+        take = NewTake(audio=b"sound", analysis=Analysis(Status.NO_SPEECH, model_version()))
+        add_takes(library, [take], "Add")
         return library.audio.path(*library.audio.names())
 
 

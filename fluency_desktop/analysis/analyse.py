@@ -55,12 +55,21 @@ def analyse_file(source: Path | bytes, prompt: Prompt | None) -> Analysis:
     try:
         return analyse(decode(source), prompt)
     except DecodeError as error:
-        text = prompt.text if prompt else None
-        return Analysis(Status.UNREADABLE, shipped().settings.version, str(error), text=text)
+        return unreadable(error, prompt)
 
 
-def analyse_best(samples: Samples, prompts: Sequence[Prompt]) -> tuple[int | None, Analysis]:
-    """Which of the texts, at least one, was read. With none, the analysis is of the nearest."""
+def unreadable(error: DecodeError, prompt: Prompt | None) -> Analysis:
+    text = prompt.text if prompt else None
+    return Analysis(
+        Status.UNREADABLE, shipped().settings.version, error.reason, error.error_number, text=text
+    )
+
+
+def analyse_best(samples: Samples, prompts: Sequence[Prompt], among: int = 1) -> tuple[int | None, Analysis]:
+    """Which of the texts, at least one, was read. With none, the analysis is of the nearest.
+
+    The fit must be good enough for the best of them all, or of `among` texts if that is more.
+    """
     networks = shipped()
     is_short = _SHORTEST <= len(samples) <= _SHORT_TAKE
     heard = networks.hear(_excerpt(samples, _whole(samples))) if is_short else None
@@ -69,7 +78,7 @@ def analyse_best(samples: Samples, prompts: Sequence[Prompt]) -> tuple[int | Non
         take = Reading.of(heard.log_posteriors if heard else networks.recognise(samples))
         index = max(_shortlist(take, prompts), key=lambda number: _explained(take, prompts[number], networks))
     if len(prompts[index].parts()) == 1:
-        networks = networks.choosing_among(len(prompts))
+        networks = networks.choosing_among(max(among, len(prompts)))
     analysis = _analyse(samples, prompts[index], networks, heard)
     return (index if analysis.status in _HAS_WORDS else None), analysis
 
@@ -117,7 +126,7 @@ def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: N
     return Analysis(
         verdict.status,
         networks.settings.version,
-        verdict.message,
+        verdict.reason,
         duration=len(samples) / RATE,
         text=prompt.text if prompt else None,
         doubtful=verdict.doubtful,

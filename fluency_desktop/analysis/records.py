@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from fluency_desktop.reasons import Reason
+
 Vector = tuple[float, ...]
 # The two entries of a vector that scoring reads by name; the comparator reads them all.
 FLUENCY, DEVIATION = 0, 1
@@ -100,11 +102,12 @@ class Sentence(Struct, frozen=True):
 
 
 class Analysis(Struct, frozen=True):
-    """Everything measured in a take. It does not depend on anchors, and `msgspec` stores it whole."""
+    """Everything measured in a take. It does not depend on anchors, and `stored.py` keeps it whole."""
 
     status: Status
     model: str  # the version of the networks that made `vector`
-    message: str = ""  # for a take that gets no score: what happened and what to do
+    reason: Reason | None = None  # why it gets no score
+    error_number: int | None = None  # the system's, with Reason.CANNOT_OPEN
     duration: float = 0.0
     text: str | None = None  # None for free speech
     vector: Vector | None = None  # all that scoring needs; set exactly when the status is SCORED
@@ -117,3 +120,7 @@ class Analysis(Struct, frozen=True):
     sentences: tuple[Sentence, ...] = ()
     syllable_times: tuple[float, ...] = ()
     pitch: tuple[int, ...] = ()  # hertz every TRACK_STEP seconds from 0; 0 where there is no voice
+
+    @property
+    def message(self) -> str:
+        return self.reason.explained(self.error_number) if self.reason else ""

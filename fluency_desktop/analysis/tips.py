@@ -12,7 +12,7 @@ MOST_TIPS = 3
 # Shorter silences occur in fluent speech too.
 LEAST_PAUSE = 0.5
 _LEAST_PAUSE_AT_PUNCTUATION = 2.0
-# The time that the words take, against the model's.
+# The time that the words take, against the demo's.
 _SLOW, _FAST = 1.45, 0.72
 _QUOTED_WORDS = 6
 _STUMBLES = (ExtraKind.REPEAT, ExtraKind.RESTART)
@@ -47,20 +47,20 @@ def feedback(
     analysis: Analysis,
     prompt: Prompt | None,
     *,
-    model: Analysis | None = None,
+    demo: Analysis | None = None,
     previous: Analysis | None = None,
     gain: float | None = None,
 ) -> Feedback:
     """`previous` is the last try at this text, and `gain` how far the score has risen since."""
     if analysis.status is not Status.SCORED:
         return Feedback()
-    found = _all_tips(analysis, prompt, model)
-    earlier = _all_tips(previous, prompt, model) if previous and prompt else []
+    found = _all_tips(analysis, prompt, demo)
+    earlier = _all_tips(previous, prompt, demo) if previous and prompt else []
     change = "" if gain is None else _change(gain, found, earlier, prompt)
-    return Feedback(tuple(found[:MOST_TIPS]), _praise(analysis, prompt, found, model), change)
+    return Feedback(tuple(found[:MOST_TIPS]), _praise(analysis, prompt, found, demo), change)
 
 
-def _all_tips(analysis: Analysis, prompt: Prompt | None, model: Analysis | None) -> list[Tip]:
+def _all_tips(analysis: Analysis, prompt: Prompt | None, demo: Analysis | None) -> list[Tip]:
     """The weightiest first. A stumble often brings a pause with it; the two make one tip."""
     if not prompt:
         return sorted(_free_speech_tips(analysis), key=lambda tip: -tip.weight)
@@ -73,7 +73,7 @@ def _all_tips(analysis: Analysis, prompt: Prompt | None, model: Analysis | None)
         place = reading.next_read(tip.word)
         first = places.setdefault(place, tip)
         places[place] = replace(first, weight=max(first.weight, tip.weight))
-    return [*sorted(places.values(), key=lambda tip: -tip.weight), *reading.pace(model)]
+    return [*sorted(places.values(), key=lambda tip: -tip.weight), *reading.pace(demo)]
 
 
 def _free_speech_tips(analysis: Analysis) -> Iterator[Tip]:
@@ -133,20 +133,20 @@ class _Reading:
                 text = f"You stopped between {last} and {following}. Try to join them."
             yield self.tip(TipKind.PAUSE, text, after, both, pause.duration - least + LEAST_PAUSE, pause)
 
-    def pace(self, model: Analysis | None) -> Iterator[Tip]:
-        """Names the phrase that is furthest from the model's pace, if the whole reading is far from it."""
-        whole = slowness(self.analysis, model)
-        if not model or whole is None or _FAST <= whole <= _SLOW:
+    def pace(self, demo: Analysis | None) -> Iterator[Tip]:
+        """Names the phrase that is furthest from the demo's pace, if the whole reading is far from it."""
+        whole = slowness(self.analysis, demo)
+        if not demo or whole is None or _FAST <= whole <= _SLOW:
             return
         ends = [n + 1 for n, word in enumerate(self.prompt.words[:-1]) if word.break_after is not Break.NONE]
         phrases = [range(first, stop) for first, stop in pairwise([0, *ends, len(self.prompt.words)])]
         stretches = [phrase[n : n + 4] for phrase in phrases for n in range(max(1, len(phrase) - 3))]
-        paces = {words: pace for words in stretches if (pace := slowness(self.analysis, model, words))}
+        paces = {words: pace for words in stretches if (pace := slowness(self.analysis, demo, words))}
         words = (max if whole > 1 else min)(paces, key=paces.__getitem__)
         text = (
-            f"You were slower than the model, most of all in {self.quote(words)}. Try a little faster."
+            f"You were slower than the demo, most of all in {self.quote(words)}. Try a little faster."
             if whole > 1
-            else f"You were faster than the model, most of all in {self.quote(words)}. Take your time."
+            else f"You were faster than the demo, most of all in {self.quote(words)}. Take your time."
         )
         yield self.tip(TipKind.PACE, text, words.start, words, 0.0)
 
@@ -182,19 +182,19 @@ def word_after(analysis: Analysis, pause: Pause) -> int:
     return following
 
 
-def slowness(analysis: Analysis, model: Analysis | None, words: range | None = None) -> float | None:
-    """How many times longer the words took than in the model reading, with the pauses left out."""
-    if not model or len(model.words) != len(analysis.words):
+def slowness(analysis: Analysis, demo: Analysis | None, words: range | None = None) -> float | None:
+    """How many times longer the words took than in the demo reading, with the pauses left out."""
+    if not demo or len(demo.words) != len(analysis.words):
         return None
     mine = theirs = 0.0
     for number in words or range(len(analysis.words)):
-        word, other = analysis.words[number], model.words[number]
+        word, other = analysis.words[number], demo.words[number]
         if not (word.start is None or word.end is None or other.start is None or other.end is None):
             mine, theirs = mine + word.end - word.start, theirs + other.end - other.start
     return mine / theirs if mine and theirs else None
 
 
-def _praise(analysis: Analysis, prompt: Prompt | None, tips: list[Tip], model: Analysis | None) -> str:
+def _praise(analysis: Analysis, prompt: Prompt | None, tips: list[Tip], demo: Analysis | None) -> str:
     kinds = {tip.kind for tip in tips}
     if not prompt:
         return (
@@ -202,7 +202,7 @@ def _praise(analysis: Analysis, prompt: Prompt | None, tips: list[Tip], model: A
             if tips
             else "You kept talking, with no long stops."
         )
-    pace = slowness(analysis, model)
+    pace = slowness(analysis, demo)
     has_stops = TipKind.PAUSE in kinds or any(
         pause.duration >= LEAST_PAUSE and not pause.at_punctuation for pause in analysis.pauses
     )
@@ -211,7 +211,7 @@ def _praise(analysis: Analysis, prompt: Prompt | None, tips: list[Tip], model: A
         for phrase, is_true in (
             ("read every word", TipKind.SKIP not in kinds),
             ("kept going with no long stops", not has_stops),
-            ("said the words at the model’s speed", pace is not None and 0.8 <= pace <= 1.25),
+            ("said the words at the demo’s speed", pace is not None and 0.8 <= pace <= 1.25),
             ("did not go back over any word", not any(extra.kind in _STUMBLES for extra in analysis.extras)),
         )
         if is_true
@@ -236,5 +236,5 @@ _MENDED = {
     TipKind.REPEAT: "This time you said “{}” just once.",
     TipKind.PAUSE: "The stop at “{}” is gone.",
     TipKind.FILLER: "The “um” before “{}” is gone.",
-    TipKind.PACE: "Your speed is closer to the model’s.",
+    TipKind.PACE: "Your speed is closer to the demo’s.",
 }

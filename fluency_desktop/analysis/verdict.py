@@ -11,15 +11,7 @@ from fluency_desktop.analysis.alignment.evidence import match_evidence
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.text.phones import SILENCE, count_syllables
-
-MESSAGES = {
-    Status.SCORED: "",
-    Status.NO_SPEECH: "No speech was heard. Check the microphone, move closer to it and try again.",
-    Status.DIFFERENT_TEXT: "This does not sound like the text. Check the text, then read it again.",
-    Status.INCOMPLETE: "Only part of the text was heard. Read it again, from the first word to the last.",
-    Status.TOO_NOISY: "There is too much noise. Try a quieter place, closer to the microphone.",
-}
-TOO_LITTLE_SPEECH = "There is too little speech to score without a text. Say at least one whole sentence."
+from fluency_desktop.reasons import Reason
 
 _SILENT_POWER = 1e-9  # 90 dB under full scale
 _SHORTEST_SPEECH = 0.15
@@ -34,11 +26,13 @@ _DOUBT_UNKNOWN_SHARE = 0.35
 class Verdict(NamedTuple):
     status: Status
     doubtful: bool = False
-    reason: str = ""
+    is_too_short: bool = False
 
     @property
-    def message(self) -> str:
-        return self.reason or MESSAGES[self.status]
+    def reason(self) -> Reason | None:
+        if self.is_too_short:
+            return Reason.TOO_LITTLE_SPEECH
+        return None if self.status is Status.SCORED else Reason(self.status.value)
 
 
 def match(reading: Reading, networks: Networks) -> float:
@@ -81,7 +75,7 @@ def _judge_text(reading: Reading, networks: Networks) -> Verdict:
 def _judge_free_speech(reading: Reading) -> Verdict:
     phones = reading.segments.phone[reading.is_phone].tolist()
     if count_syllables(phones) < _LEAST_FREE_SYLLABLES or len(set(phones)) < _LEAST_FREE_SOUNDS:
-        return Verdict(Status.NO_SPEECH, reason=TOO_LITTLE_SPEECH)
+        return Verdict(Status.NO_SPEECH, is_too_short=True)
     if reading.certainty[reading.is_phone].mean() < _LEAST_FREE_CERTAINTY:
         return Verdict(Status.NO_SPEECH)
     return Verdict(Status.SCORED)

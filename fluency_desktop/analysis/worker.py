@@ -4,7 +4,7 @@ import multiprocessing
 import pickle
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
@@ -12,12 +12,14 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from fluency_desktop.analysis.measuring import Expected, Measured, Sound, measure
 from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.problems import Fault, outline
 from fluency_desktop.processes import keep_to_one_thread, lower_priority, return_free_memory
+from fluency_desktop.translation import tr
 
 T = TypeVar("T")
 
@@ -50,8 +52,9 @@ class Worker:
     def analyse(self, samples: Samples, prompt: Prompt | None) -> Analysis:
         return cast(Analysis, self.call(_engine, "analyse", samples, prompt, seconds=_allowance(samples)))
 
-    def analyse_file(self, source: Path | bytes, prompt: Prompt | None) -> Analysis:
-        return cast(Analysis, self.call(_engine, "analyse_file", source, prompt))
+    def measure(self, sound: Sound, choices: Sequence[Expected]) -> Measured:
+        seconds = FILE_SECONDS if isinstance(sound, Path | bytes) else _allowance(sound)
+        return self.call(measure, sound, choices, seconds=seconds)
 
     def call(self, function: Callable[..., T], *arguments: object, seconds: float = FILE_SECONDS) -> T:
         """Runs a module-level function in the process. If the process dies, a new one tries once more."""
@@ -63,14 +66,14 @@ class Worker:
                     result, error = _receive(connection, seconds)
                 except TimeoutError:
                     self._restart()
-                    raise WorkerError("Measuring this recording took too long. Try again.") from None
+                    raise WorkerError(tr("Measuring this recording took too long. Try again.")) from None
                 except (EOFError, OSError):
                     self._restart()
                     continue
                 if error:
                     raise error
                 return cast(T, result)
-        raise WorkerError("Measuring this recording stopped unexpectedly. Try again.")
+        raise WorkerError(tr("Measuring this recording stopped unexpectedly. Try again."))
 
     def rest(self) -> None:
         """Frees the process's memory until the next call."""
@@ -88,7 +91,7 @@ class Worker:
 
     def _ready_connection(self) -> Connection:
         if self._is_closed:
-            raise WorkerError("The app is closing.")
+            raise WorkerError(tr("The app is closing."))
         _, connection = self._running or self._start()
         if not self._is_ready:
             _receive(connection, START_SECONDS)

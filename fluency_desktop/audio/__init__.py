@@ -1,4 +1,4 @@
-"""Samples in, samples out: decoding, recording, playback and the model voice."""
+"""Samples in, samples out: decoding, recording, playback and the demo voice."""
 
 import ctypes
 import sys

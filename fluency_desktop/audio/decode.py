@@ -8,8 +8,9 @@ from typing import BinaryIO
 import av
 import numpy as np
 
-from fluency_desktop.audio.samples import MAX_MINUTES, RATE, Samples, to_index, to_mono
+from fluency_desktop.audio.samples import RATE, Samples, to_index, to_mono
 from fluency_desktop.errors import FluencyError
+from fluency_desktop.reasons import MAX_MINUTES, Reason
 
 # Playlists and other formats that point elsewhere are left out: opening a file must never reach the network.
 _FORMATS = "wav,w64,aiff,au,caf,flac,mp3,aac,ac3,mov,ogg,matroska,amr,asf,avi,mpeg,mpegts,flv,wv"
@@ -21,6 +22,13 @@ _BLOCK_FRAMES = 2**15
 class DecodeError(FluencyError):
     """The file holds no sound that can be used."""
 
+    def __init__(self, reason: Reason, error_number: int | None = None) -> None:
+        super().__init__(reason, error_number)
+        self.reason, self.error_number = reason, error_number
+
+    def __str__(self) -> str:
+        return self.reason.explained(self.error_number)
+
 
 def decode(source: Path | bytes, rate: int = RATE) -> Samples:
     """The sound of a file, or of a file's bytes, as mono samples."""
@@ -28,30 +36,28 @@ def decode(source: Path | bytes, rate: int = RATE) -> Samples:
         with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
             return _decode(file, rate)
     except av.FFmpegError as error:
-        raise DecodeError(
-            "This file is not a recording, or it is damaged. Save or send it again, as WAV, MP3 or M4A."
-        ) from error
+        raise DecodeError(Reason.DAMAGED_FILE) from error
     except OSError as error:
-        raise DecodeError(f"This file cannot be opened: {error.strerror}.") from error
+        raise DecodeError(Reason.CANNOT_OPEN, error.errno) from error
 
 
 def _decode(file: BinaryIO, rate: int) -> Samples:
     if not file.read(1):
-        raise DecodeError("This file is empty. Save or send the recording again.")
+        raise DecodeError(Reason.EMPTY_FILE)
     file.seek(0)
     options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "max_probe_packets": "1"}
     with av.open(_Unnamed(file), "r", options=options) as container:
         streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
         if not streams:
-            raise DecodeError("This file has no sound in it. Record again with the microphone on.")
+            raise DecodeError(Reason.NO_SOUND_TRACK)
         blocks, length = [], 0
         for block in _blocks(container, streams[0], rate):
             blocks.append(block)
             length += len(block)
             if length > _MAX_SECONDS * rate:
-                raise _too_long()
+                raise DecodeError(Reason.TOO_LONG)
     if not length:
-        raise DecodeError("No sound could be read from this file. Save or send the recording again.")
+        raise DecodeError(Reason.NOTHING_DECODED)
     widest = max(block.shape[1] for block in blocks)
     joined = np.concatenate([b if b.shape[1] == widest else b[:, :1].repeat(widest, 1) for b in blocks])
     return to_mono(np.nan_to_num(joined, copy=False, posinf=0, neginf=0))
@@ -61,7 +67,7 @@ def _blocks(container: av.container.InputContainer, stream: av.AudioStream, rate
     """Arrays of (frames, channels); a packet that will not decode becomes silence of its length."""
     # A header's length can be a guess, as in an MP3 without an index, so it is checked before it refuses.
     if (container.duration or 0) / av.time_base > _MAX_SECONDS and _is_long(container, stream):
-        raise _too_long()
+        raise DecodeError(Reason.TOO_LONG)
     converter, shape, lost = _Converter(rate), None, 0.0
     for packet in _packets(container, stream):
         try:
@@ -71,7 +77,7 @@ def _blocks(container: av.container.InputContainer, stream: av.AudioStream, rate
             continue
         for frame in frames:
             if lost > _MAX_SECONDS:
-                raise _too_long()
+                raise DecodeError(Reason.TOO_LONG)
             if shape != (new_shape := (frame.format.name, frame.layout, frame.sample_rate)) or lost:
                 yield from converter.finish()
                 converter, shape = _Converter(rate), new_shape
@@ -127,10 +133,6 @@ def _is_long(container: av.container.InputContainer, stream: av.AudioStream) -> 
 
 def _seconds(packet: "av.Packet[av.AudioStream]") -> float:
     return float(packet.duration * packet.time_base) if packet.duration and packet.time_base else 0.0
-
-
-def _too_long() -> DecodeError:
-    return DecodeError(f"This recording is longer than {MAX_MINUTES} minutes. Cut it into shorter parts.")
 
 
 class _Unnamed:

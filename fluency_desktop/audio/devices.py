@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from fluency_desktop.errors import FluencyError
+from fluency_desktop.translation import tr
 
 # PortAudio is not thread-safe: streams are opened and closed, and devices listed, under this lock.
 _LOCK = threading.RLock()
@@ -24,8 +25,11 @@ def sound_system() -> Iterator[Any]:
             import sounddevice
         except OSError as error:
             raise DeviceError(
-                "This computer’s sound library (PortAudio) is missing, so nothing can be recorded or played. "
-                "On Linux, install the package libportaudio2. Files can still be opened and scored."
+                tr(
+                    "This computer’s sound library (PortAudio) is missing, so nothing can be recorded or "
+                    "played. On Linux, install the package libportaudio2. Files can still be opened and "
+                    "scored."
+                )
             ) from error
         yield sounddevice
 

@@ -17,7 +17,7 @@ def to_flac(samples: Samples) -> bytes:
 
 
 def to_opus(samples: Samples, bit_rate: int = 24_000) -> bytes:
-    """For model readings, which only have to sound good and be small."""
+    """For demo readings, which only have to sound good and be small."""
     file = io.BytesIO()
     with av.open(file, "w", "ogg", options={"fflags": "bitexact"}) as container:
         stream = container.add_stream("libopus", RATE, layout="mono", bit_rate=bit_rate)

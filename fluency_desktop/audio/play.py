@@ -8,6 +8,7 @@ import soxr
 
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.samples import RATE, Samples, to_index
+from fluency_desktop.translation import tr
 
 _BLOCK_SECONDS = 0.03
 _FADE_SECONDS = 0.004
@@ -43,12 +44,12 @@ class Playback:
                 devices.start(stream)
             except (sound.PortAudioError, ValueError) as error:
                 raise devices.DeviceError(
-                    "No speaker or headphones were found. Plug them in and try again."
+                    tr("No speaker or headphones were found. Plug them in and try again.")
                 ) from error
         try:
             self._feed(stream)
         except sound.PortAudioError as error:
-            raise devices.DeviceError("The speaker stopped working. Check it and try again.") from error
+            raise devices.DeviceError(tr("The speaker stopped working. Check it and try again.")) from error
         finally:
             devices.close(stream)
 

@@ -14,7 +14,9 @@ import soxr
 
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.listening import Levels
-from fluency_desktop.audio.samples import MAX_MINUTES, RATE, Samples, as_stored, to_16_bit, to_mono
+from fluency_desktop.audio.samples import RATE, Samples, as_stored, to_16_bit, to_mono
+from fluency_desktop.reasons import MAX_MINUTES
+from fluency_desktop.translation import tr
 
 PERMISSION_ADVICE = (
     "Check that it is not muted, and that this app may use it: look for Microphone in your computer’s "
@@ -73,7 +75,7 @@ class Recording:
             names = devices.microphones()
             if not names:
                 raise devices.DeviceError(
-                    "No microphone was found. Plug one in, or open a recording instead."
+                    tr("No microphone was found. Plug one in, or open a recording instead.")
                 )
             device = names.get(self._microphone or "")
             if self._microphone and device is None:
@@ -91,7 +93,10 @@ class Recording:
                 devices.start(stream)
             except (sound.PortAudioError, ValueError) as error:
                 raise devices.DeviceError(
-                    f"The microphone could not be opened. It may be unplugged, or in use. {PERMISSION_ADVICE}"
+                    tr(
+                        "The microphone could not be opened. It may be unplugged, or in use. {advice}",
+                        advice=PERMISSION_ADVICE,
+                    )
                 ) from error
         return stream
 

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float32]
 
 RATE = 16_000
-MAX_MINUTES = 30
 _FULL_SCALE = 2**15
 
 

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import RESOURCES
+from fluency_desktop.translation import tr
 
 REPOSITORY = "rhasspy/piper-voices"
 # A commit, since the files on a branch could change and no longer match the digests below.
@@ -93,11 +94,14 @@ class VoiceStore:
                     except (OSError, HTTPException) as error:
                         cause = getattr(error, "reason", None) or error
                         raise VoiceError(
-                            f"The voice could not be downloaded ({cause}). Check the internet connection, "
-                            "or take the voice from a folder in Settings."
+                            tr(
+                                "The voice could not be downloaded ({cause}). Check the internet "
+                                "connection, or take the voice from a folder in Settings.",
+                                cause=cause,
+                            )
                         ) from error
                 if found != digest:
-                    raise VoiceError("The download was cut short or damaged. Try again.")
+                    raise VoiceError(tr("The download was cut short or damaged. Try again."))
 
         self._install(accent, fetch)
 
@@ -106,23 +110,27 @@ class VoiceStore:
 
         `check` raises if the voice at a path cannot speak.
         """
-        models = [
+        networks = [
             p for p in sorted([*source.glob("*.onnx"), *source.glob("*/*.onnx")]) if _settings(p).is_file()
         ]
         found = {
-            accent: model
+            accent: network
             for accent, voice in VOICES.items()
-            for model in models
-            if model.name.casefold().startswith(voice.name[:5].casefold())
+            for network in networks
+            if network.name.casefold().startswith(voice.name[:5].casefold())
         }
         if not found:
             raise VoiceError(
-                f"“{source.name}” holds no American or British Piper voice. A voice is two files, "
-                f"such as {' and '.join(VOICES[BUNDLED_ACCENT].files)}."
+                tr(
+                    "“{name}” holds no American or British Piper voice. A voice is two files, such as "
+                    "{files}.",
+                    name=source.name,
+                    files=" and ".join(VOICES[BUNDLED_ACCENT].files),
+                )
             )
-        for accent, model in found.items():
-            check(model)
-            self._install(accent, partial(_copy_voice, model))
+        for accent, network in found.items():
+            check(network)
+            self._install(accent, partial(_copy_voice, network))
         return list(found)
 
     def _install(self, accent: str, fill: Callable[[Path], object]) -> None:
@@ -134,12 +142,12 @@ class VoiceStore:
             draft.rename(self.folder / accent)
 
 
-def _settings(model: Path) -> Path:
-    return model.with_name(f"{model.name}.json")
+def _settings(network: Path) -> Path:
+    return network.with_name(f"{network.name}.json")
 
 
-def _copy_voice(model: Path, folder: Path) -> None:
-    for path in (model, _settings(model)):
+def _copy_voice(network: Path, folder: Path) -> None:
+    for path in (network, _settings(network)):
         shutil.copyfile(path, folder / path.name)
 
 

@@ -43,7 +43,7 @@ def import_recordings(
     from fluency_desktop.library.storage.store import Library
     from fluency_desktop.library.upkeep.backup import back_up_automatically
 
-    names = clean_name(class_name, "class"), clean_name(assignment, "assignment")
+    names = clean_name(class_name), clean_name(assignment)
     texts = [checked_sentence(each) for each in text or [] if each.strip()]
     entries = read_roster(roster) if roster else []
     with closing(Delivery(sources)) as delivery:
@@ -70,9 +70,9 @@ def export_results(
     output: Annotated[Path, typer.Argument(metavar="OUT.csv", help="A CSV file, or an .xlsx workbook.")],
     class_name: ClassName,
     assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Only this assignment.")] = None,
-    grades: Annotated[bool, typer.Option("--grades", help="A row a student, not a row an attempt.")] = False,
+    grades: Annotated[bool, typer.Option("--grades", help="A row a student, not a row a take.")] = False,
 ) -> None:
-    """Write a class's scores and grades, a row an attempt."""
+    """Write a class's scores and grades, a row a take."""
     from fluency_desktop.exchange.exporting import results
     from fluency_desktop.library.classes.assignments import list_assignments
     from fluency_desktop.library.classes.classes import find_class, list_classes
@@ -89,7 +89,7 @@ def export_results(
             raise _unknown("assignment", assignment, [found.name for found in listed])
         sheets = [grade_sheet(library, found.id) for found in chosen]
         count = results.export_results(library, sheets, output, by_student=grades)
-    typer.echo(f"Saved the results of {counted(count, 'attempt')} in {output}.")
+    typer.echo(f"Saved the results of {counted(count, 'take')} in {output}.")
     if held := sum(grade.is_held for sheet in sheets for grade in sheet.grades):
         typer.echo(f"{counted(held, 'grade')} left blank, held for your decision on the Grades page.")
     if any(sheet.moved for sheet in sheets):

@@ -24,6 +24,16 @@ from fluency_desktop.scoring.scorer import Scorer
 _FILES_A_PROCESS, _MOST_PROCESSES = 25, 4
 
 
+class _UnusableText(Analysis, frozen=True):
+    """Stands in for the analysis of a file whose text cannot be read aloud."""
+
+    advice: str = ""
+
+    @property
+    def message(self) -> str:
+        return self.advice
+
+
 def analysed(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Analysis]]:
     """In order, with progress on standard error."""
     processes = min(_MOST_PROCESSES, os.cpu_count() or 1, len(entries) // _FILES_A_PROCESS)
@@ -41,7 +51,7 @@ def _analyse_entry(entry: Entry) -> Analysis:
     try:
         return analyse_file(entry.path, prompt_for(entry.text))
     except TextError as error:
-        return Analysis(Status.UNREADABLE, model_version(), str(error), text=entry.text)
+        return _UnusableText(Status.UNREADABLE, model_version(), text=entry.text, advice=str(error))
 
 
 def as_json_line(name: str, analysis: Analysis, scorer: Scorer) -> str:

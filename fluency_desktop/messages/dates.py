@@ -1,6 +1,10 @@
-"""Dates as they are written on screen."""
+"""Dates as the user's locale writes them."""
 
 from datetime import datetime, timedelta
+
+from babel.dates import format_skeleton, format_time
+
+from fluency_desktop.translation import current_locale, tr
 
 _RECENT = timedelta(days=270)
 
@@ -8,8 +12,11 @@ _RECENT = timedelta(days=270)
 def day(seconds: float) -> str:
     """Without the year, if it is within the last few months."""
     then = datetime.fromtimestamp(seconds)
-    return f"{then.day} {then:%b}" + ("" if abs(datetime.now() - then) < _RECENT else f" {then.year}")
+    return format_skeleton(
+        "MMMd" if abs(datetime.now() - then) < _RECENT else "yMMMd", then, locale=current_locale()
+    )
 
 
 def moment(seconds: float) -> str:
-    return f"{day(seconds)}, {datetime.fromtimestamp(seconds):%H:%M}"
+    time = format_time(datetime.fromtimestamp(seconds).time(), "short", locale=current_locale())
+    return tr("{day}, {time}", day=day(seconds), time=time)

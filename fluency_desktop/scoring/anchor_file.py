@@ -11,6 +11,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet, bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.scoring.scorer import default_scorer, make_anchor
+from fluency_desktop.translation import tr
 
 SUFFIX = ".fluency-anchors"
 MAX_ANCHORS = 2_000
@@ -31,25 +32,28 @@ class _File(_Header):
 
 def anchor_set_to_bytes(anchor_set: AnchorSet) -> bytes:
     if len(anchor_set.anchors) > MAX_ANCHORS:
-        raise FluencyError(f"An anchor set holds at most {MAX_ANCHORS:,} anchors. Remove some.")
+        raise FluencyError(tr("An anchor set holds at most {most} anchors. Remove some.", most=MAX_ANCHORS))
     content = msgspec.json.encode(_File(_KIND, _VERSION, anchor_set))
     if len(content) > MAX_MEGABYTES * 1e6:
         raise FluencyError(
-            f"With its audio this anchor set is larger than {MAX_MEGABYTES} MB. Leave the audio out."
+            tr(
+                "With its audio this anchor set is larger than {most} MB. Leave the audio out.",
+                most=MAX_MEGABYTES,
+            )
         )
     return content
 
 
 def anchor_set_from_bytes(content: bytes) -> AnchorSet:
     """The set, ready for the present model."""
-    damaged = FluencyError("This file is not an anchor set, or it is damaged. Export the set again.")
+    damaged = FluencyError(tr("This file is not an anchor set, or it is damaged. Export the set again."))
     try:
         header = msgspec.json.decode(content, type=_Header)
         if header.kind != _KIND:
             raise damaged
         if header.version > _VERSION:
             raise FluencyError(
-                "This anchor set comes from a newer version of Fluency Desktop. Update the app."
+                tr("This anchor set comes from a newer version of Fluency Desktop. Update the app.")
             )
         anchor_set = msgspec.json.decode(content, type=_File).anchor_set
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
@@ -64,10 +68,18 @@ def anchor_set_from_bytes(content: bytes) -> AnchorSet:
 def read_anchor_set(path: Path) -> AnchorSet:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 1e6:
-            raise FluencyError(f"{path.name} is larger than {MAX_MEGABYTES} MB, the limit for an anchor set.")
+            raise FluencyError(
+                tr(
+                    "{name} is larger than {most} MB, the limit for an anchor set.",
+                    name=path.name,
+                    most=MAX_MEGABYTES,
+                )
+            )
         return anchor_set_from_bytes(path.read_bytes())
     except OSError as error:
-        raise FluencyError(f"The anchor set {path} cannot be opened: {error.strerror}.") from error
+        raise FluencyError(
+            tr("The anchor set {path} cannot be opened: {cause}.", path=path, cause=error.strerror)
+        ) from error
 
 
 def for_present_model(anchor_set: AnchorSet) -> AnchorSet:

@@ -1,15 +1,17 @@
 """The 1–5 mean opinion score and its words."""
 
+from fluency_desktop.translation import tr_later
+
 BUCKETS = (1, 2, 3, 4, 5)
-BUCKET_NAMES = {1: "Bad", 2: "Poor", 3: "Fair", 4: "Good", 5: "Excellent"}
-BAND_EDGES = (1.75, 2.75, 3.75)
-RUBRIC = {
-    1: "Broken: the words come one at a time, or the sentence is not read as a whole.",
-    2: "Many pauses, repeats or stumbles; hard to follow.",
-    3: "Hangs together, with a few pauses, repeats or stumbles.",
-    4: "Flows, with no pause or stumble that stands out.",
-    5: "Smooth and natural from start to end.",
+# As JSON and lists have them. `messages.scale` has the user's language.
+BUCKET_NAMES = {
+    1: tr_later("Bad"),
+    2: tr_later("Poor"),
+    3: tr_later("Fair"),
+    4: tr_later("Good"),
+    5: tr_later("Excellent"),
 }
+BAND_EDGES = (1.75, 2.75, 3.75)
 
 
 def nearest_bucket(score: float) -> int:

@@ -13,6 +13,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet, bundled_anchors
 from fluency_desktop.scoring.placement import Reals, placed, trusted
 from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import tr
 
 _PAIRS_AT_ONCE = 20_000
 
@@ -36,7 +37,9 @@ class Scorer:
         bundled = bundled_anchors(self._networks)
         self.anchor_set = anchor_set or bundled
         if self.anchor_set.model != bundled.model:
-            raise FluencyError(f"The anchors of “{self.anchor_set.name}” were measured by another model.")
+            raise FluencyError(
+                tr("The anchors of “{name}” were measured by another model.", name=self.anchor_set.name)
+            )
         standard = _by_bucket(bundled)
         self._own = _by_bucket(self.anchor_set)
         spacing = np.array([fluency.mean() for fluency in _fluency(standard).values()])

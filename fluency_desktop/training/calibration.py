@@ -69,7 +69,7 @@ def _made_halting(utterances: Sequence[RatedUtterance], networks: Networks) -> I
     random = np.random.default_rng(0)
     for utterance in _spread_out(sorted((u for u in utterances if u.mos > 1), key=lambda u: u.rating)):
         samples, prompt = decode(utterance.path), Prompt.from_text(utterance.text)
-        take = disfluency.Take.of(samples, analyse(samples, prompt, networks).words)
+        take = disfluency.AlignedSpeech.of(samples, analyse(samples, prompt, networks).words)
         vector = analyse(disfluency.halting(take, random).samples, prompt, networks).vector if take else None
         if vector and vector[FLUENCY] < BAND_EDGES[0]:
             yield f"{utterance.id} made halting", vector

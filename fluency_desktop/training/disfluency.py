@@ -12,14 +12,14 @@ from fluency_desktop.audio.stretch import at_tempo
 from fluency_desktop.training import edits, rooms
 
 
-class Take(NamedTuple):
+class AlignedSpeech(NamedTuple):
     """A reading of at least three words, each of which was found."""
 
     samples: Samples
     words: Sequence[Span]
 
     @classmethod
-    def of(cls, samples: Samples, words: Sequence[Word]) -> "Take | None":
+    def of(cls, samples: Samples, words: Sequence[Word]) -> "AlignedSpeech | None":
         spans = [
             Span(word.start, word.end) for word in words if word.start is not None and word.end is not None
         ]
@@ -37,12 +37,12 @@ class Planted(NamedTuple):
     word: int  # the word repeated or left out, or the one that follows what was put in
 
 
-def pause(take: Take, random: Generator, seconds: float = 1.0) -> Planted:
+def pause(take: AlignedSpeech, random: Generator, seconds: float = 1.0) -> Planted:
     word = int(random.integers(1, len(take.words)))
     return Planted(edits.with_pause(take.samples, take.gap_before(word), seconds, random), word)
 
 
-def repeat(take: Take, random: Generator) -> Planted:
+def repeat(take: AlignedSpeech, random: Generator) -> Planted:
     word = int(random.integers(len(take.words)))
     span = take.words[word]
     return Planted(
@@ -50,7 +50,7 @@ def repeat(take: Take, random: Generator) -> Planted:
     )
 
 
-def restart(take: Take, random: Generator) -> Planted:
+def restart(take: AlignedSpeech, random: Generator) -> Planted:
     """The first half of the longest word, then the word."""
     word = max(range(1, len(take.words)), key=lambda index: take.words[index].duration)
     span = take.words[word]
@@ -58,18 +58,18 @@ def restart(take: Take, random: Generator) -> Planted:
     return Planted(edits.with_repeat(take.samples, span.start, half, random.uniform(0.1, 0.3), random), word)
 
 
-def skip(take: Take, random: Generator) -> Planted:
+def skip(take: AlignedSpeech, random: Generator) -> Planted:
     word = take.inner_word(random)
     return Planted(edits.without(take.samples, take.words[word].start, take.words[word + 1].start), word)
 
 
-def interjection(take: Take, random: Generator, sound: Samples) -> Planted:
+def interjection(take: AlignedSpeech, random: Generator, sound: Samples) -> Planted:
     word = take.inner_word(random)
     breath = rooms.room_tone(take.samples, to_index(0.12), random)
     return Planted(edits.inserted(take.samples, take.gap_before(word), breath, sound, breath), word)
 
 
-def cut_short(take: Take, random: Generator) -> Planted:
+def cut_short(take: AlignedSpeech, random: Generator) -> Planted:
     """Stops, or starts, so that under half of the words are read."""
     count = int(random.integers(1, (len(take.words) + 1) // 2))
     if random.random() < 0.8:
@@ -79,7 +79,7 @@ def cut_short(take: Take, random: Generator) -> Planted:
     return Planted(edits.spliced(kept, rooms.room_tone(take.samples, RATE // 2, random)), word)
 
 
-def halting(take: Take, random: Generator) -> Planted:
+def halting(take: AlignedSpeech, random: Generator) -> Planted:
     """A long wait before most words, some of them said twice, and all of it slower."""
     samples = take.samples
     for word in range(len(take.words) - 1, 0, -1):
@@ -92,7 +92,7 @@ def halting(take: Take, random: Generator) -> Planted:
     return Planted(at_tempo(samples, random.uniform(0.7, 1)) if random.random() < 0.5 else samples, 0)
 
 
-def rushed(take: Take, random: Generator, speed: float = 2.0) -> Planted:
+def rushed(take: AlignedSpeech, random: Generator, speed: float = 2.0) -> Planted:
     change = edits.SPEED_CHANGES[random.integers(len(edits.SPEED_CHANGES))]
     return Planted(change(take.samples, speed), 0)
 
@@ -109,4 +109,4 @@ def childlike(samples: Samples, random: Generator) -> Samples:
     return np.asarray(at_tempo(edits.played_at(samples, rise), 1 / rise))
 
 
-Fault = Callable[[Take, Generator], Planted]
+Fault = Callable[[AlignedSpeech, Generator], Planted]

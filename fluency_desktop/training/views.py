@@ -75,7 +75,7 @@ def views_of(models: Path, utterance: Utterance, others: Sequence[Utterance], se
         samples, text = _some_words(samples, text, hear(samples), random)
     views, heard = Views(utterance), hear(samples)
     views.words = words_of(views.add(CLEAN, heard, text, free_too=True))
-    take = disfluency.Take.of(samples, views.words)
+    take = disfluency.AlignedSpeech.of(samples, views.words)
     views.add(WRONG_TEXT, heard, others[0].text, free_too=False)
     views.add_match(WRONG_TEXT, heard, others[1].text)
     heard = hear(rooms.any_room(samples, random))

@@ -12,7 +12,7 @@ MODEL = decode(bundled_audio(EXAMPLE.text))
 
 
 @pytest.mark.parametrize("version", [MODEL, slowed(MODEL)], ids=["normal", "slow"])
-def test_the_model_is_recognised_through_a_small_speaker_in_a_noisy_room(version):
+def test_the_demo_is_recognised_through_a_small_speaker_in_a_noisy_room(version):
     random = np.random.default_rng(0)
     heard = rooms.telephone(rooms.reverberant(np.pad(version, (21_000, 9_000)), 0.4, 3, random))
     assert is_played_back(rooms.mixed(heard, sounds.noise(len(heard), random), 15), MODEL)

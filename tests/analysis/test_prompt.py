@@ -90,7 +90,7 @@ def test_a_teacher_can_respell_a_word_and_mark_a_pause():
     assert prompt.words[1].break_after is Break.PHRASE
 
 
-def test_a_model_reading_gives_the_reference_breaks():
+def test_a_demo_reading_gives_the_reference_breaks():
     prompt = Prompt.from_text("one two three").with_reference(
         made_up_analysis("one two three", pauses={1: 0.5})
     )

@@ -13,7 +13,7 @@ NUMBERS = st.integers(0, len(PROMPT.words) - 1)
 
 
 def said_about(**faults):
-    return feedback(made_up_analysis(**faults), PROMPT, model=MODEL)
+    return feedback(made_up_analysis(**faults), PROMPT, demo=MODEL)
 
 
 def test_a_fluent_reading_gets_praise_and_no_tip():
@@ -28,8 +28,8 @@ def test_a_fluent_reading_gets_praise_and_no_tip():
         ({"pauses": {4: 0.9}}, TipKind.PAUSE, "between “small” and “fish”"),
         ({"repeated": [2], "pauses": {1: 0.8}}, TipKind.REPEAT, "“keeps”"),
         ({"skipped": [8, 9], "pauses": {7: 0.8}}, TipKind.SKIP, "“round glass”"),
-        ({"syllable": 0.5}, TipKind.PACE, "slower than the model"),
-        ({"syllable": 0.1}, TipKind.PACE, "faster than the model"),
+        ({"syllable": 0.5}, TipKind.PACE, "slower than the demo"),
+        ({"syllable": 0.1}, TipKind.PACE, "faster than the demo"),
     ],
 )
 def test_one_fault_gets_one_tip_that_names_it(faults, kind, quoted):
@@ -43,7 +43,7 @@ def test_a_breath_at_a_comma_is_no_fault():
     assert not feedback(made_up_analysis(text, pauses={2: 1.0}), Prompt.from_text(text)).tips
 
 
-def test_it_says_what_changed_since_the_last_try():
+def test_it_says_what_changed_since_the_last_take():
     said = feedback(MODEL, PROMPT, previous=made_up_analysis(pauses={4: 0.9}), gain=0.6)
     assert said.change == "Up 0.6 since your last try. The stop at “fish” is gone."
 
@@ -61,7 +61,7 @@ def test_a_take_without_a_score_gets_no_feedback():
 @given(st.dictionaries(NUMBERS, st.floats(0.2, 3)), st.sets(NUMBERS, max_size=5), st.sets(NUMBERS))
 def test_tips_are_few_and_lie_inside_the_take(pauses, skipped, repeated):
     analysis = made_up_analysis(pauses=pauses, skipped=skipped, repeated=repeated)
-    said = feedback(analysis, PROMPT, model=MODEL)
+    said = feedback(analysis, PROMPT, demo=MODEL)
     assert len(said.tips) <= MOST_TIPS
     assert all(0 <= tip.span.start <= tip.span.end <= analysis.duration for tip in said.tips)
     assert ("read every word" in said.praise) == (not skipped)

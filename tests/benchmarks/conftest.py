@@ -13,5 +13,5 @@ def built_libraries(tmp_path_factory):
 
 @pytest.fixture
 def large_library(built_libraries, home):
-    """Fills the test's own library folder with 50,000 attempts."""
+    """Fills the test's own library folder with 50,000 takes."""
     return lambda shape="school": shutil.copytree(libraries.build(built_libraries, shape), home)

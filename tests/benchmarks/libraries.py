@@ -1,4 +1,4 @@
-"""Libraries of 50,000 made-up attempts, which share one recording, in the shapes that strain each page."""
+"""Libraries of 50,000 made-up takes, which share one recording, in the shapes that strain each page."""
 
 import shutil
 
@@ -14,7 +14,7 @@ from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_analysis, get_attempts
+from fluency_desktop.library.takes.records import NewTake, add_takes, get_analysis, get_takes
 from fluency_desktop.scoring.anchors import AnchorSet
 from fluency_desktop.scoring.scale import nearest_bucket
 from fluency_desktop.scoring.scorer import make_anchor
@@ -27,14 +27,14 @@ SIZES = {"school": (5, 40, 25, 10), "one assignment": (1, 2_000, 1, 25), "many c
 RESHAPINGS = {
     "one learner": [
         "INSERT INTO students (id, uid, name) VALUES (9999, 'me', 'Me')",
-        "UPDATE attempts SET student_id = 9999, assignment_id = NULL, sentence_id = NULL, "
+        "UPDATE takes SET student_id = 9999, assignment_id = NULL, sentence_id = NULL, "
         "recorded = recorded - id * 600, text = text || ' ' || (id % 1000)",
     ],
     "all labelled": [
         "INSERT INTO raters (id, name) VALUES (2, 'Colleague')",
-        "INSERT OR IGNORE INTO labels (attempt_id, rater_id, value, created) "
-        "SELECT attempt_id, raters.id, max(1, min(5, round(value - 0.3 * raters.id))), 0 FROM scores, raters",
-        "UPDATE attempts SET label = (SELECT avg(value) FROM labels WHERE attempt_id = attempts.id)",
+        "INSERT OR IGNORE INTO labels (take_id, rater_id, value, created) "
+        "SELECT take_id, raters.id, max(1, min(5, round(value - 0.3 * raters.id))), 0 FROM scores, raters",
+        "UPDATE takes SET label = (SELECT avg(value) FROM labels WHERE take_id = takes.id)",
     ],
 }
 SHAPES = [*SIZES, *RESHAPINGS]
@@ -49,7 +49,7 @@ def build(folder, shape):
     with Library(home) as library:
         if shape in SIZES:
             _fill(library, *SIZES[shape])
-        with library.operation("Reshape", undoable=False) as operation:
+        with library.operation() as operation:
             for statement in RESHAPINGS.get(shape, ()):
                 operation.execute(statement)
     return home
@@ -65,12 +65,12 @@ def teachers_set(library):
 
 
 def _fill(library, class_count, student_count, week_count, sentence_count):
-    """One attempt in a hundred is labelled."""
+    """One take in a hundred is labelled."""
     texts = [text for found in bundled_sets() for text in found.texts][:sentence_count]
     readings = [made_up_analysis(text, pauses={1: 0.5}, model=current_model()) for text in texts]
     chance, audio = np.random.default_rng(0), b"x"
     for number in range(class_count):
-        with library.operation("Fill", undoable=False):
+        with library.operation():
             group = add_class(library, f"Class {number}")
             students = [add_student(library, group.id, f"{NAMES[n % 30]} {n}") for n in range(student_count)]
             for week in range(week_count):
@@ -79,7 +79,7 @@ def _fill(library, class_count, student_count, week_count, sentence_count):
                     library, assignment.id, [*map(sentences.StoredSentence, texts)]
                 )
                 takes = [
-                    NewAttempt(
+                    NewTake(
                         audio=audio,
                         analysis=replace(reading, vector=vector_near(chance.normal(3.5, 0.8))),
                         student_id=student.id,
@@ -89,8 +89,8 @@ def _fill(library, class_count, student_count, week_count, sentence_count):
                     for student in students
                     for sentence, reading in zip(stored, readings, strict=True)
                 ]
-                add_attempts(library, takes)
+                add_takes(library, takes)
     library.audio.path(library.audio.put(audio)).write_bytes(bucket_example(4).path.read_bytes())
-    for attempt in get_attempts(library, range(1, 50_001, 100)):
-        labels.set_label(library, attempt.id, 1, nearest_bucket(attempt.score - 0.6))
+    for take in get_takes(library, range(1, 50_001, 100)):
+        labels.set_label(library, take.id, 1, nearest_bucket(take.score - 0.6))
     teachers_set(library)

@@ -24,7 +24,7 @@ from tests.scripted_app import output_of, running
 SCRIPTS = "benchmarks.test_app"
 
 
-def test_start_up_empty_and_with_50_000_attempts(large_library, tmp_path, monkeypatch):
+def test_start_up_empty_and_with_50_000_takes(large_library, tmp_path, monkeypatch):
     def launch(folder):
         monkeypatch.setenv("FLUENCY_HOME", str(folder))
         began = time.perf_counter()
@@ -35,7 +35,7 @@ def test_start_up_empty_and_with_50_000_attempts(large_library, tmp_path, monkey
     folders = tmp_path / "empty", large_library()
     runs = [[launch(folder) for folder in folders] for _ in range(6)][1:]
     empty, large = map(statistics.median, zip(*runs, strict=True))
-    print(f"\nLaunch to a drawn Practice page: {empty:.2f} s empty, {large:.2f} s with 50,000 attempts")
+    print(f"\nLaunch to a drawn Practice page: {empty:.2f} s empty, {large:.2f} s with 50,000 takes")
     assert large <= 1.1 * empty
 
 
@@ -95,7 +95,7 @@ def new_texts(window):
 
 
 @pytest.mark.parametrize("accent", VOICES)
-def test_memory_with_a_model_voice(sound_server, home, accent):
+def test_memory_with_a_demo_voice(sound_server, home, accent):
     install_voice(VoiceStore(home / "voices"), accent)
     between, most = json.loads(output_of(f"{SCRIPTS}:new_texts"))
     print(f"\nMemory with the {accent} voice: {between:.0f} MB, and at most {most:.0f} MB as it speaks")
@@ -108,7 +108,7 @@ def open_a_long_take(window, path):
     page.use_text(Path(path).with_suffix(".txt").read_text())
     yield
     opening = until_drawn(window, lambda: page.take_files([Path(path)]))
-    assert page.result.take.score
+    assert page.result.drawn.score
     window.show_page("review")
     yield
     reviewing = until_drawn(window, lambda: window.page("review").reveal(Selection(practice=True)))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.training.corpora import speechocean
 from tests.classroom import FORMATS, download, encoded, moodle
 from tests.made_up_class import NAMES
@@ -36,7 +36,7 @@ def delivery(corpora, tmp_path_factory):
 
 
 def report(what, seconds, library, texts):
-    takes = list_attempts(library)
+    takes = list_takes(library)
     right = sum(take.text == texts[int(take.file_name[5])] and take.score is not None for take in takes)
     sound = sum(take.duration for take in takes)
     print(

@@ -11,7 +11,7 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.drafts import Drafts
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.library.upkeep import backup
 from fluency_desktop.ui.widgets import dialogs
 from tests import app_scripts
@@ -60,7 +60,7 @@ def test_while_recording(microphone):
         microphone.hush()
         drafts = Drafts(library.home)
         kept = {draft.uid: len(decode(drafts.audio(draft))) / 16_000 for draft in drafts.interrupted(library)}
-        kept |= {attempt.uid: attempt.duration for attempt in list_attempts(library)}
+        kept |= {take.uid: take.duration for take in list_takes(library)}
         assert known <= kept.keys()
         heard = float(lines[-1]) if lines else 0
         assert heard < 0.5 or sum(kept[uid] for uid in kept.keys() - known) > heard - 0.2
@@ -77,7 +77,7 @@ def import_again(window, path):
     yield view.import_button.isEnabled
     view.texts.lines.setPlainText(TEXTS[0])
     print("begun")
-    window.context.changed.connect(lambda _: print(library.value("SELECT count(*) FROM attempts")))
+    window.context.changed.connect(lambda _: print(library.value("SELECT count(*) FROM takes")))
     view.import_button.click()
     yield lambda: False
 
@@ -86,7 +86,7 @@ def test_while_importing(sound_server, tmp_path):
     most = 0
     for library, lines in kills("import_again", class_download(tmp_path, each=2), within=2):
         most = max([most, *map(int, lines)])
-        assert len(list_attempts(library)) >= most
+        assert len(list_takes(library)) >= most
     assert most > 100
 
 
@@ -99,7 +99,7 @@ def label(window):
     print("begun")
     for value in cycle(range(1, 6)):
         yield lambda: queue.current
-        take = queue.current.attempt.id
+        take = queue.current.take.id
         queue.label(value)
         window.context.tasks.write(lambda: None, lambda _, take=take, value=value: print(take, value))
 
@@ -110,7 +110,7 @@ def test_while_labelling(sound_server):
     given = set()
     for library, lines in kills("label", within=0.5):
         given |= {tuple(map(int, line.split())) for line in lines}
-        assert given <= set(library.query("SELECT attempt_id, value FROM labels"))
+        assert given <= set(library.query("SELECT take_id, value FROM labels"))
     assert len(given) > KILLS
 
 

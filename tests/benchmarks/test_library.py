@@ -142,12 +142,12 @@ def test_the_window_during_long_work(large_library, sound_server, tmp_path):
     assert max(stall for _, _, stall in rows) <= 0.05
 
 
-def test_rescoring_10_000_attempts(large_library):
+def test_rescoring_10_000_takes(large_library):
     with Library(large_library()) as library:
         began = time.perf_counter()
         anchor_sets.activate(library, 1, [1])
         seconds = time.perf_counter() - began
         assert library.value("SELECT count(*) FROM scores WHERE anchor_set_id = 1") == 10_000
         count = len(anchor_sets.list_anchors(library, 1))
-    print(f"\n10,000 attempts rescored against {count} anchors and saved: {seconds:.2f} s")
+    print(f"\n10,000 takes rescored against {count} anchors and saved: {seconds:.2f} s")
     assert seconds <= 2

@@ -11,7 +11,7 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.voices import VOICES
 from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
 from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from tests.benchmarks.inputs import install_voice
 from tests.builders import made_up_analysis, made_up_samples
 
@@ -46,7 +46,7 @@ def test_from_the_end_of_a_take_to_the_drawn_result(qtbot, open_page, settle, mi
         began = run_until(page.taker.judged, page.toggle_recording)
         page.window().repaint()
         seconds.append(time.perf_counter() - began)
-        assert page.result.take.score
+        assert page.result.drawn.score
         settle()
     assert report("Stop to drawn result", seconds) <= 0.15
 
@@ -77,7 +77,7 @@ def test_zooming_and_scrolling_a_long_take(qtbot, window, context, minutes):
     samples, view = made_up_samples(analysis), AnalysisView(context)
     window.setCentralWidget(view)
     began = time.perf_counter()
-    take = Take(samples, analysis)
+    take = DrawnTake(samples, analysis)
     report(f"Preparing {take.duration / 60:.0f} minutes, off the UI thread", [time.perf_counter() - began])
     qtbot.wait(10)
     began = time.perf_counter()

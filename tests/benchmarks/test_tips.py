@@ -36,7 +36,7 @@ def test_fluent_takes_get_no_tip_about_a_fault(fluent):
 def test_the_first_tip_names_a_planted_fault(fluent, fault):
     random, named = np.random.default_rng(0), []
     for samples, prompt, analysis in fluent:
-        if take := disfluency.Take.of(samples, analysis.words):
+        if take := disfluency.AlignedSpeech.of(samples, analysis.words):
             planted = FAULTS[fault](take, random)
             tips = feedback(analyse(planted.samples, prompt), prompt).tips
             named.append(bool(tips) and tips[0].word == planted.word)

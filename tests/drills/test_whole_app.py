@@ -11,7 +11,7 @@ import pytest
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.ui.shell.upkeep import Upkeep
 from tests.classroom import TEXTS, class_download
@@ -36,9 +36,9 @@ def test_a_recording_during_which_the_app_is_killed_is_offered_back(microphone, 
     assert "interrupted" in banner.text()
     banner.buttons[0].click()
     settle()
-    [attempt] = list_attempts(window.context.library)
-    assert attempt.text == bucket_example(4).text
-    assert attempt.duration > heard - 0.3
+    [take] = list_takes(window.context.library)
+    assert take.text == bucket_example(4).text
+    assert take.duration > heard - 0.3
     assert_sound(window.context.library)
 
 
@@ -46,19 +46,19 @@ def test_an_import_that_is_killed_keeps_what_it_saved_and_can_be_finished(home, 
     command, chance = import_command(class_download(tmp_path)), random.Random(0)
     with Library(home) as library:
         # While it stores its first audio, and then once more of its takes have been saved.
-        for count in (lambda: len(library.audio.names()), lambda: len(list_attempts(library))):
+        for count in (lambda: len(library.audio.names()), lambda: len(list_takes(library))):
             before = count()
             with subprocess.Popen(command, stdout=subprocess.DEVNULL) as importing:
                 while count() == before and importing.poll() is None:
                     time.sleep(0.002)
-                saved = list_attempts(library)
+                saved = list_takes(library)
                 time.sleep(chance.uniform(0, 0.004))
                 importing.kill()
             assert_sound(library)
-            assert set(saved) <= set(list_attempts(library))
+            assert set(saved) <= set(list_takes(library))
             assert library.audio.names() <= set(library.column("SELECT name FROM audio_files"))
         subprocess.run(command, check=True, capture_output=True)
-        assert sorted(take.student_name for take in list_attempts(library) if take.score) == sorted(NAMES)
+        assert sorted(take.student_name for take in list_takes(library) if take.score) == sorted(NAMES)
 
 
 def test_the_window_labels_while_the_command_line_imports(
@@ -72,7 +72,7 @@ def test_the_window_labels_while_the_command_line_imports(
         while importing.poll() is None:
             qtbot.wait(15)
             if desk.queue.current and context.library.value("SELECT count(*) FROM classes") == 2:
-                labelled.append(desk.queue.current.attempt.id)
+                labelled.append(desk.queue.current.take.id)
                 desk.label(4)
     assert importing.returncode == 0
     review = open_page("review")
@@ -80,7 +80,7 @@ def test_the_window_labels_while_the_command_line_imports(
     settle()
     assert len(review.take_list.takes.ids) == len(group.takes) + len(NAMES)
     assert labelled
-    assert {take.id for take in list_attempts(context.library) if take.label == 4} == set(labelled)
+    assert {take.id for take in list_takes(context.library) if take.label == 4} == set(labelled)
     assert_sound(context.library)
 
 

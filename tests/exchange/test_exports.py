@@ -16,10 +16,11 @@ from fluency_desktop.library.classes.aliases import Alias, AliasKind
 from fluency_desktop.library.classes.students import update_student
 from fluency_desktop.library.grading.grades import grade_sheet
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import get_attempts, set_analysis, set_comment
+from fluency_desktop.library.takes.records import get_takes, labelled_takes, set_comment
+from fluency_desktop.reasons import Reason
 from tests.builders import TEXT
 from tests.classroom import csv_rows
-from tests.made_up_class import add_class_with_takes
+from tests.made_up_class import add_class_with_takes, set_analysis
 
 NAMES = ["<b>x", "=1+1", "José García", "Li Wei", "Li Wei"]
 
@@ -31,7 +32,7 @@ def group(library):
     for student, name, take, label in zip(made.students, NAMES, made.takes, [5, 4, None, 3, 2], strict=True):
         update_student(library, replace(student, name=name, number=f"00{student.id}"))
         labels.set_label(library, take, 1, label)
-    refused = Analysis(Status.NO_SPEECH, "any", "Nobody speaks.", text=TEXT)
+    refused = Analysis(Status.NO_SPEECH, "any", Reason.NO_SPEECH, text=TEXT)
     set_analysis(library, made.takes[2], refused, made.sentences[0].id)
     set_comment(library, made.takes[0], "Fine <3")
     return made
@@ -135,7 +136,7 @@ def test_another_file_is_no_gradebook(library, group, tmp_path, text):
 
 
 def test_textgrids_open_with_their_words_and_sound(library, group, tmp_path):
-    takes = get_attempts(library, group.takes)
+    takes = get_takes(library, group.takes)
     assert research.export_textgrids(library, takes, tmp_path) == 4
     assert {path.stem for path in tmp_path.glob("*.flac")} == {"_b_x", "=1+1", "Li Wei", "Li Wei (2)"}
     words = textgrid.openTextgrid(str(tmp_path / "Li Wei.TextGrid"), False).getTier("words").entries
@@ -144,7 +145,7 @@ def test_textgrids_open_with_their_words_and_sound(library, group, tmp_path):
 
 
 def test_labelled_takes_go_out_without_names(library, group, tmp_path):
-    research.export_labelled(library, research.labelled_takes(library), tmp_path)
+    research.export_labelled(library, labelled_takes(library), tmp_path)
     rows = csv_rows(tmp_path / "manifest.csv")
     assert rows[1] == {"file": "take-0002.flac", "text": TEXT, "label": "4.00", "speaker": "speaker-002"}
     assert [len(decode(tmp_path / row["file"])) for row in rows] == [1600] * 4

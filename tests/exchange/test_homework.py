@@ -17,7 +17,7 @@ from fluency_desktop.library.classes.assignments import add_assignment, list_ass
 from fluency_desktop.library.classes.classes import add_class
 from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_attempt, list_attempts
+from fluency_desktop.library.takes.records import NewTake, add_takes, get_take, list_takes
 from fluency_desktop.scoring.anchor_file import anchor_set_from_bytes
 from tests.classroom import zipped
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
@@ -50,8 +50,8 @@ def handed_in(learner, sent, tmp_path):
     assignment, profile = homework.open_homework(learner, sent), add_student(learner, None, "Amy")
     [sentence] = sentences.sentences_of_assignment(learner, assignment.id)
     ids = {"student_id": profile.id, "assignment_id": assignment.id, "sentence_id": sentence.id}
-    takes = [NewAttempt(audio=sound(s), analysis=analysis_near(s), **ids) for s in (2, 5, 4, 3)]
-    add_attempts(learner, takes)
+    takes = [NewTake(audio=sound(s), analysis=analysis_near(s), **ids) for s in (2, 5, 4, 3)]
+    add_takes(learner, takes)
     homework.write_hand_in(learner, assignment.id, profile.id, tmp_path / "a.fluency-handin", "Amara Okafor")
     return tmp_path / "a.fluency-handin"
 
@@ -70,11 +70,9 @@ def test_homework_carries_the_scale_and_the_model_but_nothing_of_any_student(lib
     assert [anchor.audio for anchor in anchors] == [None] * 4
     opened = homework.open_homework(learner, sent)
     assert homework.open_homework(learner, sent) == opened
-    [row] = add_attempts(
-        learner, [NewAttempt(audio=b"a", analysis=analysis_near(4), assignment_id=opened.id)]
-    )
-    at_school = get_attempt(library, group.takes[2]).score
-    assert get_attempt(learner, row).score == pytest.approx(at_school, abs=0.01)
+    [row] = add_takes(learner, [NewTake(audio=b"a", analysis=analysis_near(4), assignment_id=opened.id)])
+    at_school = get_take(library, group.takes[2]).score
+    assert get_take(learner, row).score == pytest.approx(at_school, abs=0.01)
 
 
 def test_a_hand_in_holds_the_best_and_the_latest_take_and_finds_its_place(library, group, handed_in):
@@ -104,7 +102,7 @@ def test_a_bad_homework_file_changes_nothing_and_says_why(sent, learner, changes
 def test_a_bad_hand_in_is_skipped_with_its_reason(library, handed_in, sent):
     whole = handed_in.read_bytes()
     for data, cause in [
-        (with_contents(handed_in, version=2), "newer version"),
+        (with_contents(handed_in, version=3), "newer version"),
         (with_contents(handed_in, assignment="0" * 32), "not one of your assignments"),
         (whole[:-300], "damaged"),
         (sent.read_bytes(), "the homework itself"),
@@ -119,12 +117,12 @@ def test_files_of_the_first_version_open(library, learner):
     opened = homework.open_homework(learner, FIXTURES / "version-1.fluency-homework")
     [sentence] = sentences.sentences_of_assignment(learner, opened.id)
     assert (opened.name, sentence.said_as, sentence.pauses_after) == ("Week 1", {1: "sistah"}, (1,))
-    assert sentence.model_analysis.text == sentence.text
+    assert sentence.demo_analysis.text == sentence.text
     assert len(anchor_sets.list_anchors(learner, opened.anchor_set_id)) == 2
     add_assignment(library, add_class(library, "7B").id, "Week 1", uid=opened.uid)
     plan = plan_import(library, Delivery([FIXTURES / "version-1.fluency-handin"]), "", "")
     run_import(library, plan, [sentence])
-    [take] = list_attempts(library)
+    [take] = list_takes(library)
     assert (take.student_name, take.status) == ("Ann Lee", "scored")
 
 

@@ -2,19 +2,20 @@ from contextlib import closing
 
 import pytest
 
-from fluency_desktop.analysis.acoustic.played_back import FLAG
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.exchange.formats.rosters import Entry
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.exchange.importing.plan import plan_import
-from fluency_desktop.exchange.importing.run import SHARED_RECORDING, run_import
+from fluency_desktop.exchange.importing.run import run_import
 from fluency_desktop.library.classes.bundled import bundled_sets
 from fluency_desktop.library.classes.classes import find_class, list_classes
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import list_students
 from fluency_desktop.library.grading.grades import grade_sheet
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.records import list_takes
+from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.progress import unreported
 from tests.classroom import TEXTS, download, encoded, moodle, reading, spoken
 
@@ -32,7 +33,7 @@ def bring(library, tmp_path):
 
 
 def owners(library):
-    return [take.student_name for take in list_attempts(library)]
+    return [take.student_name for take in list_takes(library)]
 
 
 def test_the_sentence_is_worked_out_from_the_sound(library, bring):
@@ -44,9 +45,9 @@ def test_the_sentence_is_worked_out_from_the_sound(library, bring):
         "Cy Fox/two of them.wav": encoded(spoken(0, 2)),
     }
     report = bring(files, TEXTS)
-    read = [[TEXTS.index(text) for text in take.text.split("\n\n")] for take in list_attempts(library)]
+    read = [[TEXTS.index(text) for text in take.text.split("\n\n")] for take in list_takes(library)]
     assert read == [[2], [0], [1], [0, 1, 2], [0, 2]]
-    notes = [grade.note for grade in grade_sheet(library, report.assignment.id).grades]
+    notes = [grade_note(grade) for grade in grade_sheet(library, report.assignment.id).grades]
     assert notes == ["", "", "Held: 1 of 3 sentences missing"]
 
 
@@ -57,8 +58,8 @@ def test_a_bad_file_stops_nothing_and_importing_twice_adds_nothing(library, brin
     assert (second.added, second.known) == (0, 3)
     assert bring({"Bo Ek/renamed.wav": reading()}).known == 1
     assert owners(library) == ["Ann Lee", "Bo Ek", None]
-    assert list_attempts(library)[0].status is Status.UNREADABLE
-    assert library.audio.existing(list_attempts(library)[1].audio).read_bytes() == reading()
+    assert list_takes(library)[0].status is Status.UNREADABLE
+    assert library.audio.existing(list_takes(library)[1].audio).read_bytes() == reading()
 
 
 def test_one_undo_takes_back_the_whole_import(library, bring):
@@ -102,14 +103,18 @@ def test_a_class_list_gives_canvas_students_their_real_names(library, bring):
     assert owners(library) == ["Ann Lee"]
 
 
-def test_a_shared_recording_and_the_model_played_back_are_flagged(library, bring):
+def test_a_shared_recording_and_the_demo_played_back_are_flagged(library, bring):
     bring({moodle("Ann Lee", 1): reading(), moodle("Bo Ek", 2): reading()})
     bring({moodle("Ann Lee", 3): reading(seed=1)}, bundled_sets()[0].texts[:1], "Week 2")
-    assert [take.flag for take in list_attempts(library)] == [SHARED_RECORDING, SHARED_RECORDING, FLAG]
+    assert [take.flag for take in list_takes(library)] == [
+        Flag.SHARED_RECORDING,
+        Flag.SHARED_RECORDING,
+        Flag.PLAYED_BACK,
+    ]
 
 
 def test_giving_the_text_later_scores_the_takes_against_it(library, bring):
     bring({"Ann Lee/a.wav": reading()}, texts=[])
-    assert list_attempts(library)[0].text is None
+    assert list_takes(library)[0].text is None
     bring({"Ann Lee/a.wav": reading()})
-    assert [take.text for take in list_attempts(library)] == TEXTS[:1]
+    assert [take.text for take in list_takes(library)] == TEXTS[:1]

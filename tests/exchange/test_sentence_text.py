@@ -66,8 +66,8 @@ def test_unusable_text_says_why(text, cause):
 def test_marks_stay_with_their_words():
     sentence = StoredSentence("We met Siobhan, “our guide” today.", {2: "shiv awn"}, (1, 4), "recording")
     longer = rewritten(sentence, "Then we met Siobhan, our guide today.")
-    assert (longer.said_as, longer.pauses_after, longer.model_audio) == ({3: "shiv awn"}, (2, 5), None)
-    assert rewritten(sentence, "We met Siobhan: our guide today!").model_audio == "recording"
+    assert (longer.said_as, longer.pauses_after, longer.demo_audio) == ({3: "shiv awn"}, (2, 5), None)
+    assert rewritten(sentence, "We met Siobhan: our guide today!").demo_audio == "recording"
     first, second = split_before(sentence, 3)
     assert (first.text, second.text, second.pauses_after) == ("We met Siobhan,", "“our guide” today.", (1,))
     again = joined(first, second)

@@ -10,12 +10,12 @@ import traceback
 from itertools import count
 from pathlib import Path
 
-from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, list_attempts
+from fluency_desktop.library.takes.records import NewTake, add_takes, list_takes
 from fluency_desktop.library.upkeep import backup
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents, sound
+from tests.released import SCHOOL, unpack
 
 ANALYSIS = analysis_near(3)
 chance = random.Random(0)
@@ -51,8 +51,8 @@ def adding_and_labelling(home, name, rounds):
         library = Library(home)
         for number in rounds:
             uids = [f"{name}-{number}-{part}" for part in range(3)]
-            takes = [NewAttempt(audio=sound(1) + uid.encode(), analysis=ANALYSIS, uid=uid) for uid in uids]
-            rows = add_attempts(library, takes)
+            takes = [NewTake(audio=sound(1) + uid.encode(), analysis=ANALYSIS, uid=uid) for uid in uids]
+            rows = add_takes(library, takes)
             for uid in uids:
                 acknowledge(f"{uid} take")
             labels.set_label(library, rows[0], 1, 4)
@@ -65,7 +65,7 @@ def assert_holds(home, acknowledged):
     with Library(home) as library:
         assert_sound(library)
         assert library.audio.names() <= set(library.column("SELECT name FROM audio_files"))
-        held = {attempt.uid: attempt for attempt in list_attempts(library)}
+        held = {take.uid: take for take in list_takes(library)}
     assert acknowledged
     for uid, kind in map(str.split, acknowledged):
         assert held[uid].score is not None
@@ -73,24 +73,21 @@ def assert_holds(home, acknowledged):
 
 
 def kill_while_writing(folder):
-    for attempt in range(50):
-        home = folder / str(attempt // 10)
-        assert_holds(home, killed(adding_and_labelling(home, attempt, count()), 0.02))
+    for take in range(50):
+        home = folder / str(take // 10)
+        assert_holds(home, killed(adding_and_labelling(home, take, count()), 0.02))
 
 
 def kill_while_migrating(folder):
-    steps, every_step = schema.migrations(), schema.migrations
-    schema.migrations = lambda: {1: steps[1]}
-    with Library(folder / "old") as library:
-        add_class_with_takes(library, [2, 3, 4])
-        before = list_attempts(library)
-    schema.migrations = every_step
-    for attempt in range(25):
-        home = shutil.copytree(folder / "old", folder / str(attempt))
-        killed(lambda acknowledge, home=home: (acknowledge("begun"), Library(home)), 0.015)
+    unpack(folder / "old", SCHOOL)
+    with Library(shutil.copytree(folder / "old", folder / "undisturbed")) as library:
+        before = contents(library)
+    for number in range(25):
+        home = shutil.copytree(folder / "old", folder / str(number))
+        killed(lambda acknowledge, home=home: (acknowledge("begun"), Library(home)), 0.1)
         with Library(home) as library:
             assert_sound(library)
-            assert list_attempts(library) == before
+            assert contents(library) == before
 
 
 def kill_while_restoring(folder):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from fluency_desktop.analysis.measuring import Measured
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.library.anchors import anchor_sets, corpus, curation
 from fluency_desktop.library.anchors.activation import preview
@@ -10,23 +11,22 @@ from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.measuring import measure_again, outdated_anchors, outdated_attempts
+from fluency_desktop.library.takes.measuring import outdated_anchors, outdated_takes, update_library
 from fluency_desktop.library.takes.records import (
-    NewAttempt,
-    add_attempts,
+    NewTake,
+    add_takes,
     get_analysis,
-    get_attempt,
-    get_attempts,
-    list_attempts,
-    set_analysis,
+    get_take,
+    get_takes,
+    list_takes,
     set_override,
 )
 from fluency_desktop.scoring.anchor_file import read_anchor_set
-from tests.made_up_class import add_class_with_takes, analysis_near
+from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis
 
 
 def scores_of(library, group):
-    return np.array([attempt.score for attempt in get_attempts(library, group.takes)])
+    return np.array([take.score for take in get_takes(library, group.takes)])
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_set_rescores_only_its_classes_and_undo_brings_the_scores_back(library
     before, others = scores_of(library, strict), scores_of(library, other)
     anchor_sets.activate(library, strict.set, [strict.id])
     assert scores_of(library, strict) == pytest.approx(strict.labels, abs=0.35)
-    assert get_attempt(library, strict.takes[0]).score_anchor_set_id == strict.set
+    assert get_take(library, strict.takes[0]).score_anchor_set_id == strict.set
     assert anchor_sets.anchor_set_of(library, strict.students[0].id) == strict.set
     assert scores_of(library, other) == pytest.approx(others)
     library.undo()
@@ -61,7 +61,7 @@ def test_editing_a_version_in_use_starts_a_draft_and_the_old_one_can_be_returned
     assert anchor_sets.list_anchors(library, strict.set) == anchors
     assert scores_of(library, strict) == pytest.approx(first)
     anchor_sets.activate(library, draft, [strict.id])
-    assert {take.score_anchor_set_id for take in list_attempts(library)} == {draft}
+    assert {take.score_anchor_set_id for take in list_takes(library)} == {draft}
     assert scores_of(library, strict) != pytest.approx(first)
     with pytest.raises(LibraryError, match="in use by 7B"):
         anchor_sets.delete_version(library, draft)
@@ -78,10 +78,10 @@ def test_the_preview_shows_the_scores_that_activating_then_gives(library, strict
 
 def test_a_speakers_own_anchors_never_flatter_the_preview(library):
     group = add_class_with_takes(library, [4])
-    retake = NewAttempt(
+    retake = NewTake(
         audio=b"retake", analysis=analysis_near(4), student_id=group.students[0].id, assignment_id=group.week
     )
-    for take in (*group.takes, *add_attempts(library, [retake])):
+    for take in (*group.takes, *add_takes(library, [retake])):
         labels.set_label(library, take, 1, 2)
     found = preview(library, anchor_sets.create_set(library, "One", {group.takes[0]: 2}), [group.id])
     assert found.then == pytest.approx([2, 2], abs=0.2)
@@ -101,14 +101,14 @@ def test_only_consistently_labelled_takes_are_suggested(library):
     labels.set_label(library, split, other, 3)
     set_override(library, overridden, 2)
     set_analysis(library, doubtful, analysis_near(4, doubtful=True), None)
-    assert [tile.attempt_id for tile in curation.suggestions(library, [])] == [agreed, alone, also]
+    assert [tile.take_id for tile in curation.suggestions(library, [])] == [agreed, alone, also]
 
 
 def test_thin_buckets_and_misplaced_anchors_are_flagged(library, strict):
-    excellent = get_attempt(library, add_class_with_takes(library, [5], "7C").takes[0])
+    excellent = get_take(library, add_class_with_takes(library, [5], "7C").takes[0])
     anchor_sets.promote(library, strict.set, {excellent.id: 1, strict.takes[0]: 3})
     buckets = curation.load_board(library, strict.set).buckets
-    flagged = {t.attempt_id: t.warning for bucket in buckets.values() for t in bucket.anchors if t.warning}
+    flagged = {t.take_id: t.warning for bucket in buckets.values() for t in bucket.anchors if t.warning}
     assert flagged == {strict.takes[0]: "Labelled 1", excellent.id: "Sounds Good"}
     assert [bucket.warning[:5] for bucket in buckets.values()] == ["", "", "", "", "Empty"]
     anchor_sets.promote(library, strict.set, {excellent.id: 5})
@@ -148,25 +148,28 @@ def test_another_scale_under_the_same_name_is_a_new_version(library):
 
 def age(library):
     """As if an earlier model, with other vectors, had measured everything."""
-    with library.operation("Age", undoable=False) as operation:
-        kept = library.query("SELECT attempt_id, value, 'old', anchor_set_id FROM scores")
+    with library.operation() as operation:
+        kept = library.query("SELECT take_id, value, 'old', anchor_set_id FROM scores")
         for table in ("analyses", "anchors"):
-            operation.execute(f"UPDATE {table} SET model = 'old', vector = zeroblob(12)")
-    with library.operation("Age", undoable=False) as operation:
+            operation.execute(f"UPDATE {table} SET model = 'old', version = 'old', vector = zeroblob(12)")
+    with library.operation() as operation:
         operation.executemany("REPLACE INTO scores VALUES (?, ?, ?, ?)", kept)
 
 
 def test_a_new_model_measures_takes_and_anchors_again_from_their_audio(library, strict):
     anchor_sets.activate(library, strict.set, [strict.id])
-    takes = get_attempts(library, strict.takes)
+    takes = get_takes(library, strict.takes)
     heard = {take.audio: get_analysis(library, take.id) for take in takes}
     age(library)
-    assert measure_again(library, lambda path, prompt: heard[path.name]) == 16
+    assert (
+        update_library(library, lambda path, choices: Measured(heard[path.name], choices[0].sentence_id))
+        == 16
+    )
     assert {anchor.model for anchor in anchor_sets.list_anchors(library, strict.set)} == {current_model()}
     assert not curation.load_board(library, strict.set).approximate
     assert scores_of(library, strict) == pytest.approx([take.score for take in takes], abs=1e-4)
-    assert [a.label for a in get_attempts(library, strict.takes)] == strict.labels.tolist()
-    assert outdated_attempts(library) == outdated_anchors(library) == []
+    assert [a.label for a in get_takes(library, strict.takes)] == strict.labels.tolist()
+    assert outdated_takes(library) == outdated_anchors(library) == []
 
 
 def test_anchors_without_audio_outlive_their_model_and_are_called_approximate(library, strict):

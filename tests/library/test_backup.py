@@ -10,7 +10,7 @@ from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.errors import LibraryError, NewerLibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import delete_attempts, get_attempt, list_attempts
+from fluency_desktop.library.takes.records import delete_takes, get_take, list_takes
 from fluency_desktop.library.upkeep import backup, erasure
 from tests.made_up_class import add_class_with_takes, assert_sound, contents
 
@@ -48,7 +48,7 @@ def test_a_backup_restores_whole_on_another_computer(library, saved, tmp_path):
         assert contents(other) == contents(library)
         assert_sound(other)
         labels.set_label(other, 2, 1, 5)
-        assert other.undo() == "Label a recording 5"
+        assert other.undo() == "Label a take 5"
 
 
 def test_what_a_restore_replaces_can_itself_be_restored(library, saved):
@@ -120,17 +120,17 @@ def test_only_the_last_days_automatic_backups_are_kept(library):
 
 
 def test_deleting_a_student_removes_their_audio_and_their_anchors_from_every_version(library, group):
-    student, take = group.students[0], get_attempt(library, group.takes[0])
-    classmate = get_attempt(library, group.takes[1]).score
+    student, take = group.students[0], get_take(library, group.takes[0])
+    classmate = get_take(library, group.takes[1]).score
     plan = erasure.plan_student_erasure(library, student.id)
-    assert (plan.recordings, plan.anchors, plan.anchor_sets) == (1, 1, ("Mine",))
+    assert (plan.takes, plan.anchors, plan.anchor_sets) == (1, 1, ("Mine",))
     erasure.erase(library, plan)
     assert [len(anchor_sets.list_anchors(library, v.id)) for v in anchor_sets.list_versions(library)] == [
         2,
         1,
     ]
     assert take.audio not in library.audio.names()
-    assert get_attempt(library, group.takes[1]).score != classmate
+    assert get_take(library, group.takes[1]).score != classmate
     assert library.undo() is None
     assert not [p for p in library.home.rglob("*") if p.is_file() and student.name.encode() in p.read_bytes()]
     assert_sound(library)
@@ -139,7 +139,7 @@ def test_deleting_a_student_removes_their_audio_and_their_anchors_from_every_ver
 def test_deleting_reaches_a_take_that_was_deleted_before_and_a_set_that_came_back(library, group):
     shared = anchor_sets.load_anchor_set(library, 1, with_audio=True)
     copy = anchor_sets.add_anchor_set(library, type(shared)("From a colleague", shared.model, shared.anchors))
-    delete_attempts(library, [group.takes[0]])
+    delete_takes(library, [group.takes[0]])
     erasure.erase(library, erasure.plan_student_erasure(library, group.students[0].id))
     assert [anchor.bucket for anchor in anchor_sets.list_anchors(library, copy)] == [3]
     assert len(library.audio.names()) == 4  # three takes, and the colleague's copy of one
@@ -157,5 +157,5 @@ def test_it_names_just_the_backups_that_still_hold_the_student(library, group, s
 def test_deleting_a_class_leaves_the_others(library, group):
     other = add_class_with_takes(library, [3], "7C")
     erasure.erase(library, erasure.plan_class_erasure(library, group.id))
-    assert [attempt.id for attempt in list_attempts(library)] == other.takes
+    assert [take.id for take in list_takes(library)] == other.takes
     assert len(library.audio.names()) == 1

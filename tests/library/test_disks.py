@@ -8,7 +8,7 @@ import pytest
 
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.library.upkeep import backup
 from tests.made_up_class import add_class_with_takes, assert_sound, contents
 
@@ -42,7 +42,7 @@ def test_a_library_that_moves_to_a_share_gives_up_wal_and_works_as_before(home, 
         writer.start()
         backup.write_backup(library, tmp_path / "saved")
         writer.join()
-        assert [take.label for take in list_attempts(library)] == [4, 4, 4]
+        assert [take.label for take in list_takes(library)] == [4, 4, 4]
         backup.restore_backup(library, tmp_path / "saved")
         assert_sound(library)
         assert not list(home.glob("*-wal")) + list(home.glob("*-shm"))

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from fluency_desktop.analysis.measuring import Measured
 from fluency_desktop.library.classes.classes import find_class
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import DamagedLibraryError, LibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.measuring import measure_again, outdated_attempts
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_attempt, list_attempts
+from fluency_desktop.library.takes.measuring import outdated_takes, update_library
+from fluency_desktop.library.takes.records import NewTake, add_takes, get_take, list_takes
 from fluency_desktop.library.upkeep import backup, erasure, repair
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents, sound
 
@@ -47,9 +48,9 @@ def no_file_beyond(size):
 @pytest.mark.parametrize("room", [1_000, 10_000], ids=["for the audio", "for the database"])
 def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(library, room, tmp_path):
     group = add_class_with_takes(library, [3])
-    before, take = contents(library), NewAttempt(audio=sound(9), analysis=analysis_near(3))
+    before, take = contents(library), NewTake(audio=sound(9), analysis=analysis_near(3))
     for work in (
-        lambda: add_attempts(library, [take]),
+        lambda: add_takes(library, [take]),
         lambda: labels.set_label(library, group.takes[0], 1, 4),
         lambda: backup.write_backup(library, tmp_path / "full.fluencybackup"),
         lambda: backup.back_up_automatically(library),
@@ -58,7 +59,7 @@ def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(library, room,
             work()
     assert contents(library) == before
     assert not list(tmp_path.rglob("*.partial*"))
-    assert add_attempts(library, [take]) == [2]
+    assert add_takes(library, [take]) == [2]
     assert_sound(library)
 
 
@@ -80,14 +81,14 @@ def test_a_read_only_folder_is_named(home):
 
 
 def test_audio_deleted_by_hand_keeps_its_score_and_comes_back_with_the_file(library, tmp_path):
-    attempt = get_attempt(library, add_class_with_takes(library, [3, 4]).takes[0])
-    audio = library.audio.path(attempt.audio).read_bytes()
-    library.audio.path(attempt.audio).unlink()
+    take = get_take(library, add_class_with_takes(library, [3, 4]).takes[0])
+    audio = library.audio.path(take.audio).read_bytes()
+    library.audio.path(take.audio).unlink()
     with pytest.raises(LibraryError, match="no longer in the library's audio folder"):
-        library.audio.existing(attempt.audio)
+        library.audio.existing(take.audio)
     assert backup.write_backup(library, tmp_path / "b").missing_audio == 1
     backup.restore_backup(library, tmp_path / "b")
-    assert get_attempt(library, attempt.id) == attempt
+    assert get_take(library, take.id) == take
     library.audio.put(audio)
     assert_sound(library)
 
@@ -99,9 +100,9 @@ def worked_in(home):
         group = add_class_with_takes(library, [2, 3, 4])
         backup.back_up_automatically(library)
         erasure.erase(library, erasure.plan_student_erasure(library, group.students[2].id))
-        late = NewAttempt(audio=sound(9), analysis=analysis_near(5), assignment_id=group.week)
-        labels.set_label(library, add_attempts(library, [late])[0], 1, 5)
-        return list_attempts(library)
+        late = NewTake(audio=sound(9), analysis=analysis_near(5), assignment_id=group.week)
+        labels.set_label(library, add_takes(library, [late])[0], 1, 5)
+        return list_takes(library)
 
 
 @pytest.mark.parametrize(
@@ -116,9 +117,9 @@ def test_a_lost_database_is_rebuilt_from_the_backup_and_no_recording_is_lost(hom
     assert repair.repair(home).unclaimed == 1
     with Library(home) as library:
         assert_sound(library)
-        assert {a.audio for a in list_attempts(library)} == {a.audio for a in worked_in}
-        [found] = list_attempts(library, class_id=find_class(library, repair.RECOVERED).id)
-        assert outdated_attempts(library) == [found.id]
+        assert {a.audio for a in list_takes(library)} == {a.audio for a in worked_in}
+        [found] = list_takes(library, class_id=find_class(library, repair.RECOVERED).id)
+        assert outdated_takes(library) == [found.id]
 
 
 @pytest.mark.parametrize("table", ["analyses", "scores", "sentences", "audio_files", "students"])
@@ -136,10 +137,10 @@ def test_one_damaged_table_costs_no_take_and_no_label(home, worked_in, table):
     assert repair.repair(home).lost_tables == (table,)
     with Library(home) as library:
         assert_sound(library)
-        measure_again(library, lambda path, prompt: analysis_near(3, prompt.text))
-        now = list_attempts(library)
+        update_library(library, lambda path, choices: Measured(analysis_near(3, choices[0].prompt.text)))
+        now = list_takes(library)
         assert [(a.uid, a.label, a.text) for a in now] == [(a.uid, a.label, a.text) for a in worked_in]
-        assert all(attempt.score for attempt in now)
+        assert all(take.score for take in now)
 
 
 def test_audio_whose_row_never_followed_goes_when_its_student_is_deleted(library):

@@ -1,50 +1,32 @@
 """What the first release saved, with synthetic readings. The fixtures are never made again."""
 
 from pathlib import Path
-from zipfile import ZipFile
 
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse_file
+from fluency_desktop.analysis.measuring import measure
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.classes.classes import list_classes
-from fluency_desktop.library.storage import schema
-from fluency_desktop.library.storage.files import AudioStore
 from fluency_desktop.library.storage.scores import current_model
-from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.measuring import measure_again
-from fluency_desktop.library.takes.records import get_analysis, list_attempts
-from fluency_desktop.library.upkeep import backup
+from fluency_desktop.library.takes.measuring import update_library
+from fluency_desktop.library.takes.records import get_analysis, list_takes
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.made_up_class import assert_sound
+from tests.released import as_left_on_disk, restored
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "library-1.fluencybackup"
 
 
-def as_left_on_disk(home):
-    with ZipFile(SAVED) as archive:
-        archive.extract(schema.DATABASE, home)
-        for name in archive.namelist():
-            if name.startswith("audio/"):
-                AudioStore(home / "audio").put(archive.read(name))
-    return Library(home)
-
-
-def restored(home):
-    library = Library(home)
-    backup.restore_backup(library, SAVED)
-    return library
-
-
 @pytest.mark.parametrize("opened", [as_left_on_disk, restored])
 def test_it_opens_whole_and_is_scored_by_todays_model(home, opened):
-    with opened(home) as library:
+    with opened(home, SAVED) as library:
         assert_sound(library)
         assert get_analysis(library, 1).pauses
-        measure_again(library, analyse_file)
-        takes, [group] = list_attempts(library), list_classes(library)
+        update_library(library, measure)
+        takes, [group] = list_takes(library), list_classes(library)
         assert [(take.student_name, take.label, take.result, take.comment) for take in takes] == [
             ("Émile Roux", 2, 2, "Keep going"),
             ("Hana Sato", 4, 4.5, ""),

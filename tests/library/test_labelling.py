@@ -6,9 +6,9 @@ import pytest
 from fluency_desktop.library.anchors.listening import Origin, listening_examples
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.labelling import Answer, BucketSearch, label_queue, pairings
+from fluency_desktop.library.takes.labelling import Answer, BucketSearch, Judge, label_queue, pairings
 from fluency_desktop.library.takes.labels import Consensus, consensus
-from fluency_desktop.library.takes.records import get_attempts
+from fluency_desktop.library.takes.records import get_takes
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from tests.made_up_class import add_class_with_takes
@@ -39,7 +39,7 @@ def test_a_label_is_on_the_scale(library):
 def test_the_queue_fills_every_bucket_of_a_class_that_is_mostly_good(library):
     add_class_with_takes(library, [4] * 22 + [1, 1, 2, 2, 3, 3, 5, 5])
     queue = label_queue(library, 1, Selection())
-    buckets = [nearest_bucket(attempt.score) for attempt in get_attempts(library, queue.next)]
+    buckets = [nearest_bucket(take.score) for take in get_takes(library, queue.next)]
     assert Counter(buckets) == dict.fromkeys(BUCKETS, 2)
     assert buckets != [*BUCKETS, *BUCKETS]
     assert queue.waiting == 30
@@ -74,8 +74,8 @@ def test_agreement_is_measured_between_raters_and_with_the_machine(library):
     found = {(p.first, p.second): p.agreement for p in pairings(library, Selection())}
     between = found["Teacher", "Sam"]
     assert (between.count, between.mean_absolute_error, between.fine, between.coarse) == (4, 0.75, 0.5, 0.25)
-    assert found["Teacher", "The app"].correlation > 0.95
-    assert found["All raters", "The app"].count == 3  # the disputed take has no label yet
+    assert found["Teacher", Judge.APP].correlation > 0.95
+    assert found[Judge.ALL_RATERS, Judge.APP].count == 3  # the disputed take has no label yet
 
 
 def test_examples_are_synthetic_until_real_ones_exist(library):

@@ -9,9 +9,10 @@ from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.names import new_uid
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import practice
+from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.drafts import Draft, Drafts
 from fluency_desktop.library.takes.practice import Exercise
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts
+from fluency_desktop.library.takes.records import NewTake, add_takes
 
 EXERCISE = Exercise(StoredSentence(bucket_example(5).text))
 
@@ -25,7 +26,7 @@ def library():
 def save(library, learner, bucket, recorded=0.0, exercise=EXERCISE, **more):
     path = bucket_example(bucket).path
     analysis = analyse_file(path, exercise.prompt())
-    return practice.save_try(
+    return practice.save_practice(
         library, learner, exercise, path, analysis, uid=new_uid(), recorded=recorded, **more
     )
 
@@ -35,15 +36,15 @@ def test_the_first_take_makes_a_profile_and_later_ones_join_it(library):
     assert [learner.name for learner in practice.list_learners(library)] == ["Me"]
 
 
-def test_best_and_latest_leave_out_the_model_played_back(library):
+def test_best_and_latest_leave_out_the_demo_played_back(library):
     learner = save(library, None, 3, recorded=1)
     save(library, learner, 1, recorded=2)
-    save(library, learner, 5, recorded=3, flag="Played back")
+    save(library, learner, 5, recorded=3, flag=Flag.PLAYED_BACK)
     first, second, copied = tries = practice.history(library, learner)
     standings = practice.standings(tries)
     assert standings[EXERCISE.text] == practice.Standing(second, first.score, 2)
     assert copied.score is None
-    assert practice.try_before(library, learner, EXERCISE.text, 9)[0] == second.score
+    assert practice.take_before(library, learner, EXERCISE.text, 9)[0] == second.score
     weakest = practice.exercises_of(library, practice.Collection(practice.WEAKEST, ""), standings)
     assert [exercise.text for exercise in weakest] == [EXERCISE.text]
 
@@ -55,9 +56,7 @@ def test_a_learners_history_leaves_out_work_handed_in_to_a_class(library):
         add_assignment(library, school_class.id, "Week 1"),
     )
     analysis = analyse_file(path, EXERCISE.prompt())
-    add_attempts(
-        library, [NewAttempt(audio=path, analysis=analysis, student_id=student.id, assignment_id=work.id)]
-    )
+    add_takes(library, [NewTake(audio=path, analysis=analysis, student_id=student.id, assignment_id=work.id)])
     save(library, student.id, 4)
     assert len(practice.history(library, student.id)) == 1
 

@@ -7,23 +7,25 @@ from fluency_desktop.library.classes.assignments import add_assignment
 from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.overview import MissingWork, Stumble, class_overview, student_progress
+from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.overview import HardWord, MissingWork, class_overview, student_progress
 from fluency_desktop.library.takes.records import (
-    NewAttempt,
-    add_attempts,
-    get_attempts,
-    list_attempts,
-    set_analysis,
+    NewTake,
+    add_takes,
+    get_takes,
+    list_takes,
     set_comment,
     set_override,
 )
-from fluency_desktop.library.takes.review import Order, Selection, Show, SortBy, concern, ordered_ids
+from fluency_desktop.library.takes.review import Order, Selection, Show, SortBy, ordered_ids
+from fluency_desktop.messages.takes import concern_name
+from fluency_desktop.reasons import Reason
 from tests.builders import TEXT
-from tests.made_up_class import add_class_with_takes, analysis_near
+from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis
 
 
 def refused():
-    return Analysis(Status.NO_SPEECH, current_model(), "Nothing was heard.", text=TEXT)
+    return Analysis(Status.NO_SPEECH, current_model(), Reason.NO_SPEECH, text=TEXT)
 
 
 @pytest.fixture
@@ -37,7 +39,7 @@ def group(library):
 
 def initials(library, order=None, **choices):
     ids = ordered_ids(library, Selection(**choices), order or Order())
-    return "".join(attempt.student_name[0] for attempt in get_attempts(library, ids))
+    return "".join(take.student_name[0] for take in get_takes(library, ids))
 
 
 def test_sorting(library, group):
@@ -67,17 +69,17 @@ def test_the_list_and_the_row_agree_on_what_needs_a_look(library):
     analyses.append(Analysis(Status.SCORED, current_model(), vector=analyses[0].vector))
     with library.operation("Every kind of take"):
         for analysis, owner, flag, given, override in product(
-            analyses, (student, None), ("", "Played back"), ([], [3], [1, 5]), (None, 4)
+            analyses, (student, None), (None, Flag.PLAYED_BACK), ([], [3], [1, 5]), (None, 4)
         ):
-            take = NewAttempt(
+            take = NewTake(
                 audio=b"x", analysis=analysis, student_id=owner, assignment_id=group.week, flag=flag
             )
-            [row] = add_attempts(library, [take])
+            [row] = add_takes(library, [take])
             set_override(library, row, override)
             for rater, value in zip((1, other), given, strict=False):
                 labels.set_label(library, row, rater, value)
     listed = set(ordered_ids(library, Selection(show=Show.TO_CHECK), Order()))
-    assert listed == {attempt.id for attempt in list_attempts(library) if concern(attempt)}
+    assert listed == {take.id for take in list_takes(library) if concern_name(take)}
     assert 0 < len(listed) < 96
 
 
@@ -87,20 +89,20 @@ def test_the_overview_counts_the_teachers_scores_missing_work_and_stumbles(libra
     trouble = ({"pauses": {3: 0.6}}, {"repeated": (4,), "skipped": (9,)})
     for take, fault in zip(group.takes, trouble, strict=False):
         set_analysis(library, take, analysis_near(4, **fault), group.sentences[0].id)
-    second = NewAttempt(
+    second = NewTake(
         audio=b"x",
         analysis=refused(),
         student_id=group.students[0].id,
         assignment_id=group.week,
         sentence_id=group.sentences[1].id,
     )
-    add_attempts(library, [second])
+    add_takes(library, [second])
     set_override(library, group.takes[2], 1)
     overview = class_overview(library, group.id)
     assert (overview.takes, overview.to_check, overview.handed_in, overview.students) == (4, 1, 3, 4)
     assert overview.distribution == {1: 1, 2: 0, 3: 0, 4: 2, 5: 0}
     assert overview.mean == pytest.approx(3, abs=0.2)
-    assert overview.stumbles == [Stumble("small", 2)]
+    assert overview.stumbles == [HardWord("small", 2)]
     assert overview.missing == [
         MissingWork("Bao Nguyen", "Week 1", 1),
         MissingWork("Carlos Ibáñez", "Week 1", 1),
@@ -112,11 +114,11 @@ def test_progress_follows_the_assignments_and_leaves_practice_out(library):
     group = add_class_with_takes(library, [2, 4])
     week, student = add_assignment(library, group.id, "Week 2").id, group.students[0].id
     takes = [
-        NewAttempt(audio=b"x", analysis=analysis_near(score), student_id=student, assignment_id=assignment)
+        NewTake(audio=b"x", analysis=analysis_near(score), student_id=student, assignment_id=assignment)
         for score, assignment in ((3, week), (5, None))
     ]
-    add_attempts(library, takes)
+    add_takes(library, takes)
     first, second = student_progress(library, group.id)
     assert (first.takes, first.practice_takes, second.change) == (2, 1, None)
     assert first.change == pytest.approx(1, abs=0.3)
-    assert first.milestones[0].class_mean == pytest.approx(3, abs=0.3)
+    assert first.results[0].class_mean == pytest.approx(3, abs=0.3)

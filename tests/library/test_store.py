@@ -10,56 +10,55 @@ from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import delete_assignment
 from fluency_desktop.library.classes.classes import add_class, list_classes
 from fluency_desktop.library.classes.sentences import StoredSentence
-from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.classes.students import add_student, list_students
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import LibraryError, NewerLibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.records import (
-    NewAttempt,
-    add_attempts,
-    delete_attempts,
+    NewTake,
+    add_takes,
+    delete_takes,
     get_analysis,
-    get_attempt,
-    get_attempts,
-    list_attempts,
-    set_analysis,
+    get_take,
+    get_takes,
+    list_takes,
     set_comment,
     set_override,
     set_student,
 )
 from fluency_desktop.library.upkeep.sweep import sweep
-from tests.made_up_class import add_class_with_takes, analysis_near, contents, sound
+from tests.made_up_class import add_class_with_takes, analysis_near, contents, set_analysis, sound
 
 
 def test_a_take_keeps_its_original_audio_and_says_what_scored_it(library, tmp_path):
     original = tmp_path / "Émile.m4a"
     original.write_bytes(sound(1))
     analysis = analysis_near(4)
-    [row] = add_attempts(library, [NewAttempt(audio=original, analysis=analysis)])
+    [row] = add_takes(library, [NewTake(audio=original, analysis=analysis)])
     original.unlink()
-    attempt = get_attempt(library, row)
-    assert library.audio.existing(attempt.audio).read_bytes() == sound(1)
+    take = get_take(library, row)
+    assert library.audio.existing(take.audio).read_bytes() == sound(1)
     assert get_analysis(library, row) == analysis
-    assert attempt.score == pytest.approx(4, abs=0.3)
-    assert (attempt.score_model, attempt.score_anchor_set_id) == (analysis.model, None)
+    assert take.score == pytest.approx(4, abs=0.3)
+    assert (take.score_model, take.score_anchor_set_id) == (analysis.model, None)
 
 
 def test_the_teachers_word_wins_and_leaves_the_machines_score_alone(library):
     [row] = add_class_with_takes(library, [4]).takes
-    score = get_attempt(library, row).score
+    score = get_take(library, row).score
     labels.set_label(library, row, 1, 2)
-    assert get_attempt(library, row).result == 2
+    assert get_take(library, row).result == 2
     set_override(library, row, 3.5)
-    attempt = get_attempt(library, row)
-    assert (attempt.score, attempt.label, attempt.result) == (score, 2, 3.5)
+    take = get_take(library, row)
+    assert (take.score, take.label, take.result) == (score, 2, 3.5)
 
 
 def test_a_take_is_added_once(library):
     group = add_class_with_takes(library, [])
-    by_key = NewAttempt(audio=sound(1), analysis=analysis_near(3), assignment_id=group.week, source_key="a")
-    by_uid = NewAttempt(audio=sound(2), analysis=analysis_near(3), uid="b")
-    assert add_attempts(library, [by_key, by_uid, by_key, by_uid]) == [1, 2, None, None]
+    by_key = NewTake(audio=sound(1), analysis=analysis_near(3), assignment_id=group.week, source_key="a")
+    by_uid = NewTake(audio=sound(2), analysis=analysis_near(3), uid="b")
+    assert add_takes(library, [by_key, by_uid, by_key, by_uid]) == [1, 2, None, None]
 
 
 def test_an_operation_says_what_changed_and_a_failed_one_changes_nothing(library):
@@ -70,7 +69,8 @@ def test_an_operation_says_what_changed_and_a_failed_one_changes_nothing(library
     with pytest.raises(LibraryError, match="already a class"), library.operation("Two classes"):
         add_class(library, "7C")
         add_class(library, " 7b ")
-    assert [(change.description, change.tables) for change in heard] == [("Add the class 7B", {"classes"})]
+    assert [change.tables for change in heard] == [{"classes"}]
+    assert library.next_undo == "Add the class 7B"
     assert contents(library) == before
 
 
@@ -78,10 +78,10 @@ EDITS = [
     lambda library, group, row: labels.set_label(library, row, 1, 1 + row % 5),
     lambda library, group, row: labels.set_label(library, row, 1, None),
     lambda library, group, row: set_override(library, row, 2.5),
-    lambda library, group, row: set_comment(library, row, "'); DROP TABLE attempts; --"),
+    lambda library, group, row: set_comment(library, row, "'); DROP TABLE takes; --"),
     lambda library, group, row: set_student(library, row, None),
     lambda library, group, row: set_analysis(library, row, analysis_near(1.5, "Other words."), None),
-    lambda library, group, row: delete_attempts(library, [row]),
+    lambda library, group, row: delete_takes(library, [row]),
     lambda library, group, row: delete_assignment(library, group.week),
     lambda library, group, row: sentences.save_assignment_sentences(
         library, group.week, [StoredSentence("Hi.")]
@@ -111,8 +111,8 @@ def test_any_edits_can_be_undone_and_redone_exactly(tmp_path_factory, edits):
 
 def test_undo_never_takes_later_work_with_it(library):
     learner = add_student(library, None, "Ana")
-    take = NewAttempt(audio=sound(1), analysis=analysis_near(3), student_id=learner.id)
-    add_attempts(library, [take], undoable=False)
+    take = NewTake(audio=sound(1), analysis=analysis_near(3), student_id=learner.id)
+    add_takes(library, [take])
     before = contents(library)
     with pytest.raises(LibraryError, match="later work depends on it"):
         library.undo()
@@ -122,15 +122,15 @@ def test_undo_never_takes_later_work_with_it(library):
 
 def test_batches_of_one_group_are_undone_together(library):
     for seed in range(3):
-        add_attempts(library, [NewAttempt(audio=sound(seed), analysis=analysis_near(3))], group="zip")
+        add_takes(library, [NewTake(audio=sound(seed), analysis=analysis_near(3))], "Import", group="zip")
     library.undo()
-    assert list_attempts(library) == []
+    assert list_takes(library) == []
 
 
 def test_the_sweep_takes_only_audio_that_was_deleted(library):
-    first, second = get_attempts(library, add_class_with_takes(library, [2, 4]).takes)
+    first, second = get_takes(library, add_class_with_takes(library, [2, 4]).takes)
     unknown = library.audio.put(sound(99))
-    delete_attempts(library, [first.id])
+    delete_takes(library, [first.id])
     sweep(library)
     assert library.audio.names() == {second.audio, unknown}
     with pytest.raises(LibraryError, match="not possible"):
@@ -146,7 +146,7 @@ def test_an_assignment_keeps_its_own_copy_of_a_sets_sentences(library):
     sweep(library)
     [kept] = sentences.sentences_of_assignment(library, group.week)
     assert kept.prompt() == marked.prompt()
-    assert library.audio.existing(kept.model_audio).read_bytes() == sound(1)
+    assert library.audio.existing(kept.demo_audio).read_bytes() == sound(1)
 
 
 def test_a_reader_neither_waits_for_a_writer_nor_sees_its_unfinished_work(library):
@@ -170,15 +170,15 @@ def test_another_programs_writes_are_noticed_once(library, home):
 
 
 @pytest.mark.parametrize("start", sorted(schema.migrations())[:-1])
-def test_every_earlier_schema_migrates_with_its_rows_after_a_copy_is_kept(home, monkeypatch, start):
+def test_every_earlier_schema_migrates_with_its_rows_after_a_copy_is_kept(home, start):
     steps = schema.migrations()
-    with monkeypatch.context() as earlier:
-        earlier.setattr(schema, "migrations", lambda: {n: path for n, path in steps.items() if n <= start})
-        with Library(home) as library:
-            add_class_with_takes(library, [3])
-            before = list_attempts(library)
+    home.mkdir()
+    with closing(schema.connect(home / schema.DATABASE)) as connection:
+        schema.migrate(connection, up_to=start)
+        connection.execute("INSERT INTO classes (uid, name) VALUES ('a', '7B')")
+        connection.execute("INSERT INTO students (uid, class_id, name) VALUES ('b', 1, 'Ann Lee')")
     with Library(home) as library:
-        assert list_attempts(library) == before
+        assert [student.name for student in list_students(library, 1)] == ["Ann Lee"]
         assert library.value("PRAGMA user_version") == max(steps)
         assert (library.backups / f"before-update-{start}.sqlite").is_file()
 

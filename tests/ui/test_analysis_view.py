@@ -4,15 +4,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 
 from fluency_desktop.analysis.records import Extra, ExtraKind, Status
+from fluency_desktop.reasons import Reason
 from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.take_panel import COMPARISON, DETAILS
 from tests.builders import made_up_analysis, made_up_samples
 
 
 def take_of(*arguments, **faults):
     analysis = made_up_analysis(*arguments, **faults)
-    return Take(made_up_samples(analysis), analysis)
+    return DrawnTake(made_up_samples(analysis), analysis)
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_everything_that_happened_is_marked_in_words(view):
         ExtraKind.AFTER: 6,
     }
     analysis = replace(analysis, extras=tuple(Extra(9.0, 9.2, kind, word) for kind, word in kinds.items()))
-    view.show_take(Take(None, analysis))
+    view.show_take(DrawnTake(None, analysis))
     marks = {word: [name for name, _ in found] for word, found in view.text.marks.items()}
     assert marks == {
         0: ["talk before"], 1: ["0.4 s"], 2: ["pause 0.9 s", "um"], 3: ["repeat", "restart"], 5: ["skipped"],
@@ -74,9 +75,9 @@ def test_a_click_plays_a_word_in_the_waveform_and_in_the_text(qtbot, view, playe
     )
 
 
-def test_a_phrase_dragged_in_the_model_loops_and_can_be_heard_in_the_take(qtbot, view, played):
-    mine, model = take_of(pauses={3: 4.0}, syllable=0.4), take_of()
-    view.panel.show_take(mine, model)
+def test_a_phrase_dragged_in_the_demo_loops_and_can_be_heard_in_the_take(qtbot, view, played):
+    mine, demo = take_of(pauses={3: 4.0}, syllable=0.4), take_of()
+    view.panel.show_take(mine, demo)
     qtbot.wait(1)
     assert view.panel.currentIndex() == COMPARISON
     waveform = view.timeline.waveform
@@ -85,7 +86,7 @@ def test_a_phrase_dragged_in_the_model_loops_and_can_be_heard_in_the_take(qtbot,
     assert waveform.selection.words == range(2, 6)
     view.timeline.loop_button.click()
     view.timeline.play_button.click()
-    assert [(call[0], call[3]) for call in played] == [(model, False), (model, True), (mine, True)]
+    assert [(call[0], call[3]) for call in played] == [(demo, False), (demo, True), (mine, True)]
     assert played[-1][1:3] == pytest.approx(
         (mine.analysis.words[2].start, mine.analysis.words[5].end), abs=0.05
     )
@@ -115,17 +116,17 @@ def test_the_cursor_moves_and_the_words_light_up_as_it_plays(qtbot, view, microp
 
 def test_free_speech_and_refusals_are_marked_as_such(view):
     free = replace(made_up_analysis(), text=None, words=())
-    view.show_take(Take(made_up_samples(free), free))
+    view.show_take(DrawnTake(made_up_samples(free), free))
     assert view.figures.free_speech.isVisible()
-    view.show_take(take_of(status=Status.TOO_NOISY, message="Too much noise.", measures=None))
-    assert view.banner.text() == "Too much noise."
+    view.show_take(take_of(status=Status.TOO_NOISY, reason=Reason.TOO_NOISY, measures=None))
+    assert view.banner.text() == Reason.TOO_NOISY.explained()
     assert view.dial.accessibleName() == "No score"
     assert not view.panel.isTabVisible(DETAILS)
 
 
 @pytest.mark.parametrize("length", [0, 1, 300, 200_000])
 def test_a_take_of_any_length_is_drawn_at_any_zoom(view, length):
-    view.show_take(Take(np.ones(length, np.float32)))
+    view.show_take(DrawnTake(np.ones(length, np.float32)))
     for _ in range(8):
         assert not view.grab().isNull()
         view.timeline.waveform.zoom(2, around=length)

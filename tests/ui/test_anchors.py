@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from fluency_desktop.library.classes.classes import get_class
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import get_attempt
+from fluency_desktop.library.takes.records import get_take
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from fluency_desktop.ui.pages.anchors.tiles import TileData
@@ -105,7 +105,7 @@ def test_a_set_is_previewed_then_used_and_later_edits_go_to_one_new_version(page
 
 def test_a_take_is_made_an_anchor_from_review(group, context, window, settle, qtbot, monkeypatch):
     answer_dialogs(qtbot, monkeypatch)
-    context.go("anchors", get_attempt(context.library, group.takes[0]))
+    context.go("anchors", get_take(context.library, group.takes[0]))
     settle()
     assert counts(window.page("anchors")) == [0, 1, 0, 0, 0]
 

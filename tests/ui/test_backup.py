@@ -9,7 +9,7 @@ from fluency_desktop.library.classes.classes import list_classes
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, get_attempt, list_attempts
+from fluency_desktop.library.takes.records import NewTake, add_takes, get_take, list_takes
 from fluency_desktop.library.upkeep import backup
 from fluency_desktop.ui.shell.upkeep import Upkeep, open_library
 from fluency_desktop.ui.widgets import dialogs
@@ -43,7 +43,7 @@ def test_nothing_is_restored_under_a_running_import(context, open_page, qtbot, t
     page.restore(tmp_path / "empty.fluencybackup")
     qtbot.waitUntil(lambda: page.banner.text().startswith("Wait"), timeout=60_000)
     finish.set()
-    assert len(list_attempts(context.library)) == 1
+    assert len(list_takes(context.library)) == 1
 
 
 @pytest.mark.parametrize("agrees", [False, True])
@@ -59,7 +59,7 @@ def test_a_damaged_library_is_repaired_only_if_the_user_agrees(qapp, home, monke
     assert "automatic backup of" in asked[0]
     if agrees:
         with library:
-            assert len(list_attempts(library)) == 1
+            assert len(list_takes(library)) == 1
     else:
         assert library is None
         assert (home / schema.DATABASE).read_bytes().startswith(b"damaged")
@@ -68,10 +68,10 @@ def test_a_damaged_library_is_repaired_only_if_the_user_agrees(qapp, home, monke
 def test_upkeep_backs_up_and_measures_again_what_an_earlier_model_measured(context, settle):
     example = bucket_example(4)
     earlier = Analysis(Status.SCORED, "earlier", text=example.text, vector=(0.0,))
-    [row] = add_attempts(context.library, [NewAttempt(audio=example.path, analysis=earlier)])
+    [row] = add_takes(context.library, [NewTake(audio=example.path, analysis=earlier)])
     Upkeep(context).start()
     settle()
-    assert get_attempt(context.library, row).score_model == current_model()
+    assert get_take(context.library, row).score_model == current_model()
     assert len(backup.database_copies(context.home)) == 1
 
 
@@ -92,4 +92,4 @@ def test_the_window_is_held_during_a_restore(
     go_on.set()
     settle()
     assert is_held and QApplication.activeModalWidget() is None
-    assert len(list_attempts(context.library)) == cancels
+    assert len(list_takes(context.library)) == cancels

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel
 
 from fluency_desktop.exchange.formats.rosters import Entry
 from fluency_desktop.exchange.importing.enrolment import enrol
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from tests.classroom import TEXTS, download, moodle, reading
 from tests.ui.teacher import answer_dialogs, preview_import
 
@@ -40,11 +40,11 @@ def test_from_a_pasted_list_and_a_zip_to_scored_takes(
     assert cells(view.preview.missing, 0) == ["=1+1"]
     view.assignment_name.setEditText("First week")
     qtbot.waitUntil(view.import_button.isEnabled)
-    assert not list_attempts(window.context.library)
+    assert not list_takes(window.context.library)
 
     view.import_button.click()
     settle()
-    takes = list_attempts(window.context.library)
+    takes = list_takes(window.context.library)
     assert {(take.student_name, take.text, take.assignment_name) for take in takes if take.score} == {
         ("Ann Lee", TEXTS[1], "First week"),
         ("<b>x", TEXTS[0], "First week"),
@@ -66,11 +66,11 @@ def test_editing_the_text_scores_again(window, context, open_page, settle, qtbot
         window, settle, [tmp_path / "Ann Lee.wav"], "7B", "Week 1", TEXTS[1:2]
     ).import_button.click()
     settle()
-    assert list_attempts(context.library)[0].score is None
+    assert list_takes(context.library)[0].score is None
     answer_dialogs(qtbot, monkeypatch, lambda dialog: dialog.texts.lines.setPlainText(TEXTS[0]))
     page.cards[0].edit()
     settle()
-    assert list_attempts(context.library)[0].score
+    assert list_takes(context.library)[0].score
 
 
 def test_a_second_class_is_not_mixed_into_the_one_in_view(
@@ -98,4 +98,4 @@ def test_voice_notes_are_a_classs_unless_one_is_dropped_on_practice(
     window.open_files(notes)
     settle()
     assert window.page("classes").import_view.isVisible()
-    assert not list_attempts(window.context.library)
+    assert not list_takes(window.context.library)

@@ -5,7 +5,7 @@ from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.classes.bundled import bucket_example
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.ui.widgets import dialogs
 from tests.classroom import TEXTS, spoken
 from tests.ui.teacher import answer_dialogs, choose_path
@@ -42,7 +42,7 @@ def test_homework_goes_to_another_library_and_back(
     settle()
     practice, library = home.page("practice"), home.context.library
     [assignment] = list_assignments(library, None)
-    assert sentences.sentences_of_assignment(library, assignment.id)[0].model_analysis.text == MODEL.text
+    assert sentences.sentences_of_assignment(library, assignment.id)[0].demo_analysis.text == MODEL.text
     assert practice.lesson.sound.source == "teacher"
     practice.take_files([LEARNER.path])
     settle()
@@ -63,12 +63,12 @@ def test_homework_goes_to_another_library_and_back(
         school.page("classes").import_view.import_button.click()
         settle()
         assert school.page("classes").outcome.text().startswith(f"Imported {added} ")
-    handed_in = list_attempts(school.context.library)
+    handed_in = list_takes(school.context.library)
     assert [(take.student_name, take.assignment_name, take.text) for take in handed_in] == [
         ("Ann Lee", "Week 1", MODEL.text),
         ("Ann Lee", "Week 1", TEXTS[0]),
     ]
-    at_home = [take.score for take in list_attempts(library)]
+    at_home = [take.score for take in list_takes(library)]
     assert [take.score for take in handed_in] == pytest.approx(at_home, abs=0.005)
     school.show_page("grades")
     settle()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import delete_attempts, get_attempts, list_attempts
+from fluency_desktop.library.takes.records import delete_takes, get_takes, list_takes
 from fluency_desktop.ui.pages.label import queue
 from fluency_desktop.ui.pages.label.page import AGREEMENT, COMPARE
 from fluency_desktop.ui.widgets import dialogs
@@ -25,11 +25,11 @@ def page(context, played, open_page):
 
 
 def labelled(context):
-    return {a.id: a.label for a in list_attempts(context.library) if a.label}
+    return {a.id: a.label for a in list_takes(context.library) if a.label}
 
 
 def front(page):
-    return page.desk.queue.current.attempt.id
+    return page.desk.queue.current.take.id
 
 
 def test_every_bucket_has_an_example_from_the_first_launch(played, open_page, settle):
@@ -44,7 +44,7 @@ def test_every_bucket_has_an_example_from_the_first_launch(played, open_page, se
 def test_a_key_labels_and_the_next_take_plays_at_once(page, context, played, qtbot, settle):
     given = {}
     for value in (2, 5, 1):
-        assert played[-1] is page.desk.queue.current.take
+        assert played[-1] is page.desk.queue.current.drawn
         given[front(page)] = value
         press(qtbot, str(value))
     settle()
@@ -56,11 +56,11 @@ def test_a_key_labels_and_the_next_take_plays_at_once(page, context, played, qtb
 
 
 def test_the_name_and_the_machines_score_are_hidden_until_asked_for(page):
-    attempt = page.desk.queue.current.attempt
+    take = page.desk.queue.current.take
 
     def shown():
         text = " ".join(label.text() for label in page.findChildren(QLabel) if label.isVisible())
-        return attempt.student_name in text, f"{attempt.score:.1f}" in text
+        return take.student_name in text, f"{take.score:.1f}" in text
 
     assert shown() == (False, False)
     page.desk.show_name.click()
@@ -104,7 +104,7 @@ def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, played, open
     page = open_page("label")
     press(qtbot, "3")
     settle()
-    delete_attempts(context.library, takes)
+    delete_takes(context.library, takes)
     settle()
     assert page.desk.finished.isVisible() and not page.desk.undo_button.isEnabled()
 
@@ -112,7 +112,7 @@ def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, played, open
 def test_skipped_takes_wait_and_those_without_audio_are_passed_over(
     context, played, open_page, qtbot, settle
 ):
-    heard, lost = get_attempts(context.library, add_class_with_takes(context.library, [2, 4]).takes)
+    heard, lost = get_takes(context.library, add_class_with_takes(context.library, [2, 4]).takes)
     context.library.audio.path(lost.audio).unlink()
     page = open_page("label")
     assert front(page) == heard.id

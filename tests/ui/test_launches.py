@@ -102,7 +102,7 @@ def test_a_folder_that_cannot_be_made_is_left_for_the_library_to_explain(qapp, h
 def test_files_sent_as_macos_does_are_passed_on():
     script = """
 from PySide6.QtGui import QFileOpenEvent
-from fluency_desktop.ui.launches import Application
+from fluency_desktop.ui.shell.launches import Application
 app = Application([])
 app.files_opened.connect(lambda paths: print(paths[0].name))
 app.sendEvent(app, QFileOpenEvent("week 1.fluency-homework"))

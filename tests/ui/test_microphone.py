@@ -11,7 +11,7 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.play import Playback
 from fluency_desktop.audio.record import SILENT
 from fluency_desktop.library.classes.bundled import bucket_example
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.ui.widgets.microphone import MicrophoneCheck
 
@@ -51,7 +51,7 @@ def test_a_corpus_recording_scores_the_same_spoken_as_imported(corpora, page, se
     imported = page.feedback.dial.score.value
     start_reading(page, decode(utterance.path))
     settle()
-    assert page.result.take.duration > 2
+    assert page.result.drawn.duration > 2
     assert page.feedback.dial.score.value == pytest.approx(imported, abs=0.2)
 
 
@@ -77,13 +77,13 @@ def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, sett
 
     start_reading(page, decode(SMOOTH.path))
     settle()
-    assert page.result.take.score.value > first.take.score.value + 0.3
+    assert page.result.drawn.score.value > first.drawn.score.value + 0.3
     assert "Up " in page.feedback.facts.text()
     assert all(tip.kind is TipKind.PACE for tip in page.result.feedback.tips)
-    assert [attempt.flag for attempt in list_attempts(context.library)] == ["", ""]
+    assert [take.flag for take in list_takes(context.library)] == [None, None]
     assert not list(page.taker.drafts.folder.iterdir())
-    stored = decode(context.library.audio.existing(list_attempts(context.library)[-1].audio))
-    assert np.array_equal(stored, page.result.take.samples)
+    stored = decode(context.library.audio.existing(list_takes(context.library)[-1].audio))
+    assert np.array_equal(stored, page.result.drawn.samples)
 
 
 def test_unplugging_keeps_what_was_heard_and_a_missing_microphone_is_named(
@@ -94,8 +94,8 @@ def test_unplugging_keeps_what_was_heard_and_a_missing_microphone_is_named(
     microphone.unplug()
     settle()
     assert "unplugged" in page.banner.text()
-    [attempt] = list_attempts(context.library)
-    assert np.abs(decode(context.library.audio.existing(attempt.audio))).max() > 0.1
+    [take] = list_takes(context.library)
+    assert np.abs(decode(context.library.audio.existing(take.audio))).max() > 0.1
 
     page.toggle_recording()
     settle()
@@ -110,7 +110,7 @@ def test_a_microphone_that_sends_only_zeros_points_to_the_permission(page, conte
     page.toggle_recording()
     settle()
     assert page.banner.text() == SILENT
-    assert not list_attempts(context.library)
+    assert not list_takes(context.library)
 
 
 def test_a_take_is_on_disk_as_it_is_made_and_is_offered_back(
@@ -130,8 +130,8 @@ def test_a_take_is_on_disk_as_it_is_made_and_is_offered_back(
     assert "interrupted" in banner.text()
     banner.buttons[0].click()
     settle()
-    [attempt] = list_attempts(reopened.context.library)
-    assert (attempt.text, attempt.duration > 1) == (SMOOTH.text, True)
+    [take] = list_takes(reopened.context.library)
+    assert (take.text, take.duration > 1) == (SMOOTH.text, True)
     assert not copy.exists()
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-from fluency_desktop.analysis.acoustic.played_back import FLAG
 from fluency_desktop.analysis.analyse import analyse_file
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.text.prompt import prompt_for
@@ -15,12 +15,13 @@ from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library.classes.bundled import bucket_example, bundled_audio, bundled_sets, examples
 from fluency_desktop.library.classes.sentences import StoredSentence, add_sentence_set
 from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.practice import WEAKEST
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import get_analysis, list_takes
 from fluency_desktop.training.edits import with_pause
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.take.take_panel import SENTENCES
-from tests.made_up_class import add_class_with_takes
+from tests.made_up_class import add_class_with_takes, set_analysis
 
 SMOOTH, HALTING = bucket_example(5), bucket_example(2)
 
@@ -53,17 +54,17 @@ def test_examples_need_no_sound_system_and_are_not_saved(page, context, settle, 
         scores.append(page.feedback.dial.score.value)
     assert len(scores) == len(examples())
     assert scores == sorted(scores, reverse=True)
-    assert not list_attempts(context.library)
+    assert not list_takes(context.library)
 
 
-def test_a_dropped_copy_of_the_model_is_flagged_for_the_teacher(window, page, context, settle):
+def test_a_dropped_copy_of_the_demo_is_flagged_for_the_teacher(window, page, context, settle):
     files = QMimeData()
     files.setUrls([QUrl.fromLocalFile(bundled_audio(page.lesson.exercise.text))])
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, *buttons))
     settle()
-    assert "sounds like the model" in page.feedback.headline.text()
-    assert [attempt.flag for attempt in list_attempts(context.library)] == [FLAG]
+    assert "sounds like the demo" in page.feedback.headline.text()
+    assert [take.flag for take in list_takes(context.library)] == [Flag.PLAYED_BACK]
     assert page.picker.summary.text() == "0 of 40 read"
 
 
@@ -121,21 +122,21 @@ def test_a_take_that_could_not_be_saved_is_saved_on_a_second_try(page, context, 
 
     with monkeypatch.context() as patch:
         patch.setattr(context.library.audio, "put", full)
-        assert read(SMOOTH.path).take.score
+        assert read(SMOOTH.path).drawn.score
     assert page.banner.text() == "The disk is full."
     page.banner.buttons[0].click()
     settle()
-    assert len(list_attempts(context.library)) == 1
+    assert len(list_takes(context.library)) == 1
 
 
-def test_a_phrase_is_practised_with_its_part_of_the_model(page, read, settle, microphone):
+def test_a_phrase_is_practised_with_its_part_of_the_demo(page, read, settle, microphone):
     read(HALTING.path)
     whole = page.lesson
     page.panel.timeline.play_words(range(2, 6))
     page.phrase_button.click()
     settle()
     assert page.reading.text.toPlainText() == "keeps three small fish"
-    assert 0.8 < len(page.lesson.sound.samples) / RATE < whole.model.duration * 0.6
+    assert 0.8 < len(page.lesson.sound.samples) / RATE < whole.demo.duration * 0.6
     page.reading.back_button.click()
     assert page.lesson is whole
 
@@ -152,12 +153,12 @@ def test_a_passage_lists_its_weakest_sentence_first(page, read, tmp_path):
     assert page.panel.sentences.records.rows[0].sentence.text == "She sleeps in the sun all day."
 
 
-def test_the_teachers_recording_is_the_model_and_new_text_offers_the_voice(page, context, settle):
+def test_the_teachers_recording_is_the_demo_and_new_text_offers_the_voice(page, context, settle):
     audio, analysis = (
         context.library.audio.put(SMOOTH.path),
         analyse_file(SMOOTH.path, prompt_for(SMOOTH.text)),
     )
-    recorded = StoredSentence(SMOOTH.text, model_audio=audio, model_analysis=analysis)
+    recorded = StoredSentence(SMOOTH.text, demo_audio=audio, demo_analysis=analysis)
     made = add_sentence_set(context.library, "Week 1", [recorded, StoredSentence("A <b>new</b> sentence.")])
     page.reveal(f"set:{made.id}")
     settle()
@@ -175,7 +176,7 @@ def test_progress_is_each_learners_own_and_leads_back_to_practice(
     progress = open_page("progress")
     assert progress.empty.isVisible()
     open_page("practice")
-    best, latest = (read(example.path).take.score.value for example in (SMOOTH, HALTING))
+    best, latest = (read(example.path).drawn.score.value for example in (SMOOTH, HALTING))
     open_page("progress")
     [standing] = progress.sentences.records.rows
     assert (standing.best, standing.latest.score) == pytest.approx((best, latest), abs=0.01)
@@ -203,3 +204,26 @@ def test_the_first_result_stays_on_a_computer_that_has_classes(window, page, con
     window.open_files([bucket_example(4).path])
     settle()
     assert context.preferences.learner and page.result
+
+
+@pytest.mark.parametrize("has_audio", [True, False])
+def test_the_last_take_never_hands_an_earlier_models_vector_to_the_new_scorer(
+    page, read, context, settle, has_audio
+):
+    score = read(HALTING.path).drawn.score.value
+    [take] = list_takes(context.library)
+    earlier = replace(get_analysis(context.library, take.id), model="earlier", vector=(5.0, 0.1, 0.0))
+    set_analysis(context.library, take.id, earlier, None)
+    with context.library.operation() as operation:
+        operation.execute("REPLACE INTO scores VALUES (?, 4.9, 'earlier', NULL)", [take.id])
+    if not has_audio:
+        context.library.audio.path(take.audio).unlink()
+    page.use_text(SMOOTH.text)
+    settle()
+    page.steps.last_button.click()
+    settle()
+    if has_audio:
+        assert page.result.drawn.score.value == pytest.approx(score) == list_takes(context.library)[0].score
+    else:
+        assert page.result.drawn.score is None
+        assert "earlier model" in page.feedback.facts.text()

@@ -8,15 +8,15 @@ from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import (
-    NewAttempt,
-    add_attempts,
-    get_attempt,
-    get_attempts,
-    set_analysis,
+    NewTake,
+    add_takes,
+    get_take,
+    get_takes,
 )
+from fluency_desktop.reasons import Reason
 from fluency_desktop.ui.pages.review.page import OVERVIEW, STUDENTS
 from fluency_desktop.ui.widgets import dialogs
-from tests.made_up_class import add_class_with_takes
+from tests.made_up_class import add_class_with_takes, set_analysis
 from tests.ui.desk_helpers import press
 from tests.ui.teacher import answer_dialogs
 
@@ -26,7 +26,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def group(context):
     group = add_class_with_takes(context.library, [4, 2, 3])
-    refused = Analysis(Status.NO_SPEECH, current_model(), "Nothing was heard.")
+    refused = Analysis(Status.NO_SPEECH, current_model(), Reason.NO_SPEECH)
     set_analysis(context.library, group.takes[2], refused, None)
     return group
 
@@ -48,13 +48,13 @@ def test_an_empty_library_says_how_to_begin_and_fills_by_itself(context, open_pa
 
 def test_sorting_filtering_and_the_analysis_beside_the_list(page, group, qtbot, settle):
     takes = page.take_list
-    assert page.detail.view.take.score.value == pytest.approx(page.detail.attempt.score, abs=1e-4)
+    assert page.detail.view.take.score.value == pytest.approx(page.detail.take.score, abs=1e-4)
     takes.table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder)
     settle()
     assert takes.takes.ids == [group.takes[1], group.takes[0], group.takes[2]]
     takes.doubtful_first.setChecked(True)
     settle()
-    assert page.detail.view.banner.text() == "Nothing was heard."
+    assert page.detail.view.banner.text() == Reason.NO_SPEECH.explained()
     assert takes.takes.index(0, 3).data() == "No speech"
     qtbot.keyClicks(takes.search, "bao")
     settle()
@@ -62,17 +62,17 @@ def test_sorting_filtering_and_the_analysis_beside_the_list(page, group, qtbot, 
 
 
 def test_an_override_counts_and_can_be_undone(page, context, qtbot, settle):
-    machine = page.detail.attempt.score
+    machine = page.detail.take.score
     qtbot.mouseClick(page.detail.score_buttons[2], LEFT)
     qtbot.mouseClick(page.detail.half, LEFT)
     settle()
-    assert (page.detail.attempt.result, page.detail.attempt.score) == (2.5, machine)
+    assert (page.detail.take.result, page.detail.take.score) == (2.5, machine)
     assert page.detail.verdict.text() == "Your score counts: 2.5"
     press(qtbot, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     settle()
     qtbot.mouseClick(page.detail.score_buttons[2], LEFT)
     settle()
-    assert page.detail.attempt.result == machine
+    assert page.detail.take.result == machine
 
 
 def test_a_comment_stays_with_its_take_when_the_teacher_moves_on_at_once(page, group, context, qtbot, settle):
@@ -80,7 +80,7 @@ def test_a_comment_stays_with_its_take_when_the_teacher_moves_on_at_once(page, g
     page.take_list.table.selectRow(1)
     settle()
     assert page.detail.comment.text() == ""
-    assert [a.comment for a in get_attempts(context.library, group.takes)] == [
+    assert [a.comment for a in get_takes(context.library, group.takes)] == [
         "<b>Good pace",
         "",
         "",
@@ -93,38 +93,38 @@ def test_correcting_the_student(page, group, settle, qtbot, monkeypatch):
     )
     page.detail.correct_student()
     settle()
-    assert (page.detail.attempt.id, page.detail.name.text()) == (group.takes[0], "Bao Nguyen")
+    assert (page.detail.take.id, page.detail.name.text()) == (group.takes[0], "Bao Nguyen")
 
 
 def test_correcting_the_text_scores_the_recording_again(context, open_page, settle, qtbot, monkeypatch):
     example, group = bucket_example(5), add_class_with_takes(context.library, [])
-    wrong = Analysis(Status.DIFFERENT_TEXT, current_model(), "Another text.", text="The wrong words.")
-    add_attempts(context.library, [NewAttempt(audio=example.path, analysis=wrong, assignment_id=group.week)])
+    wrong = Analysis(Status.DIFFERENT_TEXT, current_model(), Reason.DIFFERENT_TEXT, text="The wrong words.")
+    add_takes(context.library, [NewTake(audio=example.path, analysis=wrong, assignment_id=group.week)])
     page = open_page("review")
     answer_dialogs(
         qtbot, monkeypatch, lambda dialog: dialog.findChild(QPlainTextEdit).setPlainText(example.text)
     )
     page.detail.correct_text()
     settle()
-    assert page.detail.attempt.text == example.text
-    assert page.detail.attempt.score > 3
+    assert page.detail.take.text == example.text
+    assert page.detail.take.score > 3
     context.undo()
     settle()
-    assert page.detail.attempt.score is None
+    assert page.detail.take.score is None
 
 
 def test_delete_moves_on_to_the_next_take_and_can_be_undone(page, group, context, qtbot, settle):
     page.take_list.table.setFocus()
     press(qtbot, Qt.Key.Key_Delete)
     settle()
-    assert (page.take_list.takes.ids, page.detail.attempt.id) == (group.takes[1:], group.takes[1])
+    assert (page.take_list.takes.ids, page.detail.take.id) == (group.takes[1:], group.takes[1])
     context.undo()
     settle()
     assert page.take_list.takes.ids == group.takes
 
 
 def test_a_take_whose_audio_was_deleted_still_shows_its_score(group, context, open_page):
-    context.library.audio.path(get_attempt(context.library, group.takes[0]).audio).unlink()
+    context.library.audio.path(get_take(context.library, group.takes[0]).audio).unlink()
     take = open_page("review").detail.view.take
     assert take.samples is None
     assert take.score

@@ -49,15 +49,15 @@ def test_a_dropped_text_becomes_a_set_that_can_be_edited(
     assert stored()[1].said_as == {3: "shiv awn"}
 
 
-def test_the_teacher_records_a_model_reading(context, stored, open_page, settle, microphone, qtbot):
+def test_the_teacher_records_a_demo_reading(context, stored, open_page, settle, microphone, qtbot):
     sentences.add_sentence_set(context.library, "Pets", [StoredSentence(TEXTS[0])])
     record = open_page("sets").editor.record
     record.button.click()
     qtbot.waitUntil(lambda: record.recorder.recording.is_live, timeout=30_000)
     microphone.say(spoken(0))
     settle()
-    assert stored()[0].model_analysis.text == TEXTS[0]
-    assert context.library.audio.existing(stored()[0].model_audio)
+    assert stored()[0].demo_analysis.text == TEXTS[0]
+    assert context.library.audio.existing(stored()[0].demo_audio)
 
 
 def test_a_recording_of_another_text_is_not_kept(window, stored, open_page, settle, monkeypatch, tmp_path):
@@ -67,4 +67,4 @@ def test_a_recording_of_another_text_is_not_kept(window, stored, open_page, sett
     open_page("sets").editor.from_file.click()
     settle()
     assert "not kept" in window.banner.text()
-    assert stored()[0].model_audio is None
+    assert stored()[0].demo_audio is None

@@ -71,4 +71,4 @@ def test_a_voice_from_a_folder_reads_new_text(open_page, settle, monkeypatch):
     settle()
     assert settings.download_buttons["american"].isHidden()
     assert practice.lesson.sound.source == "voice"
-    assert practice.lesson.model.analysis.measures.completeness == 1
+    assert practice.lesson.demo.analysis.measures.completeness == 1

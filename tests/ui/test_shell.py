@@ -110,7 +110,7 @@ def test_text_has_the_contrast_that_wcag_asks_for(theme):
         ]
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
 
-    pairs = [(ink, theme.card) for ink in (theme.text, theme.muted, theme.model, *theme.buckets)]
+    pairs = [(ink, theme.card) for ink in (theme.text, theme.muted, theme.demo, *theme.buckets)]
     pairs += [(theme.tone(tone), theme.wash(tone)) for tone in Tone]
     pairs += [("white", theme.accent), ("white", theme.live), (theme.sidebar_muted, theme.sidebar)]
     for pair in pairs:
@@ -121,9 +121,9 @@ def test_text_has_the_contrast_that_wcag_asks_for(theme):
 def test_the_app_starts_scores_a_file_and_quits_without_torch_or_librosa(home):
     script = """
 import sys
-from fluency_desktop.library.bundled import bundled_audio, bundled_sets
+from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from fluency_desktop.ui import app
-from fluency_desktop.ui.practice.cards import FeedbackCard
+from fluency_desktop.ui.pages.practice.cards import FeedbackCard
 from PySide6.QtWidgets import QApplication
 
 def report(card, result):

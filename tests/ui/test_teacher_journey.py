@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.library.takes.records import list_attempts
+from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from tests.classroom import FORMATS, csv_rows, download, encoded, moodle
@@ -53,20 +53,20 @@ def test_roster_zip_review_label_anchors_export(
     view = preview_import(window, settle, [download(tmp_path / "Week 1.zip", files)], "7B", "Week 1", texts)
     view.import_button.click()
     settle()
-    before = {take.student_name: take.score for take in list_attempts(context.library) if take.score}
+    before = {take.student_name: take.score for take in list_takes(context.library) if take.score}
     assert len(before) >= len(STUDENTS) - 4
 
     review = open_page("review")
     assert len(review.take_list.takes.ids) == len(STUDENTS)
-    commented = review.detail.attempt.student_name
+    commented = review.detail.take.student_name
     qtbot.keyClicks(review.detail.comment, "Keep going")
 
     queue = open_page("label").desk.queue
     for _ in range(30):
         qtbot.waitUntil(lambda: queue.current is not None, timeout=60_000)
-        press(qtbot, str(teacher[queue.current.attempt.student_name]))
+        press(qtbot, str(teacher[queue.current.take.student_name]))
     settle()
-    labelled = {take.student_name for take in list_attempts(context.library) if take.label}
+    labelled = {take.student_name for take in list_takes(context.library) if take.label}
     assert len(labelled) == 30
 
     anchors = open_page("anchors")

@@ -13,9 +13,10 @@ from fluency_desktop.analysis.text.phones import ESPEAK_LOCK
 from fluency_desktop.analysis.text.prompt import Break, Prompt
 from fluency_desktop.audio.samples import Samples, resample, to_index
 from fluency_desktop.audio.voices import VoiceError
+from fluency_desktop.translation import tr
 
 # A little slower than the voices' own pace, which is that of an audiobook.
-MODEL_SLOWNESS = 1.1
+DEMO_SLOWNESS = 1.1
 _EDGE_SECONDS, _SENTENCE_GAP_SECONDS = 0.15, 0.5
 _PEAK = 0.8
 _ALL_CORES = 0
@@ -43,7 +44,7 @@ def spoken_text(prompt: Prompt, words: range) -> str:
     return " ".join(spoken)
 
 
-def say(text: str, voice: Path, slowness: float = MODEL_SLOWNESS) -> Samples:
+def say(text: str, voice: Path, slowness: float = DEMO_SLOWNESS) -> Samples:
     """Without silence at either end. The rhythm is the same each time."""
     piper = load(voice)
     with ESPEAK_LOCK:
@@ -70,6 +71,6 @@ def load(voice: Path) -> PiperVoice:
         session = open_network(voice.read_bytes(), _ALL_CORES)
     except Exception as error:  # onnxruntime's errors share no narrower class
         raise VoiceError(
-            f"The voice “{voice.name}” is damaged. Download or copy it again in Settings."
+            tr("The voice “{name}” is damaged. Download or copy it again in Settings.", name=voice.name)
         ) from error
     return PiperVoice(session, settings)

@@ -17,6 +17,7 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS
 from fluency_desktop.processes import network_threads
+from fluency_desktop.translation import tr
 
 SETTINGS_FILE = "settings.json"
 
@@ -62,7 +63,9 @@ class Networks:
         try:
             return (self.folder / name).read_bytes()
         except OSError as error:
-            raise FluencyError(f"The model file {name} cannot be read. Install the app again.") from error
+            raise FluencyError(
+                tr("The model file {name} cannot be read. Install the app again.", name=name)
+            ) from error
 
     def run(self, network: str, **inputs: np.ndarray) -> Floats:
         if network not in self._sessions:

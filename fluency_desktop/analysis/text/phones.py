@@ -16,7 +16,7 @@ NAMES = tuple(f"silence {_VOWEL_NAMES} {_CONSONANT_NAMES}".split())
 SILENCE = 0
 VOWELS = frozenset(range(1, 1 + len(_VOWEL_NAMES.split())))
 
-# eSpeak NG keeps global state: whoever calls it, the model voice included, holds this lock.
+# eSpeak NG keeps global state: whoever calls it, the demo voice included, holds this lock.
 ESPEAK_LOCK = threading.RLock()
 
 _IPA = {

@@ -12,6 +12,7 @@ from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.analysis.text.phones import Phones, count_syllables, pronounce
 from fluency_desktop.analysis.text.spoken_forms import ABBREVIATIONS, DOTTED, TITLES, spoken_forms
 from fluency_desktop.errors import FluencyError
+from fluency_desktop.translation import tr
 
 MAX_CHARACTERS = 40_000
 MAX_WORD_CHARACTERS = 60
@@ -47,7 +48,7 @@ class PromptWord(Struct, frozen=True):
     spoken: str  # what a voice should say: "three dollars and fifty cents"
     pronunciations: tuple[Phones, ...]
     break_after: Break
-    reference_pause: float  # seconds that a model reading waits after it
+    reference_pause: float  # seconds that a demo reading waits after it
 
     @property
     def end(self) -> int:
@@ -68,13 +69,15 @@ class Prompt(Struct, frozen=True):
     ) -> "Prompt":
         """`said_as` respells words and `pauses_after` adds breaks, both by word number, from 0."""
         if len(text) > MAX_CHARACTERS:
-            raise TextError(f"The text is longer than {MAX_CHARACTERS:,} characters. Use a shorter passage.")
+            raise TextError(
+                tr("The text is longer than {most} characters. Use a shorter passage.", most=MAX_CHARACTERS)
+            )
         found = list(_spoken_tokens(text))
         for index, respelling in (said_as or {}).items():
             if 0 <= index < len(found) and (forms := [f[0] for _, _, f in _spoken_tokens(respelling)]):
                 found[index] = (*found[index][:2], [" ".join(forms)])
         if not found:
-            raise TextError("The text has no English words in it. Type the sentence that is to be read.")
+            raise TextError(tr("The text has no English words in it. Type the sentence that is to be read."))
         sounds = pronounce(form for _, _, forms in found for form in forms)
         next_starts = [start for start, _, _ in found[1:]] + [len(text)]
         words = []
@@ -83,13 +86,13 @@ class Prompt(Struct, frozen=True):
             kind = max(kind, Break.PHRASE) if index in pauses_after else kind
             pronunciations = tuple(dict.fromkeys(p for form in forms for p in sounds[form] if p))
             if not pronunciations:
-                raise TextError(f"There is no way to say “{token}”. Write it as it sounds.")
+                raise TextError(tr("There is no way to say “{token}”. Write it as it sounds.", token=token))
             words.append(PromptWord(token, start, forms[0], pronunciations, kind, _USUAL_PAUSE[kind]))
         return cls(text, tuple(words))
 
-    def with_reference(self, model_reading: Analysis) -> "Prompt":
-        """Takes the reference breaks from the analysis of a model recording of this prompt."""
-        waits = {pause.after_word: pause.duration for pause in model_reading.pauses if not pause.in_word}
+    def with_reference(self, demo_reading: Analysis) -> "Prompt":
+        """Takes the reference breaks from the analysis of a demo recording of this prompt."""
+        waits = {pause.after_word: pause.duration for pause in demo_reading.pauses if not pause.in_word}
         return Prompt(
             self.text,
             tuple(
@@ -146,7 +149,9 @@ def _spoken_tokens(text: str) -> Iterator[tuple[int, str, list[str]]]:
         if len(core[0]) > MAX_WORD_CHARACTERS:
             if not re.search("[A-Za-z0-9]", core[0]):
                 continue
-            raise TextError(f"“{core[0][:20]}…” is too long to be a word. Check the spaces in the text.")
+            raise TextError(
+                tr("“{core}…” is too long to be a word. Check the spaces in the text.", core=core[0][:20])
+            )
         if forms := spoken_forms(core[0], dotted=text.startswith(".", core.end()), shouted=shouted):
             yield core.start(), core[0], forms
 

@@ -180,6 +180,6 @@ def _on_scale(step: Step, scale: str) -> str:
 
 def _add_feedback(book: Gradebook, row: list[str], grade: Grade) -> None:
     """Moodle shows this column as HTML."""
-    comments = [take.attempt.comment for take in grade.takes if take.attempt.comment]
+    comments = [take.stored.comment for take in grade.takes if take.stored.comment]
     if comments and "feedback" in book.columns and not book.cell(row, "feedback"):
         row[book.columns["feedback"]] = html.escape(" ".join(comments), quote=False)

@@ -10,7 +10,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.saving import file_stems, saving
 from fluency_desktop.exchange.formats.spreadsheets import write_csv
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import Attempt, get_analysis
+from fluency_desktop.library.takes.records import Take, get_analysis
 from fluency_desktop.progress import Progress, unreported
 
 MANIFEST = "manifest.csv"
@@ -19,7 +19,7 @@ Interval = tuple[float, float, str]
 
 
 def export_textgrids(
-    library: Library, takes: Sequence[Attempt], folder: Path, progress: Progress = unreported
+    library: Library, takes: Sequence[Take], folder: Path, progress: Progress = unreported
 ) -> int:
     """Each beside a FLAC of the same name, since Praat opens few of the formats that phones record."""
     from praatio import textgrid
@@ -47,13 +47,8 @@ def export_textgrids(
     return written
 
 
-def labelled_takes(library: Library) -> list[Attempt]:
-    """Those on which the raters have settled."""
-    return library.records(Attempt, "attempt_details WHERE label IS NOT NULL AND NOT disputed ORDER BY id")
-
-
 def export_labelled(
-    library: Library, takes: Sequence[Attempt], folder: Path, progress: Progress = unreported
+    library: Library, takes: Sequence[Take], folder: Path, progress: Progress = unreported
 ) -> int:
     """Speakers are numbered, and only the sound is copied: a file's name or tags may say who speaks."""
     rows: list[Sequence[str | float | None]] = []
@@ -68,7 +63,7 @@ def export_labelled(
     return len(rows)
 
 
-def _save_sound(library: Library, take: Attempt, path: Path) -> bool:
+def _save_sound(library: Library, take: Take, path: Path) -> bool:
     try:
         samples = decode(library.audio.existing(take.audio))
     except FluencyError:

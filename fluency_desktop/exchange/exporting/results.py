@@ -5,10 +5,14 @@ from datetime import datetime
 from pathlib import Path
 
 from fluency_desktop.exchange.formats.spreadsheets import Cell, Rows, write_csv, write_workbook
-from fluency_desktop.library.grading.grades import Grade, GradeSheet, Take, record_export
+from fluency_desktop.library.anchors.anchor_sets import title_of
+from fluency_desktop.library.grading.grades import Grade, GradedTake, GradeSheet, record_export
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.messages.grades import grade_note
+from fluency_desktop.messages.takes import flag_text
+from fluency_desktop.translation import tr
 
-_ATTEMPT_HEADINGS = (
+_TAKE_HEADINGS = (
     "student", "student_id", "class", "assignment", "file", "status", "score", "machine_score",
     "teacher_score", "counted", "grade", "grade_note", "speech_rate", "text", "comment", "message",
     "recorded", "model", "anchors",
@@ -29,48 +33,49 @@ _GRADE_HEADINGS = (
 def export_results(
     library: Library, sheets: Sequence[GradeSheet], path: Path, *, by_student: bool = False
 ) -> int:
-    """A CSV has a row an attempt, or a row a student; a workbook has both. Returns the number of attempts."""
-    attempts = [_ATTEMPT_HEADINGS, *(row for sheet in sheets for row in _attempt_rows(sheet))]
+    """A CSV has a row a take, or a row a student; a workbook has both. Returns the number of takes."""
+    takes = [_TAKE_HEADINGS, *(row for sheet in sheets for row in _take_rows(sheet))]
     grades = [_GRADE_HEADINGS, *(_grade_row(sheet, grade) for sheet in sheets for grade in sheet.grades)]
     if path.suffix.lower() == ".xlsx":
-        write_workbook(path, {"Attempts": attempts, "Grades": grades, "Rules": _rule_rows(sheets)})
+        write_workbook(path, {"Attempts": takes, "Grades": grades, "Rules": _rule_rows(sheets)})
     else:
-        write_csv(path, grades if by_student else attempts)
-    with library.operation("Export grades", undoable=False):
+        write_csv(path, grades if by_student else takes)
+    with library.operation():
         for sheet in sheets:
             record_export(library, sheet, sheet.grades)
-    return len(attempts) - 1
+    return len(takes) - 1
 
 
-def _attempt_rows(sheet: GradeSheet) -> Iterator[Sequence[Cell]]:
+def _take_rows(sheet: GradeSheet) -> Iterator[Sequence[Cell]]:
     for grade in sheet.grades:
         for take in grade.takes:
-            yield _attempt_row(sheet, take, grade)
+            yield _take_row(sheet, take, grade)
     for take in sheet.unclaimed:
-        yield _attempt_row(sheet, take, None)
+        yield _take_row(sheet, take, None)
 
 
-def _attempt_row(sheet: GradeSheet, take: Take, grade: Grade | None) -> Sequence[Cell]:
-    attempt, machine = take.attempt, take.machine
-    is_counted = grade and grade.step and any(take is counted for counted in grade.counted)
+def _take_row(sheet: GradeSheet, graded: GradedTake, grade: Grade | None) -> Sequence[Cell]:
+    take, app = graded.stored, graded.app
+    reason = take.reason if app.score is None else None
+    is_counted = grade and grade.step and any(graded is counted for counted in grade.counted)
     return (
-        attempt.student_name,
+        take.student_name,
         grade.student.number if grade else None,
         sheet.school_class.name,
         sheet.assignment.name,
-        attempt.file_name,
-        machine.status.value,
-        *(_rounded(score) for score in (take.score, machine.score, take.teachers_score)),
+        take.file_name,
+        app.status.value,
+        *(_rounded(score) for score in (graded.score, app.score, graded.teachers_score)),
         "yes" if is_counted else "no",
-        _grade_cell(grade) if grade and take.score is not None else None,
-        grade.note if grade else "No student yet",
-        _rounded(attempt.speech_rate),
-        attempt.text,
-        attempt.comment,
-        " ".join(filter(None, [attempt.message if machine.score is None else "", attempt.flag])),
-        datetime.fromtimestamp(max(attempt.recorded, 86_400)).strftime("%Y-%m-%d %H:%M"),
-        machine.model,
-        machine.anchors,
+        _grade_cell(grade) if grade and graded.score is not None else None,
+        grade_note(grade) if grade else tr("No student yet"),
+        _rounded(take.speech_rate),
+        take.text,
+        take.comment,
+        " ".join(filter(None, [reason and reason.explained(), take.flag and flag_text(take.flag)])),
+        datetime.fromtimestamp(max(take.recorded, 86_400)).strftime("%Y-%m-%d %H:%M"),
+        app.model,
+        "" if app.score is None else title_of(app.anchor_set, app.anchor_set_version),
     )
 
 
@@ -84,7 +89,7 @@ def _grade_row(sheet: GradeSheet, grade: Grade) -> Sequence[Cell]:
         _grade_cell(grade),
         _plain(grade.step.points) if grade.step else None,
         _plain(sheet.rules.out_of),
-        grade.note,
+        grade_note(grade),
     )
 
 

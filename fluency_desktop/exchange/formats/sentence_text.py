@@ -21,13 +21,12 @@ from fluency_desktop.exchange.formats.tables import (
 )
 from fluency_desktop.exchange.homework.packs import MAX_SENTENCES
 from fluency_desktop.exchange.importing.matching import tidy
-from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.classes.sentences import LIGHT_EDIT, StoredSentence
 from fluency_desktop.library.storage.names import new_uid
 
 FILE_KINDS = (".txt", ".csv", ".tsv", ".xlsx", ".docx")
 _COLUMNS = {"text": ["text", "sentence", "sentences", "passage", "prompt", "english"]}
 _LIST_MARK = re.compile(r"^\s*(?:\(?\d{1,3}[.)]|[-*•◦▪]|#+)\s+")
-_LIGHT_EDIT = 75  # likeness of two texts, out of 100
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
@@ -81,19 +80,19 @@ def paragraphs(text: str) -> list[str]:
 
 
 def rewritten(sentence: StoredSentence, text: str) -> StoredSentence:
-    """Respellings and pauses stay with their words. The model recording stays only if the words do."""
+    """Respellings and pauses stay with their words. The demo recording stays only if the words do."""
     text = checked_sentence(text).text
     before, after = ([w.text.casefold() for w in Prompt.from_text(t).words] for t in (sentence.text, text))
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
     moved = {old + n: new + n for old, new, size in blocks for n in range(size)}
-    model = sentence.model_analysis if before == after else None
+    demo = sentence.demo_analysis if before == after else None
     return replace(
         sentence,
         text=text,
         said_as={moved[word]: said for word, said in sentence.said_as.items() if word in moved},
         pauses_after=tuple(moved[word] for word in sentence.pauses_after if word in moved),
-        model_audio=sentence.model_audio if before == after else None,
-        model_analysis=replace(model, text=text) if model else None,
+        demo_audio=sentence.demo_audio if before == after else None,
+        demo_analysis=replace(demo, text=text) if demo else None,
     )
 
 
@@ -108,7 +107,7 @@ def from_lines(text: str, known: Sequence[StoredSentence]) -> list[StoredSentenc
     for line in lines:
         if line in by_text:
             found.append(by_text[line])
-        elif near := process.extractOne(line, list(spare), scorer=fuzz.ratio, score_cutoff=_LIGHT_EDIT):
+        elif near := process.extractOne(line, list(spare), scorer=fuzz.ratio, score_cutoff=LIGHT_EDIT):
             found.append(rewritten(spare.pop(near[0]), line))
         else:
             found.append(checked_sentence(line))

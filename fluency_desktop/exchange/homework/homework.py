@@ -24,7 +24,7 @@ from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.storage.files import AudioSource, audio_name
 from fluency_desktop.library.storage.names import clean_name
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import Attempt, list_attempts
+from fluency_desktop.library.takes.records import Take, list_takes
 from fluency_desktop.progress import Progress, unreported
 
 # A synthetic reading of the sentence as a file's bytes, or None if there is no voice.
@@ -34,7 +34,7 @@ Voice = Callable[[StoredSentence], bytes | None]
 def write_homework(
     library: Library, assignment_id: int, path: Path, voice: Voice, progress: Progress = unreported
 ) -> int:
-    """Returns how many sentences went without a model reading."""
+    """Returns how many sentences went without a demo reading."""
     assignment = get_assignment(library, assignment_id)
     if not (texts := sentences.sentences_of_assignment(library, assignment_id)):
         raise FluencyError("This assignment has no sentences yet. Edit it, and add what is to be read.")
@@ -42,7 +42,7 @@ def write_homework(
     packed = []
     for done, sentence in enumerate(texts):
         progress(done, len(texts))
-        own = library.audio.path(sentence.model_audio) if sentence.model_audio else None
+        own = library.audio.path(sentence.demo_audio) if sentence.demo_audio else None
         sound = own if own and own.is_file() else voice(sentence)
         name = audio_name(sound) if sound else None
         if name and sound:
@@ -60,7 +60,7 @@ def write_homework(
     if (set_id := anchor_sets.anchor_set_of(library, assignment_id=assignment_id)) is not None:
         files[packs.ANCHORS] = anchor_sets.set_as_bytes(library, set_id)
     packs.write_pack(path, Homework(assignment.uid, assignment.name, packed, set_id is not None), files)
-    return sum(sentence.model_audio is None for sentence in packed)
+    return sum(sentence.demo_audio is None for sentence in packed)
 
 
 def open_homework(library: Library, path: Path, measure: Measure = measure) -> Assignment:
@@ -78,16 +78,16 @@ def open_homework(library: Library, path: Path, measure: Measure = measure) -> A
     with library.operation(f"Open the homework {homework.name}") as operation:
         set_id = anchor_sets.add_anchor_set(library, anchors) if anchors else None
         row = (known or add_assignment(library, None, homework.name, uid=homework.uid)).id
-        operation.update("assignments", row, name=clean_name(homework.name, "homework"), anchor_set_id=set_id)
+        operation.update("assignments", row, name=clean_name(homework.name), anchor_set_id=set_id)
         sentences.save_assignment_sentences(library, row, list(unpacked.values()))
     return get_assignment(library, row)
 
 
-def takes_to_hand_in(library: Library, assignment_id: int, student_id: int) -> dict[str, list[Attempt]]:
+def takes_to_hand_in(library: Library, assignment_id: int, student_id: int) -> dict[str, list[Take]]:
     """By sentence, the best take and the latest: the teacher's rule for retakes may want either."""
     uids = {s.id: s.uid for s in sentences.sentences_of_assignment(library, assignment_id)}
-    by_sentence: dict[str, list[Attempt]] = defaultdict(list)
-    for take in list_attempts(library, assignment_id=assignment_id, student_id=student_id):
+    by_sentence: dict[str, list[Take]] = defaultdict(list)
+    for take in list_takes(library, assignment_id=assignment_id, student_id=student_id):
         if take.sentence_id in uids and library.audio.path(take.audio).is_file():
             by_sentence[uids[take.sentence_id]].append(take)
     chosen = {}
@@ -118,13 +118,13 @@ def write_hand_in(library: Library, assignment_id: int, student_id: int, path: P
 
 def _unpacked(packed: HomeworkSentence, files: dict[str, bytes], measure: Measure) -> StoredSentence:
     sentence = StoredSentence(
-        packed.text, packed.said_as, packed.pauses_after, packed.model_audio, uid=packed.uid
+        packed.text, packed.said_as, packed.pauses_after, packed.demo_audio, uid=packed.uid
     )
     prompt = sentence.prompt()
-    if not (packed.model_audio and packed.is_teachers_reading):
+    if not (packed.demo_audio and packed.is_teachers_reading):
         return sentence
     return replace(
-        sentence, model_analysis=measure(files[packed.model_audio], [Expected(None, prompt)]).analysis
+        sentence, demo_analysis=measure(files[packed.demo_audio], [Expected(None, prompt)]).analysis
     )
 
 

@@ -3,17 +3,18 @@
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.archives import ArchiveError, open_archive, read_member, size_fault
 from fluency_desktop.exchange.formats.saving import saving
 from fluency_desktop.library.storage.files import AudioSource, audio_name
+from fluency_desktop.library.takes.concerns import Flag
 
-VERSION = 1
+HOMEWORK_VERSION, HAND_IN_VERSION = 1, 2
 HOMEWORK_SUFFIX = ".fluency-homework"
 HAND_IN_SUFFIX = ".fluency-handin"
 ANCHORS = "anchors"
@@ -34,7 +35,7 @@ class HomeworkSentence(Struct, frozen=True):
     text: str
     said_as: dict[int, Name]
     pauses_after: tuple[int, ...]
-    model_audio: Uid | None
+    demo_audio: Uid | None = field(name="model_audio")
     is_teachers_reading: bool  # otherwise the audio is the synthetic voice's
 
 
@@ -45,10 +46,10 @@ class Homework(Struct, frozen=True, tag_field="format", tag="fluency-homework"):
     name: Name
     sentences: Annotated[list[HomeworkSentence], Meta(min_length=1, max_length=MAX_SENTENCES)]
     has_anchors: bool  # otherwise the bundled ones are meant
-    version: int = VERSION
+    version: int = HOMEWORK_VERSION
 
     def files(self) -> set[str]:
-        audio = {sentence.model_audio for sentence in self.sentences if sentence.model_audio}
+        audio = {sentence.demo_audio for sentence in self.sentences if sentence.demo_audio}
         return audio | ({ANCHORS} if self.has_anchors else set())
 
 
@@ -56,7 +57,7 @@ class HandedTake(Struct, frozen=True):
     audio: Uid
     sentence: Uid | None
     recorded: Annotated[float, Meta(ge=86_400, le=2**33)]
-    flag: Annotated[str, Meta(max_length=300)]
+    flag: Flag | None
 
 
 class HandIn(Struct, frozen=True, tag_field="format", tag="fluency-hand-in"):
@@ -67,7 +68,7 @@ class HandIn(Struct, frozen=True, tag_field="format", tag="fluency-hand-in"):
     learner: Uid
     learner_name: Name
     takes: Annotated[list[HandedTake], Meta(min_length=1, max_length=2 * MAX_SENTENCES)]
-    version: int = VERSION
+    version: int = HAND_IN_VERSION
 
     def files(self) -> set[str]:
         return {take.audio for take in self.takes}
@@ -115,11 +116,22 @@ def read_pack(data: bytes, name: str, kind: type[Pack]) -> tuple[Pack, dict[str,
 
 def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
     envelope = msgspec.json.decode(text, type=_Envelope)
-    if envelope.version > VERSION:
+    if envelope.version > (
+        HAND_IN_VERSION if envelope.format == HandIn.__struct_config__.tag else HOMEWORK_VERSION
+    ):
         raise PackError(
             f"“{name}” was made by a newer version of Fluency Desktop. Update the app to open it; "
             "nothing has been changed."
         )
     if envelope.format != kind.__struct_config__.tag and envelope.format in _WRONG_KIND:
         raise PackError(f"“{name}” {_WRONG_KIND[envelope.format]}")
+    if kind is HandIn and envelope.version == 1:
+        return msgspec.convert(_with_flag_codes(msgspec.json.decode(text)), kind)
     return msgspec.json.decode(text, type=kind)
+
+
+def _with_flag_codes(hand_in: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 gave a take's flag as a sentence."""
+    codes = {"": None, "This sounds like the model reading played back.": Flag.PLAYED_BACK}
+    takes = msgspec.convert(hand_in["takes"], list[dict[str, Any]])
+    return hand_in | {"takes": [t | {"flag": codes.get(str(t["flag"]), Flag.FLAGGED_AT_HOME)} for t in takes]}

@@ -10,6 +10,7 @@ from fluency_desktop.exchange.formats.archives import open_archive, read_member
 from fluency_desktop.exchange.homework.packs import HandIn, read_pack
 from fluency_desktop.exchange.importing.sources import Skipped, SourceFile, Sources
 from fluency_desktop.library.storage.files import audio_name
+from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.progress import Progress, unreported
 
 
@@ -18,7 +19,7 @@ class Incoming:
     file: SourceFile
     audio: str  # its name in the audio store
     sentence_uid: str | None = None  # a hand-in says which sentence it is
-    flag: str = ""
+    flag: Flag | None = None
 
 
 @dataclass(frozen=True)

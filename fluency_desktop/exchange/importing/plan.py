@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import PurePosixPath
 
+from fluency_desktop.analysis.records import Status
 from fluency_desktop.exchange.formats.rosters import MAX_NAME_CHARACTERS, natural_order
 from fluency_desktop.exchange.importing.delivery import Delivery, HandedIn, Incoming
 from fluency_desktop.exchange.importing.downloads import Clues, Origin, clues_in
@@ -36,12 +37,13 @@ class Present(Record, frozen=True):
     student_id: int | None
     audio: str
     source_key: str | None
+    status: Status
 
 
 def present_takes(library: Library, assignment_id: int | None) -> dict[str, list[Present]]:
     """By the name of their audio."""
     found: dict[str, list[Present]] = {}
-    for take in library.records(Present, "attempts WHERE assignment_id = ?", [assignment_id]):
+    for take in library.records(Present, "takes WHERE assignment_id = ?", [assignment_id]):
         found.setdefault(take.audio, []).append(take)
     return found
 
@@ -89,8 +91,10 @@ class Sender:
         return next(mine, next((other for other in same if is_anonymous or other.student_id is None), None))
 
     def new_takes(self) -> list[Incoming]:
+        """With those that are in already but could not be read, since they get another try."""
         distinct = {take.audio: take for take in self.takes}.values()
-        return [take for take in distinct if not self.earlier_copy(take, self.destination.present)]
+        copies = ((take, self.earlier_copy(take, self.destination.present)) for take in distinct)
+        return [take for take, copy in copies if not copy or copy.status is Status.UNREADABLE]
 
 
 @dataclass

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.measuring import Expected, Measure, expected, measure
-from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.measuring import Expected, Measure, measure
+from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.importing.delivery import Incoming
 from fluency_desktop.exchange.importing.enrolment import class_named
 from fluency_desktop.exchange.importing.plan import Answer, Plan, Present, Sender, present_takes
 from fluency_desktop.exchange.importing.sources import Skipped
 from fluency_desktop.library.classes import aliases, sentences
+from fluency_desktop.library.classes.aliases import Alias, AliasKind
 from fluency_desktop.library.classes.assignments import (
     Assignment,
     add_assignment,
@@ -20,20 +21,23 @@ from fluency_desktop.library.classes.assignments import (
     get_assignment,
 )
 from fluency_desktop.library.classes.sentences import StoredSentence
-from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.classes.students import add_student, list_students
+from fluency_desktop.library.storage.names import same_name
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.measuring import expected, flag_for, follow_new_text, measure_again
 from fluency_desktop.library.takes.records import (
-    NewAttempt,
-    add_attempts,
-    list_attempts,
-    set_analysis,
+    NewTake,
+    add_takes,
+    flag_shared_recordings,
+    get_analysis,
+    get_takes,
     set_student,
 )
 from fluency_desktop.progress import Progress, unreported
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.wording import counted
 
-SHARED_RECORDING = "The same recording was handed in for another student."
-_DESCRIPTION = "Import recordings"
+_CAPTION = tr_later("Import recordings")
 # Takes are saved a few at a time: each save waits for the disk, and what is saved survives a cancel.
 _BATCH_TAKES, _BATCH_BYTES = 12, 30 * 2**20
 
@@ -75,42 +79,15 @@ def run_import(
     had_no_text = earlier and not sentences.sentences_of_assignment(library, earlier)
     report = _Import(library, plan, measure).run(texts, progress)
     if earlier and had_no_text and texts:
-        measure_again(library, earlier, (), progress, measure)
+        follow_new_text(library, earlier, (), measure, progress)
     return report
-
-
-def measure_again(
-    library: Library,
-    assignment_id: int,
-    edited: Sequence[str] = (),
-    progress: Progress = unreported,
-    measure: Measure = measure,
-) -> None:
-    """After a change of sentences: the takes of those `edited`, by uid, and the takes that fitted none."""
-    current = sentences.sentences_of_assignment(library, assignment_id)
-    edited_ids = {sentence.id for sentence in current if sentence.uid in edited}
-    takes = [
-        take
-        for take in list_attempts(library, assignment_id=assignment_id)
-        if take.status is not Status.UNREADABLE
-        and (take.text is None or take.status is Status.DIFFERENT_TEXT or take.sentence_id in edited_ids)
-        and library.audio.path(take.audio).is_file()
-    ]
-    choices, group = [expected(library, sentence) for sentence in current], object()
-    for done, take in enumerate(takes if choices else []):
-        progress(done, len(takes))
-        analysis, sentence_id, _ = measure(library.audio.existing(take.audio), choices)
-        # What fits the new text no better is left as it was.
-        if analysis.status is not Status.DIFFERENT_TEXT or take.status is Status.SCORED:
-            with library.operation("Score against the new text", group=group):
-                set_analysis(library, take.id, analysis, sentence_id)
 
 
 class _Import:
     def __init__(self, library: Library, plan: Plan, measure: Measure) -> None:
         self._library, self._plan, self._measure = library, plan, measure
         self._report = Report(skipped=list(plan.skipped))
-        self._batch: list[NewAttempt] = []
+        self._batch: list[NewTake] = []
         self._batch_bytes = 0
         self._group = object()
         self._choices: dict[str, Expected] = {}
@@ -122,10 +99,10 @@ class _Import:
         for destination in dict.fromkeys(sender.destination for sender in senders):
             here = [sender for sender in senders if sender.destination is destination]
             is_main = destination is self._plan.destination
-            with self._library.operation(_DESCRIPTION, group=self._group):
+            with self._library.operation(tr(_CAPTION), group=self._group):
                 assignment = self._assignment(destination.assignment_id)
                 choices = self._sentences(assignment.id, texts if is_main else ())
-                owners = {sender: self._student(sender, assignment) for sender in here}
+                owners = self._students(here, assignment)
             self._report.assignment = assignment
             self._choices = {sentence.uid: expected(self._library, sentence) for sentence in choices}
             self._present = present_takes(self._library, assignment.id)
@@ -154,55 +131,87 @@ class _Import:
             current = sentences.save_assignment_sentences(self._library, assignment_id, [*current, *new])
         return [sentence for sentence in current if sentence.text in wanted or not wanted]
 
-    def _student(self, sender: Sender, assignment: Assignment) -> int | None:
-        if sender.answer is Answer.NEW_STUDENT:
-            student_id = add_student(self._library, assignment.class_id, sender.name).id
-            aliases.set_unlisted(self._library, student_id, True)
-        elif isinstance(sender.answer, int):
-            student_id = sender.answer
-        else:
-            return None
-        if sender.alias and (sender.alias.kind is not aliases.AliasKind.NAME or sender.is_question):
-            aliases.add_alias(self._library, student_id, sender.alias, assignment.id)
-        return student_id
+    def _students(self, senders: Sequence[Sender], assignment: Assignment) -> dict[Sender, int | None]:
+        """Another import may have added the new ones since the plan was made."""
+        library, class_id = self._library, assignment.class_id or 0
+        planned = {student.id for student in senders[0].destination.students}
+        newcomers = {s.id: s.name for s in list_students(library, class_id) if s.id not in planned}
+        known = aliases.aliases_of_class(library, class_id, assignment.id)
+        owners: dict[Sender, int | None] = {}
+        for sender in senders:
+            student_id = sender.answer if isinstance(sender.answer, int) else None
+            if sender.answer is Answer.NEW_STUDENT:
+                if student_id := _among_newcomers(sender, newcomers, known):
+                    del newcomers[student_id]
+                else:
+                    student_id = add_student(library, class_id, sender.name).id
+                    aliases.set_unlisted(library, student_id, True)
+            if (
+                student_id
+                and sender.alias
+                and (sender.alias.kind is not AliasKind.NAME or sender.is_question)
+            ):
+                aliases.add_alias(library, student_id, sender.alias, assignment.id)
+            owners[sender] = student_id
+        return owners
 
     def _take(self, sender: Sender, take: Incoming, student_id: int | None, assignment_id: int) -> None:
         report, earlier = self._report, sender.earlier_copy(take, self._present)
-        if earlier:
-            report.known += 1
-            self._complete(earlier, take, student_id)
-            return
         named = self._choices.get(take.sentence_uid or "")
+        choices = [named] if named else [*self._choices.values()]
         try:
+            if earlier:
+                self._complete(earlier, take, student_id)
+                if not self._is_readable_now(earlier, take, choices):
+                    report.known += 1
+                return
             data = take.file.read()
-            analysis, sentence_id, flag = self._measure(data, [named] if named else [*self._choices.values()])
+            measured = self._measure(data, choices)
         except FluencyError as error:
             report.skipped.append(Skipped(take.file.path, str(error)))
             return
-        key = sender.source_key(take)
-        self._present.setdefault(take.audio, []).append(Present(0, student_id, take.audio, key))
+        key, analysis = sender.source_key(take), measured.analysis
+        self._present.setdefault(take.audio, []).append(
+            Present(0, student_id, take.audio, key, analysis.status)
+        )
         self._batch_bytes += len(data)
         self._batch.append(
-            NewAttempt(
+            NewTake(
                 audio=data,
                 analysis=analysis,
                 student_id=student_id,
                 assignment_id=assignment_id,
-                sentence_id=sentence_id,
+                sentence_id=measured.sentence_id,
                 file_name=take.file.name if student_id else _shown(sender, take),
                 recorded=take.file.modified,
-                flag=flag or take.flag,
+                flag=flag_for(measured, take.flag),
                 source_key=key,
             )
         )
-        report.unclaimed += student_id is None
-        report.unreadable += analysis.status is Status.UNREADABLE
-        if analysis.status is Status.SCORED:
-            report.scored += 1
-        else:
-            report.unscored.append(Skipped(take.file.path, analysis.message))
+        self._count(take, student_id, analysis)
         if len(self._batch) >= _BATCH_TAKES or self._batch_bytes > _BATCH_BYTES:
             self._save(assignment_id)
+
+    def _count(self, take: Incoming, student_id: int | None, analysis: Analysis) -> None:
+        self._report.unclaimed += student_id is None
+        self._report.unreadable += analysis.status is Status.UNREADABLE
+        if analysis.status is Status.SCORED:
+            self._report.scored += 1
+        else:
+            self._report.unscored.append(Skipped(take.file.path, analysis.message))
+
+    def _is_readable_now(self, earlier: Present, take: Incoming, choices: Sequence[Expected]) -> bool:
+        """A take that could not be read is tried again, since the fault may have been the app's."""
+        if not earlier.id or earlier.status is not Status.UNREADABLE:
+            return False
+        library, stored = self._library, get_takes(self._library, [earlier.id])
+        measure_again(
+            library, stored, lambda _: choices, self._measure, caption=tr(_CAPTION), group=self._group
+        )
+        if (analysis := get_analysis(library, earlier.id)).status is Status.UNREADABLE:
+            return False
+        self._count(take, stored[0].student_id, analysis)
+        return True
 
     def _complete(self, earlier: Present, take: Incoming, student_id: int | None) -> None:
         """Importing again adds nothing, but brings back lost audio and names a student who was unknown."""
@@ -211,23 +220,26 @@ class _Import:
         if not self._library.audio.path(take.audio).is_file():
             self._library.audio.put(take.file.read())
         if earlier.student_id is None and student_id is not None:
-            with self._library.operation(_DESCRIPTION, group=self._group):
+            with self._library.operation(tr(_CAPTION), group=self._group):
                 set_student(self._library, earlier.id, student_id)
             same = self._present[take.audio]
             same[same.index(earlier)] = replace(earlier, student_id=student_id)
 
     def _save(self, assignment_id: int) -> None:
         batch, self._batch, self._batch_bytes = self._batch, [], 0
-        if not batch:
-            return
-        add_attempts(self._library, batch, _DESCRIPTION, group=self._group)
-        with self._library.operation(_DESCRIPTION, group=self._group) as operation:
-            operation.execute(
-                "UPDATE attempts SET flag = :flag WHERE assignment_id = :id AND flag = '' AND audio IN ("
-                "SELECT audio FROM attempts WHERE assignment_id = :id AND status = 'scored' "
-                "GROUP BY audio HAVING count(DISTINCT student_id) > 1)",
-                {"flag": SHARED_RECORDING, "id": assignment_id},
-            )
+        if batch:
+            add_takes(self._library, batch, tr(_CAPTION), group=self._group)
+        with self._library.operation(tr(_CAPTION), group=self._group):
+            flag_shared_recordings(self._library, assignment_id)
+
+
+def _among_newcomers(sender: Sender, newcomers: dict[int, str], known: dict[Alias, int]) -> int | None:
+    """By account where there is one; by name, unless that student is known by another account."""
+    alias = sender.alias
+    if alias and known.get(alias) in newcomers:
+        return known[alias]
+    taken = {student for other, student in known.items() if alias and other.kind is alias.kind}
+    return next((s for s, name in newcomers.items() if s not in taken and same_name(name, sender.name)), None)
 
 
 def _shown(sender: Sender, take: Incoming) -> str:

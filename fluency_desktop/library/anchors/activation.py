@@ -59,11 +59,11 @@ class Preview(Struct, frozen=True):
 def preview(library: Library, set_id: int | None, class_ids: Collection[int]) -> Preview:
     rows = library.query(
         f"""
-        SELECT attempts.id, student_id, scores.anchor_set_id, vector,
+        SELECT takes.id, student_id, scores.anchor_set_id, vector,
             coalesce(override, CASE WHEN NOT disputed THEN label END), scores.value
-        FROM {scores.ATTEMPTS_IN_CLASSES}
-        JOIN scores ON scores.attempt_id = attempts.id
-        CROSS JOIN analyses ON analyses.attempt_id = attempts.id
+        FROM {scores.TAKES_IN_CLASSES}
+        JOIN scores ON scores.take_id = takes.id
+        CROSS JOIN analyses ON analyses.take_id = takes.id
         WHERE classes.id IN (SELECT value FROM json_each(?)) AND assignments.anchor_set_id IS NULL
             AND analyses.model = ?
         """,
@@ -86,8 +86,7 @@ def likely_classes(library: Library, set_id: int | None) -> list[int]:
     guesses = (
         "SELECT classes.id FROM classes JOIN anchor_sets ON anchor_sets.id = anchor_set_id "
         "WHERE anchor_sets.name = (SELECT name FROM anchor_sets WHERE id = :set)",
-        "SELECT DISTINCT class_id FROM anchors JOIN students ON students.id = student_id "
-        "WHERE set_id = :set AND class_id",
+        "SELECT DISTINCT class_id FROM anchors JOIN enrolments USING (student_id) WHERE set_id = :set",
         "SELECT id FROM classes",
     )
     return next((found for sql in guesses if (found := library.column(sql, {"set": set_id}))), [])
@@ -103,18 +102,18 @@ def _buckets(values: NDArray[np.float64]) -> Counter[int]:
 def _held_out(
     library: Library, takes: list[tuple[int, int | None, int | None, bytes]]
 ) -> NDArray[np.float64]:
-    """Scores each (attempt, student, set, vector) with that set, less the anchors of the same speaker.
+    """Scores each (take, student, set, vector) with that set, less the anchors of the same speaker.
 
     So even a class in which everyone gave an anchor has a fair test.
     """
     sets = {set_id for _, _, set_id, _ in takes}
     anchors = {set_id: [] if set_id is None else list_anchors(library, set_id) for set_id in sets}
     groups: defaultdict[tuple[int | None, frozenset[str]], list[int]] = defaultdict(list)
-    for number, (attempt_id, student_id, set_id, _) in enumerate(takes):
+    for number, (take_id, student_id, set_id, _) in enumerate(takes):
         own = frozenset(
             anchor.key
             for anchor in anchors[set_id]
-            if anchor.attempt_id == attempt_id or (student_id is not None and anchor.student_id == student_id)
+            if anchor.take_id == take_id or (student_id is not None and anchor.student_id == student_id)
         )
         groups[set_id, own].append(number)
     rows = {set_id: anchor_rows(library, set_id) for set_id in sets}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from fluency_desktop.analysis.stored import analysis_version
 from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.errors import LibraryError, explained
 from fluency_desktop.library.storage.files import replacing
@@ -18,14 +19,14 @@ from fluency_desktop.library.storage.names import (
     same_name,
 )
 from fluency_desktop.library.storage.store import Library, Record
-from fluency_desktop.library.takes.records import get_attempt
+from fluency_desktop.library.takes.records import get_take
+from fluency_desktop.translation import listing, tr, tr_count
 
 if TYPE_CHECKING:
     from fluency_desktop.scoring.anchors import AnchorSet
     from fluency_desktop.scoring.scorer import Scorer
 
-BUNDLED_TITLE = "Bundled anchors"
-_COLUMNS = "key, bucket, attempt_id, student_id, audio, text, default_score, model, vector"
+_COLUMNS = "key, bucket, take_id, student_id, audio, text, default_score, model, version, vector"
 
 
 class SetVersion(Record, frozen=True):
@@ -38,13 +39,13 @@ class SetVersion(Record, frozen=True):
 
     @property
     def title(self) -> str:
-        return f"{self.name}, version {self.version}"
+        return title_of(self.name, self.version)
 
 
 class StoredAnchor(Record, frozen=True):
     key: str  # the same in every version of a set
     bucket: int
-    attempt_id: int | None
+    take_id: int | None
     student_id: int | None
     audio: str | None
     text: str | None
@@ -62,7 +63,14 @@ def get_version(library: Library, set_id: int) -> SetVersion:
 
 
 def set_title(library: Library, set_id: int | None) -> str:
-    return BUNDLED_TITLE if set_id is None else get_version(library, set_id).title
+    return title_of(None, None) if set_id is None else get_version(library, set_id).title
+
+
+def title_of(name: str | None, version: int | None) -> str:
+    """Without a name, the bundled set's."""
+    return (
+        tr("Bundled anchors") if name is None else tr("{name}, version {number}", name=name, number=version)
+    )
 
 
 def list_anchors(library: Library, set_id: int) -> list[StoredAnchor]:
@@ -82,16 +90,16 @@ def anchor_set_of(
     library: Library, student_id: int | None = None, assignment_id: int | None = None
 ) -> int | None:
     """The set that a take by this student, for this assignment, is scored with."""
-    take = "(SELECT ? AS student_id, ? AS assignment_id) AS attempts"
-    source = scores.ATTEMPTS_IN_CLASSES.replace("attempts", take, 1)
+    take = "(SELECT ? AS student_id, ? AS assignment_id) AS takes"
+    source = scores.TAKES_IN_CLASSES.replace("takes", take, 1)
     set_id: int | None = library.value(
-        f"SELECT {scores.ANCHOR_SET_OF_ATTEMPT} FROM {source}", [student_id, assignment_id]
+        f"SELECT {scores.ANCHOR_SET_OF_TAKE} FROM {source}", [student_id, assignment_id]
     )
     return set_id
 
 
 def load_anchor_set(library: Library, set_id: int | None, with_audio: bool = False) -> "AnchorSet":
-    """Ready to be shared: it names no student, and an anchor's key is tied to no attempt."""
+    """Ready to be shared: it names no student, and an anchor's key is tied to no take."""
     from fluency_desktop.scoring.anchors import bundled_anchors
 
     if set_id is None or not (rows := anchor_rows(library, set_id)):
@@ -127,7 +135,7 @@ def export_anchor_set(library: Library, set_id: int | None, path: Path, *, with_
 
 def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
     """Stores a set from a file. One that is here already is not stored twice."""
-    name = clean_name(anchor_set.name.strip()[:MAX_NAME_CHARACTERS] or "Imported anchors", "anchor set")
+    name = clean_name(anchor_set.name.strip()[:MAX_NAME_CHARACTERS] or tr("Imported anchors"))
     # A file may use one id twice; here a key names one anchor.
     ids = [anchor.id for anchor in anchor_set.anchors]
     keys = ids if len(set(ids)) == len(ids) else [f"{key}-{number}" for number, key in enumerate(ids)]
@@ -135,7 +143,7 @@ def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
     sounds = {key: anchor.audio for key, anchor in anchors.items() if anchor.audio}
     audio = dict(zip(sounds, library.store_audio([*sounds.values()]), strict=True))
     scale = [(key, anchor.bucket, scores.pack_vector(anchor.vector)) for key, anchor in anchors.items()]
-    with library.operation(f"Import the anchor set {name}") as operation:
+    with library.operation(tr("Import the anchor set {name}", name=name)) as operation:
         for version in list_versions(library):
             if same_name(version.name, name) and not version.draft:
                 held = [(row.key, row.bucket, row.vector) for row in anchor_rows(library, version.id)]
@@ -153,23 +161,24 @@ def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
                 text=anchor.text,
                 default_score=anchor.default_score,
                 model=anchor_set.model,
+                version=analysis_version(anchor_set.model),
                 vector=scores.pack_vector(anchor.vector),
             )
         return set_id
 
 
 def create_set(library: Library, name: str, takes: Mapping[int, int] | None = None) -> int:
-    """A draft with these attempts, each in its bucket."""
-    name = clean_name(name, "anchor set")
-    with library.operation(f"Create the anchor set {name}"):
+    """A draft with these takes, each in its bucket."""
+    name = clean_name(name)
+    with library.operation(tr("Create the anchor set {name}", name=name)):
         _require_free(library, name)
         return promote(library, _add_version(library, name, draft=True), takes or {})
 
 
 def copy_set(library: Library, set_id: int | None, name: str) -> int:
     """A draft under a new name. This is how the bundled anchors are adapted."""
-    name = clean_name(name, "anchor set")
-    with library.operation(f"Copy an anchor set as {name}") as operation:
+    name = clean_name(name)
+    with library.operation(tr("Copy an anchor set as {name}", name=name)) as operation:
         _require_free(library, name)
         if set_id is None:
             copy = add_anchor_set(library, replace(load_anchor_set(library, None), name=name))
@@ -180,8 +189,8 @@ def copy_set(library: Library, set_id: int | None, name: str) -> int:
 
 def rename_set(library: Library, set_id: int, name: str) -> None:
     """With all of its versions."""
-    name = clean_name(name, "anchor set")
-    with library.operation("Rename an anchor set") as operation:
+    name = clean_name(name)
+    with library.operation(tr("Rename an anchor set")) as operation:
         old = get_version(library, set_id).name
         if not same_name(old, name):
             _require_free(library, name)
@@ -189,54 +198,58 @@ def rename_set(library: Library, set_id: int, name: str) -> None:
 
 
 def delete_version(library: Library, set_id: int) -> None:
-    with library.operation(f"Delete {set_title(library, set_id)}") as operation:
+    with library.operation(tr("Delete {name}", name=set_title(library, set_id))) as operation:
         users = library.column(
             "SELECT name FROM classes WHERE anchor_set_id = :set "
             "UNION SELECT name FROM assignments WHERE anchor_set_id = :set",
             {"set": set_id},
         )
         if users:
-            raise LibraryError(f"These anchors are in use by {', '.join(users)}. Choose others there first.")
+            raise LibraryError(
+                tr("These anchors are in use by {users}. Choose others there first.", users=listing(users))
+            )
         operation.delete("anchor_sets", set_id)
 
 
 def promote(library: Library, set_id: int, takes: Mapping[int, int]) -> int:
-    """Makes anchors of attempts, each in its bucket. Like every edit, it returns the draft that took it."""
+    """Makes anchors of takes, each in its bucket. Like every edit, it returns the draft that took it."""
     default = scores.scorer_of(())
-    with library.operation("Add an anchor" if len(takes) == 1 else "Add anchors") as operation:
+    with library.operation(tr_count(len(takes), "Add an anchor", "Add anchors")) as operation:
         set_id = _draft_of(library, set_id)
-        for attempt_id, bucket in takes.items():
-            attempt = get_attempt(library, attempt_id)
-            sql = "SELECT vector FROM analyses WHERE attempt_id = ? AND model = ?"
-            if not (vector := library.value(sql, [attempt_id, scores.current_model()])):
-                raise LibraryError("Only a recording that the app could score can be an anchor.")
-            operation.execute("DELETE FROM anchors WHERE set_id = ? AND audio = ?", [set_id, attempt.audio])
-            sql = "SELECT key FROM anchors WHERE attempt_id = ?"
+        for take_id, bucket in takes.items():
+            take = get_take(library, take_id)
+            sql = "SELECT vector, version FROM analyses WHERE take_id = ? AND model = ? AND vector NOT NULL"
+            if not (measured := library.query(sql, [take_id, scores.current_model()])):
+                raise LibraryError(tr("Only a take that the app could score can be an anchor."))
+            [(vector, version)] = measured
+            operation.execute("DELETE FROM anchors WHERE set_id = ? AND audio = ?", [set_id, take.audio])
+            sql = "SELECT key FROM anchors WHERE take_id = ?"
             operation.insert(
                 "anchors",
                 set_id=set_id,
-                key=library.value(sql, [attempt_id]) or new_uid(),
+                key=library.value(sql, [take_id]) or new_uid(),
                 bucket=bucket,
-                attempt_id=attempt_id,
-                student_id=attempt.student_id,
-                audio=attempt.audio,
-                text=attempt.text,
+                take_id=take_id,
+                student_id=take.student_id,
+                audio=take.audio,
+                text=take.text,
                 default_score=float(default.values(scores.unpack_vectors([vector]))[0]),
                 model=scores.current_model(),
+                version=version,
                 vector=vector,
             )
         return set_id
 
 
 def move_anchor(library: Library, set_id: int, key: str, bucket: int) -> int:
-    with library.operation("Move an anchor") as operation:
+    with library.operation(tr("Move an anchor")) as operation:
         set_id = _draft_of(library, set_id)
         operation.execute("UPDATE anchors SET bucket = ? WHERE set_id = ? AND key = ?", [bucket, set_id, key])
         return set_id
 
 
 def remove_anchors(library: Library, set_id: int, keys: Collection[str]) -> int:
-    with library.operation("Remove an anchor" if len(keys) == 1 else "Remove anchors") as operation:
+    with library.operation(tr_count(len(keys), "Remove an anchor", "Remove anchors")) as operation:
         set_id = _draft_of(library, set_id)
         operation.executemany("DELETE FROM anchors WHERE set_id = ? AND key = ?", [(set_id, k) for k in keys])
         return set_id
@@ -244,15 +257,15 @@ def remove_anchors(library: Library, set_id: int, keys: Collection[str]) -> int:
 
 def keep_version(library: Library, set_id: int) -> None:
     """Ends a draft, so that it can always be returned to."""
-    with library.operation(f"Keep {set_title(library, set_id)}") as operation:
+    with library.operation(tr("Keep {name}", name=set_title(library, set_id))) as operation:
         if not list_anchors(library, set_id):
-            raise LibraryError("This set has no anchors yet. Add some first.")
+            raise LibraryError(tr("This set has no anchors yet. Add some first."))
         operation.update("anchor_sets", set_id, draft=False)
 
 
 def activate(library: Library, set_id: int | None, class_ids: Iterable[int]) -> None:
     """Scores these classes with the set, their earlier takes too. Labels and recorded grades stay."""
-    with library.operation(f"Use {set_title(library, set_id)}") as operation:
+    with library.operation(tr("Use {name}", name=set_title(library, set_id))) as operation:
         if set_id is not None:
             keep_version(library, set_id)
         for class_id in class_ids:
@@ -265,7 +278,7 @@ def _draft_of(library: Library, set_id: int) -> int:
 
 
 def _add_version(library: Library, name: str, *, draft: bool, approximate: bool = False) -> int:
-    with library.operation("Add a version") as operation:
+    with library.operation() as operation:
         earlier = [version for version in list_versions(library) if same_name(version.name, name)]
         name, number = (earlier[0].name, earlier[0].version + 1) if earlier else (name, 1)
         return operation.insert(
@@ -279,7 +292,7 @@ def _add_version(library: Library, name: str, *, draft: bool, approximate: bool 
 
 
 def _copy_version(library: Library, set_id: int, name: str) -> int:
-    with library.operation("Copy a version") as operation:
+    with library.operation() as operation:
         copy = _add_version(library, name, draft=True, approximate=get_version(library, set_id).approximate)
         operation.execute(
             f"INSERT INTO anchors (set_id, {_COLUMNS}) "
@@ -290,8 +303,12 @@ def _copy_version(library: Library, set_id: int, name: str) -> int:
 
 
 def _require_free(library: Library, name: str) -> None:
-    if any(same_name(name, other) for other in [BUNDLED_TITLE, *(v.name for v in list_versions(library))]):
-        raise LibraryError(f"There is already an anchor set called “{name}”. Choose another name.")
+    if any(
+        same_name(name, other) for other in [title_of(None, None), *(v.name for v in list_versions(library))]
+    ):
+        raise LibraryError(
+            tr("There is already an anchor set called “{name}”. Choose another name.", name=name)
+        )
 
 
 def _sound_only(path: Path) -> bytes:

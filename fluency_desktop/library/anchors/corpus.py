@@ -5,6 +5,7 @@ from pathlib import Path
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.paths import RESOURCES
+from fluency_desktop.translation import tr
 
 _SETTING = "corpus_folder"
 
@@ -16,7 +17,10 @@ def point_at_corpus(library: Library, folder: Path) -> None:
             library.set_setting(_SETTING, str(root.resolve()))
             return
     raise LibraryError(
-        f"“{folder.name}” does not hold speechocean762. Choose the unpacked folder that has “train” in it."
+        tr(
+            "“{name}” does not hold speechocean762. Choose the unpacked folder that has “train” in it.",
+            name=folder.name,
+        )
     )
 
 

@@ -17,7 +17,8 @@ from fluency_desktop.library.anchors.anchor_sets import (
 from fluency_desktop.library.anchors.corpus import corpus_recordings, is_altered
 from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import get_attempts
+from fluency_desktop.library.takes.concerns import IS_SUSPECT
+from fluency_desktop.library.takes.records import get_takes
 from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
 
 THIN_BELOW = 3  # anchors, or speakers
@@ -36,7 +37,7 @@ class Tile(Struct, frozen=True):
 
     key: str | None  # None for a suggestion
     bucket: int
-    attempt_id: int | None
+    take_id: int | None
     student_id: int | None
     speaker: str
     text: str
@@ -91,14 +92,14 @@ def load_board(library: Library, set_id: int | None) -> Board:
 def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
     """Clean takes on which every rater agrees, best first: new speakers, then the most raters."""
     rows = library.query(
-        """
-        SELECT attempts.id, student_id, bucket, raters, scores.value
+        f"""
+        SELECT takes.id, student_id, bucket, raters, scores.value
         FROM (
-            SELECT attempt_id AS take, min(value) AS bucket, count(*) AS raters FROM labels
-            GROUP BY attempt_id HAVING min(value) = max(value) ORDER BY attempt_id DESC LIMIT ?
+            SELECT take_id AS take, min(value) AS bucket, count(*) AS raters FROM labels
+            GROUP BY take_id HAVING min(value) = max(value) ORDER BY take_id DESC LIMIT ?
         )
-        CROSS JOIN attempts ON attempts.id = take JOIN scores ON scores.attempt_id = take
-        WHERE scores.model = ? AND NOT doubtful AND flag = '' AND coalesce(override, bucket) = bucket
+        CROSS JOIN takes ON takes.id = take JOIN scores ON scores.take_id = take
+        WHERE scores.model = ? AND NOT {IS_SUSPECT} AND coalesce(override, bucket) = bucket
         """,
         [_LATEST_CONSIDERED, scores.current_model()],
     )
@@ -106,7 +107,7 @@ def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
         return []
     lead = median(bucket - score for _, _, bucket, _, score in rows)
     typical = {k: median([row[4] for row in rows if row[2] == k] or [k]) for k in BUCKETS}
-    used = {tile.attempt_id for tile in anchors}
+    used = {tile.take_id for tile in anchors}
     heard = Counter((tile.bucket, tile.student_id) for tile in anchors)
     ranked = []
     rows.sort(key=lambda r: (-r[3], abs(r[4] - typical[r[2]]), r[0]))
@@ -124,15 +125,15 @@ def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
     return [
         Tile(
             None,
-            best[attempt.id][0],
-            attempt.id,
-            attempt.student_id,
-            attempt.student_name or "Unknown speaker",
-            attempt.text or "",
-            library.audio.path(attempt.audio),
-            note=f"{raters} raters agree" if (raters := best[attempt.id][1]) > 1 else "1 label",
+            best[take.id][0],
+            take.id,
+            take.student_id,
+            take.student_name or "Unknown speaker",
+            take.text or "",
+            library.audio.path(take.audio),
+            note=f"{raters} raters agree" if (raters := best[take.id][1]) > 1 else "1 label",
         )
-        for attempt in get_attempts(library, best)
+        for take in get_takes(library, best)
     ]
 
 
@@ -142,8 +143,8 @@ def best_additions(library: Library, set_id: int | None = None) -> dict[int, int
     filled = Counter(tile.bucket for tile in anchors)
     chosen = {}
     for tile in suggestions(library, anchors):
-        if tile.attempt_id and filled[tile.bucket] < ENOUGH:
-            chosen[tile.attempt_id] = tile.bucket
+        if tile.take_id and filled[tile.bucket] < ENOUGH:
+            chosen[tile.take_id] = tile.bucket
             filled[tile.bucket] += 1
     return chosen
 
@@ -174,10 +175,10 @@ def _own_tiles(library: Library, set_id: int, bundled_audio: dict[str, Path | No
     if not (anchors := list_anchors(library, set_id)):
         return []
     names = dict(library.query("SELECT id, name FROM students"))
-    takes = {a.id: a for a in get_attempts(library, (a.attempt_id for a in anchors if a.attempt_id))}
+    takes = {a.id: a for a in get_takes(library, (a.take_id for a in anchors if a.take_id))}
     tiles = []
     for anchor, sound in zip(anchors, _places_by_sound(anchors), strict=True):
-        take = takes.get(anchor.attempt_id or 0)
+        take = takes.get(anchor.take_id or 0)
         rating = take and take.teachers_score
         warning = ""
         if take and take.disputed:
@@ -191,7 +192,7 @@ def _own_tiles(library: Library, set_id: int, bundled_audio: dict[str, Path | No
             Tile(
                 anchor.key,
                 anchor.bucket,
-                anchor.attempt_id,
+                anchor.take_id,
                 anchor.student_id,
                 names.get(anchor.student_id, unnamed),
                 anchor.text or "",

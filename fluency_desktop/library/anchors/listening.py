@@ -22,7 +22,7 @@ class Listening(Struct, frozen=True):
     path: Path
     text: str
     origin: Origin
-    attempt_id: int | None = None
+    take_id: int | None = None
 
 
 def listening_examples(library: Library, set_id: int | None) -> dict[int, list[Listening]]:
@@ -35,7 +35,7 @@ def listening_examples(library: Library, set_id: int | None) -> dict[int, list[L
     return {
         bucket: [
             *(
-                Listening(tile.audio, tile.text, origin, tile.attempt_id)
+                Listening(tile.audio, tile.text, origin, tile.take_id)
                 for origin, tiles in sources
                 for tile in tiles
                 if tile.bucket == bucket and tile.audio and not tile.warning and tile.audio.is_file()

@@ -22,7 +22,7 @@ class Alias(NamedTuple):
 def aliases_of_class(library: Library, class_id: int, assignment_id: int | None = None) -> dict[Alias, int]:
     """The student of each alias, where it has been given to several the last."""
     rows = library.query(
-        "SELECT kind, value, student_id FROM student_aliases JOIN students ON students.id = student_id "
+        "SELECT kind, value, student_id FROM student_aliases JOIN enrolments USING (student_id) "
         "WHERE class_id = ? AND (assignment_id IS NULL OR assignment_id = ?) ORDER BY student_aliases.id",
         [class_id, assignment_id],
     )
@@ -30,7 +30,7 @@ def aliases_of_class(library: Library, class_id: int, assignment_id: int | None 
 
 
 def add_alias(library: Library, student_id: int, alias: Alias, assignment_id: int | None = None) -> None:
-    with library.operation("Remember a name") as operation:
+    with library.operation() as operation:
         scope = assignment_id if alias.kind is AliasKind.MOODLE else None
         last = library.value(
             "SELECT student_id FROM student_aliases WHERE kind = ? AND value = ? AND assignment_id IS ? "
@@ -48,7 +48,7 @@ def unlisted_students(library: Library, class_id: int) -> set[int]:
 
 def set_unlisted(library: Library, student_id: int, is_unlisted: bool) -> None:
     mark = Alias(AliasKind.UNLISTED, str(student_id))
-    with library.operation("Edit the class list") as operation:
+    with library.operation() as operation:
         if is_unlisted:
             add_alias(library, student_id, mark)
         else:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, new_uid, same_name
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.translation import tr
 
 
 class Assignment(Record, frozen=True):
@@ -42,10 +43,10 @@ def add_assignment(
     uid: str | None = None,
     anchor_set_id: int | None = None,
 ) -> Assignment:
-    name = clean_name(name, "assignment")
-    with library.operation(f"Add the assignment {name}") as operation:
+    name = clean_name(name)
+    with library.operation(tr("Add the assignment {name}", name=name)) as operation:
         if class_id is not None:
-            _require_free(name, list_assignments(library, class_id), "an assignment")
+            _require_free(name, list_assignments(library, class_id))
         row = operation.insert(
             "assignments",
             uid=uid or new_uid(),
@@ -58,20 +59,22 @@ def add_assignment(
 
 
 def rename_assignment(library: Library, assignment_id: int, name: str) -> None:
-    name = clean_name(name, "assignment")
-    with library.operation("Rename an assignment") as operation:
+    name = clean_name(name)
+    with library.operation(tr("Rename an assignment")) as operation:
         siblings = list_assignments(library, get_assignment(library, assignment_id).class_id)
-        _require_free(name, (other for other in siblings if other.id != assignment_id), "an assignment")
+        _require_free(name, (other for other in siblings if other.id != assignment_id))
         operation.update("assignments", assignment_id, name=name)
 
 
 def delete_assignment(library: Library, assignment_id: int) -> None:
-    """With its sentences and attempts. It can be undone."""
+    """With its sentences and takes. It can be undone."""
     name = get_assignment(library, assignment_id).name
-    with library.operation(f"Delete the assignment {name}") as operation:
+    with library.operation(tr("Delete the assignment {name}", name=name)) as operation:
         operation.delete("assignments", assignment_id)
 
 
-def _require_free(name: str, others: Iterable[Assignment], what: str) -> None:
+def _require_free(name: str, others: Iterable[Assignment]) -> None:
     if any(same_name(other.name, name) for other in others):
-        raise LibraryError(f"There is already {what} called “{name}”. Choose another name.")
+        raise LibraryError(
+            tr("There is already an assignment called “{name}”. Choose another name.", name=name)
+        )

@@ -48,7 +48,7 @@ def bundled_sets() -> tuple[BundledSet, ...]:
 
 
 def bundled_audio(text: str) -> Path:
-    """Where the model reading of this text is, if it is one of ours."""
+    """Where the demo reading of this text is, if it is one of ours."""
     return SENTENCES / "audio" / f"{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}.opus"
 
 

@@ -1,10 +1,9 @@
 """Classes."""
 
-from collections.abc import Iterable
-
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, name_order, new_uid, same_name
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.translation import tr
 
 
 class SchoolClass(Record, frozen=True):
@@ -27,19 +26,19 @@ def find_class(library: Library, name: str) -> SchoolClass | None:
 
 
 def add_class(library: Library, name: str) -> SchoolClass:
-    name = clean_name(name, "class")
-    with library.operation(f"Add the class {name}") as operation:
-        _require_free(name, list_classes(library), "a class")
+    name = clean_name(name)
+    with library.operation(tr("Add the class {name}", name=name)) as operation:
+        _require_free(library, name)
         return get_class(library, operation.insert("classes", uid=new_uid(), name=name))
 
 
 def rename_class(library: Library, class_id: int, name: str) -> None:
-    name = clean_name(name, "class")
-    with library.operation("Rename a class") as operation:
-        _require_free(name, (other for other in list_classes(library) if other.id != class_id), "a class")
+    name = clean_name(name)
+    with library.operation(tr("Rename a class")) as operation:
+        _require_free(library, name, class_id)
         operation.update("classes", class_id, name=name)
 
 
-def _require_free(name: str, others: Iterable[SchoolClass], what: str) -> None:
-    if any(same_name(other.name, name) for other in others):
-        raise LibraryError(f"There is already {what} called “{name}”. Choose another name.")
+def _require_free(library: Library, name: str, class_id: int | None = None) -> None:
+    if (other := find_class(library, name)) and other.id != class_id:
+        raise LibraryError(tr("There is already a class called “{name}”. Choose another name.", name=name))

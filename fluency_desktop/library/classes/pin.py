@@ -10,6 +10,7 @@ import msgspec
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.storage.files import replacing
+from fluency_desktop.translation import tr
 
 SHORTEST = 4
 
@@ -32,7 +33,7 @@ class TeacherPin:
 
     def set(self, pin: str) -> None:
         if len(pin) < SHORTEST:
-            raise FluencyError(f"A PIN needs at least {SHORTEST} digits or letters.")
+            raise FluencyError(tr("A PIN needs at least {shortest} digits or letters.", shortest=SHORTEST))
         salt = secrets.token_bytes(16)
         with replacing(self.path) as draft:
             draft.write_bytes(msgspec.json.encode(_Stored(1, salt, _digest(pin, salt))))
@@ -47,7 +48,7 @@ class TeacherPin:
             return True
         except msgspec.DecodeError as error:
             raise FluencyError(
-                "The saved PIN is damaged. The learner’s guide says how to reset it."
+                tr("The saved PIN is damaged. The learner’s guide says how to reset it.")
             ) from error
         return hmac.compare_digest(stored.digest, _digest(pin, stored.salt))
 

@@ -6,23 +6,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import msgspec
 from msgspec import Struct
 
-from fluency_desktop.analysis.measuring import BETWEEN_SENTENCES
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import Assignment, get_assignment
 from fluency_desktop.library.classes.classes import SchoolClass, get_class
-from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.library.classes.sentences import StoredSentence, sentences_in
 from fluency_desktop.library.classes.students import Student, get_student, list_students
 from fluency_desktop.library.grading.rules import Retakes, Rules, Step, rules_of, save_rules
+from fluency_desktop.library.grading.situation import HOLDING_CONCERNS, Gap, GapKind, Situation
 from fluency_desktop.library.storage.store import Library, Record
-from fluency_desktop.library.takes.records import Attempt, list_attempts
+from fluency_desktop.library.takes.concerns import Concern, Flag
+from fluency_desktop.library.takes.records import Take, list_takes
 from fluency_desktop.scoring.scale import BUCKETS
-
-NOTHING = "Nothing handed in"
+from fluency_desktop.translation import tr
 
 
 class Choice(StrEnum):
@@ -32,20 +33,22 @@ class Choice(StrEnum):
     NO_GRADE = "no_grade"
 
 
-class Machine(Record, frozen=True):
-    """The machine's word on a take, and what it was reached with."""
+class AppScore(Record, frozen=True):
+    """What the app made of a take, and with which model and anchors. An export keeps it."""
 
-    attempt_id: int
+    take_id: int
     text: str | None
     status: Status
     score: float | None
     model: str
-    anchors: str
+    anchor_set: str | None  # None: the bundled anchors
+    anchor_set_version: int | None
+    played_back: bool
 
 
 class Decision(Record, frozen=True):
     student_id: int
-    situation: str
+    situation: str  # a Situation, as JSON
     choice: Choice
     score: float | None
 
@@ -57,26 +60,32 @@ class Exported(Record, frozen=True):
     exported: float
 
 
-class Take(Struct, frozen=True, gc=False):
-    attempt: Attempt
-    machine: Machine  # as it was when the grade was exported, if it was
+class GradedTake(Struct, frozen=True, gc=False):
+    stored: Take
+    app: AppScore  # as it was when the grade was exported, if it was
     teachers_score: float | None
-    score: float | None  # the teacher's, else the machine's
+    score: float | None  # the teacher's, else the app's
+
+    @property
+    def concerns(self) -> frozenset[Concern]:
+        """A playback that only a later version of the app noticed leaves an exported grade alone."""
+        return frozenset(self.stored.concerns) - (set() if self.app.played_back else {Concern.PLAYED_BACK})
 
     @property
     def has_moved(self) -> bool:
         """Whether today's anchors and model would score it otherwise."""
-        kept, now = (score and round(score, 2) for score in (self.machine.score, self.attempt.score))
-        return self.teachers_score is None and kept != now
+        kept, now = (score and round(score, 2) for score in (self.app.score, self.stored.score))
+        is_flagged_since = self.stored.flag is Flag.PLAYED_BACK and not self.app.played_back
+        return self.teachers_score is None and (kept != now or is_flagged_since)
 
 
 @dataclass(frozen=True)
 class Grade:
     student: Student
-    takes: list[Take]  # oldest first
-    counted: list[Take]  # one a sentence
+    takes: list[GradedTake]  # oldest first
+    counted: list[GradedTake]  # one a sentence
     gaps: int  # sentences with no score
-    situation: str  # why the teacher must decide; "" if nothing is amiss
+    situation: Situation
     decision: Decision | None
     score: float | None
     step: Step | None
@@ -84,22 +93,15 @@ class Grade:
 
     @property
     def is_held(self) -> bool:
-        return bool(self.takes and self.situation and not self.decision)
+        return bool(self.takes and self.situation.is_amiss and not self.decision)
 
     @property
     def text(self) -> str:
         return self.step.grade if self.step else ""
 
     @property
-    def note(self) -> str:
-        if self.decision:
-            return {
-                Choice.AS_READ: "Graded on what was scored",
-                Choice.MISSING_AS_LOWEST: "Sentences without a score count as 1",
-                Choice.OWN_SCORE: "The teacher’s own score",
-                Choice.NO_GRADE: "No grade, by the teacher’s choice",
-            }[self.decision.choice]
-        return f"Held: {self.situation}" if self.is_held else self.situation
+    def is_worth_a_listen(self) -> bool:
+        return bool(self.step) and any(Concern.DOUBTFUL in take.concerns for take in self.counted)
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class GradeSheet:
     sentences: list[StoredSentence]
     rules: Rules
     grades: list[Grade]
-    unclaimed: list[Take]
+    unclaimed: list[GradedTake]
 
     @property
     def moved(self) -> list[Grade]:
@@ -123,12 +125,12 @@ def grade_sheet(
     """`rules` previews other rules, and `afresh` today's scores in place of the kept ones."""
     assignment = get_assignment(library, assignment_id)
     if assignment.class_id is None:
-        raise FluencyError("Homework is graded on the teacher’s computer.")
+        raise FluencyError(tr("Homework is graded on the teacher’s computer."))
     rules = rules or rules_of(library, assignment_id)
     texts = sentences.sentences_of_assignment(library, assignment_id)
-    takes: dict[int | None, list[Take]] = defaultdict(list)
+    takes: dict[int | None, list[GradedTake]] = defaultdict(list)
     for take in _takes(library, assignment_id, afresh):
-        takes[take.attempt.student_id].append(take)
+        takes[take.stored.student_id].append(take)
     source = "WHERE assignment_id = ? ORDER BY id"
     decisions = {
         d.student_id: d for d in library.records(Decision, f"grade_decisions {source}", [assignment_id])
@@ -156,8 +158,10 @@ def decide(
 ) -> None:
     """None takes a decision back."""
     if choice is Choice.OWN_SCORE and not BUCKETS[0] <= (score or 0) <= BUCKETS[-1]:
-        raise FluencyError(f"A score is from {BUCKETS[0]} to {BUCKETS[-1]}.")
-    with library.operation("Decide a grade") as operation:
+        raise FluencyError(
+            tr("A score is from {lowest} to {highest}.", lowest=BUCKETS[0], highest=BUCKETS[-1])
+        )
+    with library.operation(tr("Decide a grade")) as operation:
         for grade in grades:
             key = {"assignment_id": assignment_id, "student_id": grade.student.id}
             operation.execute(
@@ -165,15 +169,15 @@ def decide(
                 [*key.values()],
             )
             if choice:
-                situation = _fingerprint(grade.situation, grade.takes)
+                situation = msgspec.json.encode(grade.situation).decode()
                 operation.insert(
                     "grade_decisions", **key, situation=situation, choice=choice.value, score=score
                 )
 
 
 def record_export(library: Library, sheet: GradeSheet, grades: Iterable[Grade]) -> None:
-    """From now on these grades rest on the machine's scores as they are in `sheet`."""
-    with library.operation("Export grades", undoable=False) as operation:
+    """From now on these grades rest on the app's scores as they are in `sheet`."""
+    with library.operation() as operation:
         if not (given := [grade for grade in grades if grade.score is not None]):
             return
         save_rules(library, sheet.assignment.id, sheet.rules)
@@ -195,47 +199,43 @@ def record_export(library: Library, sheet: GradeSheet, grades: Iterable[Grade]) 
 
 def regrade(library: Library, assignment_id: int) -> None:
     """The teacher asks for today's anchors and model. The new scores are kept in their turn."""
-    with library.operation("Update exported grades"):
+    with library.operation(tr("Update exported grades")):
         for grade in grade_sheet(library, assignment_id, afresh=True).grades:
             if grade.exported:
                 _keep(library, grade.takes)
 
 
-def _keep(library: Library, takes: Iterable[Take]) -> None:
-    with library.operation("Keep scores") as operation:
+def _keep(library: Library, takes: Iterable[GradedTake]) -> None:
+    with library.operation() as operation:
+        names = AppScore.__struct_fields__
         operation.executemany(
-            "INSERT INTO kept_scores (attempt_id, text, status, score, model, anchors) "
-            "VALUES (?, ?, ?, ?, ?, ?) "
-            "ON CONFLICT (attempt_id) DO UPDATE SET text = excluded.text, status = excluded.status, "
-            "score = excluded.score, model = excluded.model, anchors = excluded.anchors",
-            [
-                (m.attempt_id, m.text, m.status.value, m.score, m.model, m.anchors)
-                for m in (t.machine for t in takes)
-            ],
+            f"INSERT INTO kept_scores ({', '.join(names)}) VALUES ({', '.join('?' * len(names))}) "
+            f"ON CONFLICT (take_id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}",
+            [msgspec.structs.astuple(take.app) for take in takes],
         )
 
 
-def _takes(library: Library, assignment_id: int, afresh: bool) -> list[Take]:
-    source = "kept_scores WHERE attempt_id IN (SELECT id FROM attempts WHERE assignment_id = ?)"
-    kept = {} if afresh else {m.attempt_id: m for m in library.records(Machine, source, [assignment_id])}
-    found = list_attempts(library, assignment_id=assignment_id)
-    titles = {used: anchor_sets.set_title(library, used) for used in {a.score_anchor_set_id for a in found}}
+def _takes(library: Library, assignment_id: int, afresh: bool) -> list[GradedTake]:
+    source = "kept_scores WHERE take_id IN (SELECT id FROM takes WHERE assignment_id = ?)"
+    kept = {} if afresh else {m.take_id: m for m in library.records(AppScore, source, [assignment_id])}
+    found = list_takes(library, assignment_id=assignment_id)
+    sets = {version.id: (version.name, version.version) for version in anchor_sets.list_versions(library)}
     takes = []
-    for attempt in found:
-        machine = kept.get(attempt.id)
+    for take in found:
+        app = kept.get(take.id)
         # A corrected text is the teacher's doing, and ends the kept score.
-        if not machine or machine.text != attempt.text:
-            anchors = "" if attempt.score is None else titles[attempt.score_anchor_set_id]
-            model = attempt.score_model or ""
-            machine = Machine(attempt.id, attempt.text, attempt.status, attempt.score, model, anchors)
-        own = attempt.teachers_score
-        takes.append(Take(attempt, machine, own, machine.score if own is None else own))
+        if not app or app.text != take.text:
+            name, version = sets.get(take.score_anchor_set_id or 0, (None, None))
+            model, is_played_back = take.score_model or "", take.flag is Flag.PLAYED_BACK
+            app = AppScore(take.id, take.text, take.status, take.score, model, name, version, is_played_back)
+        own = take.teachers_score
+        takes.append(GradedTake(take, app, own, app.score if own is None else own))
     return takes
 
 
 def _grade(
     student: Student,
-    takes: list[Take],
+    takes: list[GradedTake],
     sorter: "_Sorter",
     rules: Rules,
     decision: Decision | None,
@@ -245,15 +245,18 @@ def _grade(
     chosen = [_choose(group, rules) for group in by_sentence]
     counted = [take for take in chosen if take]
     gaps = len(chosen) - len(counted)
-    reasons = _gap_reasons(by_sentence, chosen, strays, rules) if takes else [NOTHING]
+    lacking = _gaps(by_sentence, chosen, strays, rules) if takes else (Gap(GapKind.NOTHING_HANDED_IN),)
     # Takes of some other text stand in for missing sentences, but only if the teacher says so.
     stand_ins = sorted((take for take in strays if take.score), key=lambda take: -(take.score or 0))[:gaps]
     counted, gaps = counted + stand_ins, gaps - len(stand_ins)
-    situation = "; ".join(dict.fromkeys([*reasons, *_doubts(counted)]))
-    if decision and decision.situation != _fingerprint(situation, takes):
+    concerns = HOLDING_CONCERNS.intersection(
+        c for take in counted if take.stored.concern_bits for c in take.concerns
+    )
+    situation = Situation(tuple(take.stored.id for take in takes), lacking, concerns)
+    if decision and msgspec.json.decode(decision.situation, type=Situation) != situation:
         decision = None
     scores = [take.score for take in counted if take.score is not None]
-    choice = decision.choice if decision else Choice.NO_GRADE if situation else Choice.AS_READ
+    choice = decision.choice if decision else Choice.NO_GRADE if situation.is_amiss else Choice.AS_READ
     if choice is Choice.MISSING_AS_LOWEST:
         scores += [BUCKETS[0]] * gaps
     if choice is Choice.OWN_SCORE and decision and decision.score:
@@ -264,22 +267,25 @@ def _grade(
 
 
 class _Sorter:
-    """Sorts takes by the sentence that they read. A take that reads several is a take of each."""
+    """Sorts takes by the sentence that they read. One that reads several is a take of each.
+
+    Its text decides; the sentence that it is filed under does only if the text is none of theirs.
+    """
 
     def __init__(self, texts: Sequence[StoredSentence]) -> None:
         self._texts = texts
         self._places: dict[tuple[int | None, str | None], list[int]] = {}
 
-    def sort(self, takes: list[Take]) -> tuple[list[list[Take]], list[Take]]:
+    def sort(self, takes: list[GradedTake]) -> tuple[list[list[GradedTake]], list[GradedTake]]:
         """The takes of each sentence, and those of none."""
         if not self._texts:
             return [takes], []
-        groups: list[list[Take]] = [[] for _ in self._texts]
+        groups: list[list[GradedTake]] = [[] for _ in self._texts]
         strays = []
         for take in takes:
-            if (key := (take.attempt.sentence_id, take.attempt.text)) not in self._places:
-                said = (key[1] or "").split(BETWEEN_SENTENCES)
-                self._places[key] = [n for n, s in enumerate(self._texts) if s.id == key[0] or s.text in said]
+            if (key := (take.stored.sentence_id, take.stored.text)) not in self._places:
+                by_id = [place for place, sentence in enumerate(self._texts) if sentence.id == key[0]]
+                self._places[key] = sentences_in(key[1] or "", self._texts) or by_id
             for place in self._places[key]:
                 groups[place].append(take)
             if not self._places[key]:
@@ -287,43 +293,25 @@ class _Sorter:
         return groups, strays
 
 
-def _choose(takes: list[Take], rules: Rules) -> Take | None:
+def _choose(takes: list[GradedTake], rules: Rules) -> GradedTake | None:
     scored = [take for take in reversed(takes) if take.score is not None]
     if len(scored) < 2 or rules.retakes is Retakes.LATEST:
         return scored[0] if scored else None
     return max(scored, key=lambda take: take.score or 0)
 
 
-def _gap_reasons(
-    groups: list[list[Take]], chosen: list[Take | None], strays: list[Take], rules: Rules
-) -> list[str]:
-    def share(count: int) -> str:
-        return f"{count} of {len(groups)} sentences" if len(groups) > 1 else "the sentence"
-
-    reasons = []
+def _gaps(
+    groups: list[list[GradedTake]], chosen: list[GradedTake | None], strays: list[GradedTake], rules: Rules
+) -> tuple[Gap, ...]:
+    gaps = []
     if missing := sum(not group for group in groups):
-        reasons.append(f"{share(missing)} missing")
+        gaps.append(Gap(GapKind.MISSING, missing, len(groups)))
     if refused := sum(bool(group) and not take for group, take in zip(groups, chosen, strict=True)):
-        reasons.append(f"{share(refused)} could not be scored")
+        gaps.append(Gap(GapKind.UNSCORED, refused, len(groups)))
     if missing and strays:
-        reasons.append("a take of no known sentence" if len(strays) == 1 else "takes of no known sentence")
+        gaps.append(Gap(GapKind.STRAY_TAKES))
     if rules.retakes is Retakes.LATEST and any(
         take and take is not group[-1] for group, take in zip(groups, chosen, strict=True)
     ):
-        reasons.append("the latest take could not be scored")
-    return reasons
-
-
-def _doubts(counted: list[Take]) -> Iterable[str]:
-    for take in counted:
-        if take.attempt.disputed and take.attempt.override is None:
-            yield "the raters disagree"
-        if take.teachers_score is None and take.attempt.text is None:
-            yield "scored without its text"
-        if take.teachers_score is None and take.attempt.flag:
-            yield take.attempt.flag[:1].lower() + take.attempt.flag[1:].rstrip(".")
-
-
-def _fingerprint(situation: str, takes: Sequence[Take]) -> str:
-    """A decision is about the work as it stood, so a later take brings the question back."""
-    return f"{situation} {[take.attempt.id for take in takes]}"
+        gaps.append(Gap(GapKind.LATEST_UNSCORED))
+    return tuple(gaps)

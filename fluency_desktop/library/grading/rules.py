@@ -10,6 +10,7 @@ from msgspec import Struct
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import tr
 
 
 class Retakes(StrEnum):
@@ -50,16 +51,26 @@ class Rules(Struct, frozen=True):
 
     def check(self) -> None:
         if not self.steps or self.steps[-1].score != BUCKETS[0] or self.steps[0].score > BUCKETS[-1]:
-            raise FluencyError("The table must start at a score of 1 and end by 5, so that all get a grade.")
+            raise FluencyError(
+                tr("The table must start at a score of 1 and end by 5, so that all get a grade.")
+            )
         for higher, lower in pairwise(self.steps):
             if higher.score <= lower.score:
-                raise FluencyError(f"Two rows start at a score of {lower.score:g}. Change or remove one.")
+                raise FluencyError(
+                    tr("Two rows start at a score of {score:g}. Change or remove one.", score=lower.score)
+                )
             if higher.points < lower.points:
                 raise FluencyError(
-                    f"A score of {higher.score:g} would earn fewer points than a score of {lower.score:g}."
+                    tr(
+                        "A score of {score:g} would earn fewer points than a score of {other_score:g}.",
+                        score=higher.score,
+                        other_score=lower.score,
+                    )
                 )
         if self.steps[0].points > self.out_of or self.steps[-1].points < 0 or self.out_of <= 0:
-            raise FluencyError(f"Points must be from 0 to the full mark, which is {self.out_of:g}.")
+            raise FluencyError(
+                tr("Points must be from 0 to the full mark, which is {out_of:g}.", out_of=self.out_of)
+            )
 
 
 def _half_steps(out_of: float) -> Rules:
@@ -94,7 +105,7 @@ def rules_of(library: Library, assignment_id: int) -> Rules:
 
 def save_rules(library: Library, assignment_id: int, rules: Rules) -> None:
     rules.check()
-    with library.operation("Change the grading rules") as operation:
+    with library.operation(tr("Change the grading rules")) as operation:
         operation.execute(
             "INSERT INTO grade_rules (assignment_id, rules) VALUES (?, ?) "
             "ON CONFLICT (assignment_id) DO UPDATE SET rules = excluded.rules",

@@ -12,6 +12,7 @@ from uuid import uuid4
 import psutil
 
 from fluency_desktop.library.storage.errors import LibraryError, explained
+from fluency_desktop.translation import tr
 
 AudioSource = Path | bytes
 PARTIAL = ".partial"
@@ -59,7 +60,9 @@ def audio_name(source: AudioSource) -> str:
         with source.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:32]
     except OSError as error:
-        raise LibraryError(f"“{source.name}” cannot be opened: {error.strerror}.") from error
+        raise LibraryError(
+            tr("“{name}” cannot be opened: {cause}.", name=source.name, cause=error.strerror)
+        ) from error
 
 
 class AudioStore:
@@ -68,14 +71,16 @@ class AudioStore:
 
     def path(self, name: str) -> Path:
         if not AUDIO_NAME.fullmatch(name):
-            raise LibraryError("The library names a recording that cannot be one of its own.")
+            raise LibraryError(tr("The library names a recording that cannot be one of its own."))
         return self.folder / name[:2] / name
 
     def existing(self, name: str) -> Path:
         if not (path := self.path(name)).is_file():
             raise LibraryError(
-                "This recording is no longer in the library's audio folder. Its score and labels are kept. "
-                "Import the file again, or restore a backup, to hear it."
+                tr(
+                    "The sound of this take is no longer in the library's audio folder. Its score and "
+                    "labels are kept. Import the file again, or restore a backup, to hear it."
+                )
             )
         return path
 

@@ -4,16 +4,17 @@ import unicodedata
 from uuid import uuid4
 
 from fluency_desktop.library.storage.errors import LibraryError
+from fluency_desktop.translation import tr
 
 MAX_NAME_CHARACTERS = 200
 
 
-def clean_name(name: str, what: str) -> str:
+def clean_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).replace("\0", "").split())
     if not name:
-        raise LibraryError(f"The {what} needs a name.")
+        raise LibraryError(tr("The name is empty. Type one, and try again."))
     if len(name) > MAX_NAME_CHARACTERS:
-        raise LibraryError(f"The name of the {what} is longer than {MAX_NAME_CHARACTERS} characters.")
+        raise LibraryError(tr("The name is longer than {most} characters.", most=MAX_NAME_CHARACTERS))
     return name
 
 

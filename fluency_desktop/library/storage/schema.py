@@ -7,11 +7,13 @@ from pathlib import Path
 
 from fluency_desktop.library.storage.errors import NewerLibraryError
 from fluency_desktop.library.storage.files import is_on_local_disk, replacing
+from fluency_desktop.library.storage.migrations.facts import store_facts
 
 DATABASE = "library.sqlite"
 BACKUPS = "backups"
 DAMAGE_NOTE = "library.damaged"  # left by a check that failed, so that the next start offers a repair
 MIGRATIONS = Path(__file__).with_name("migrations")
+_CODE_STEPS = {3: store_facts}  # each runs after the SQL of its number
 _BUSY_SECONDS = 30
 
 
@@ -43,20 +45,23 @@ def require_known(connection: sqlite3.Connection) -> None:
         raise NewerLibraryError
 
 
-def migrate(connection: sqlite3.Connection, backups: Path | None = None) -> None:
+def migrate(connection: sqlite3.Connection, backups: Path | None = None, up_to: int | None = None) -> None:
     """All the missing steps or none, after a copy of the database has been put in `backups`."""
     require_known(connection)
     steps, found = migrations(), version(connection)
-    if found == max(steps):
+    target = up_to or max(steps)
+    if found >= target:
         return
     if found and backups:
         copy_database(connection, backups / f"before-update-{found}.sqlite")
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         # Read again under the lock: another process may have migrated meanwhile.
-        for number in [number for number in steps if number > version(connection)]:
+        for number in [number for number in steps if version(connection) < number <= target]:
             for statement in _statements(steps[number].read_text(encoding="utf-8")):
                 connection.execute(statement)
+            if number in _CODE_STEPS:
+                _CODE_STEPS[number](connection)
             connection.execute(f"PRAGMA user_version = {number}")
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from fluency_desktop.analysis.records import Vector
+from fluency_desktop.analysis.stored import analysis_version
 from fluency_desktop.library.storage.journal import RowChange
 
 if TYPE_CHECKING:
@@ -17,15 +18,17 @@ if TYPE_CHECKING:
     from fluency_desktop.scoring.scorer import Scorer
 
 _FLOAT = np.dtype("<f4")
-# The columns that decide which anchors an attempt is scored with.
+# The columns that decide which anchors a take is scored with.
 _PLACEMENT = {"anchor_set_id", "class_id", "student_id", "assignment_id"}
 _SCALE = {"bucket", "vector", "model", "default_score"}
-ANCHOR_SET_OF_ATTEMPT = "coalesce(assignments.anchor_set_id, classes.anchor_set_id)"
-ATTEMPTS_IN_CLASSES = """
-    attempts
-    LEFT JOIN assignments ON assignments.id = attempts.assignment_id
-    LEFT JOIN students ON students.id = attempts.student_id
-    LEFT JOIN classes ON classes.id = coalesce(assignments.class_id, students.class_id)
+# The class that a student joined last, whose anchors score their practice.
+LATEST_CLASS = "(SELECT class_id FROM enrolments WHERE student_id = {student} ORDER BY id DESC LIMIT 1)"
+ANCHOR_SET_OF_TAKE = "coalesce(assignments.anchor_set_id, classes.anchor_set_id)"
+TAKES_IN_CLASSES = f"""
+    takes
+    LEFT JOIN assignments ON assignments.id = takes.assignment_id
+    LEFT JOIN classes
+        ON classes.id = coalesce(assignments.class_id, {LATEST_CLASS.format(student="takes.student_id")})
 """
 
 
@@ -52,18 +55,22 @@ def unpack_vectors(stored: Sequence[bytes]) -> np.ndarray:
 
 def follow(connection: sqlite3.Connection, changes: Sequence[RowChange]) -> bool:
     """Scores whatever these changes have put out of date, and says whether there was any."""
-    attempts: set[int] = set()
+    takes: set[int] = set()
     sets: set[int] = set()
     everywhere = False
     for change in changes:
         moved = change.kind == "update" and not _PLACEMENT.isdisjoint(change.before)
         if change.table == "analyses":
-            connection.execute("DELETE FROM scores WHERE attempt_id = ?", [change.row])
-            attempts.add(change.row)
-        elif change.table == "attempts" and moved:
-            attempts.add(change.row)
-        elif change.table in ("classes", "assignments", "students") and moved:
+            connection.execute("DELETE FROM scores WHERE take_id = ?", [change.row])
+            takes.add(change.row)
+        elif change.table == "takes" and moved:
+            takes.add(change.row)
+        elif change.table in ("classes", "assignments") and moved:
             everywhere = True
+        elif change.table == "enrolments":
+            student = change.before.get("student_id")
+            theirs = "student_id IN (?, (SELECT student_id FROM enrolments WHERE id = ?))"
+            takes.update(*connection.execute(f"SELECT id FROM takes WHERE {theirs}", [student, change.row]))
         elif change.table == "anchors" and change.kind == "delete":
             sets.add(change.before["set_id"])
         elif change.table == "anchors" and (change.kind == "insert" or not _SCALE.isdisjoint(change.before)):
@@ -73,15 +80,15 @@ def follow(connection: sqlite3.Connection, changes: Sequence[RowChange]) -> bool
         for set_id in sets
         if connection.execute("SELECT 1 FROM scores WHERE anchor_set_id = ? LIMIT 1", [set_id]).fetchone()
     }
-    if not (everywhere or sets or attempts):
+    if not (everywhere or sets or takes):
         return False
-    return _rescore(connection, None if everywhere or sets else attempts, sets)
+    return _rescore(connection, None if everywhere or sets else takes, sets)
 
 
 def score_all(connection: sqlite3.Connection) -> None:
     """Trusts no stored score that can be computed again."""
-    current = "SELECT attempt_id FROM analyses WHERE model = ? OR vector IS NULL"
-    connection.execute(f"DELETE FROM scores WHERE attempt_id IN ({current})", [current_model()])
+    current = "SELECT take_id FROM analyses WHERE model = ? OR vector IS NULL"
+    connection.execute(f"DELETE FROM scores WHERE take_id IN ({current})", [current_model()])
     _rescore(connection, None, ())
 
 
@@ -90,6 +97,10 @@ def current_model() -> str:
     from fluency_desktop.analysis.acoustic.networks import model_version
 
     return model_version()
+
+
+def current_version() -> str:
+    return analysis_version(current_model())
 
 
 def read_anchors(connection: sqlite3.Connection, set_id: int) -> tuple[AnchorRow, ...]:
@@ -126,27 +137,27 @@ def scorer_of(rows: tuple[AnchorRow, ...]) -> "Scorer":
 
 
 def _rescore(
-    connection: sqlite3.Connection, attempts: Collection[int] | None, changed_sets: Collection[int]
+    connection: sqlite3.Connection, takes: Collection[int] | None, changed_sets: Collection[int]
 ) -> bool:
     """A take that an earlier model measured keeps its score until it is measured again."""
-    among = "" if attempts is None else "AND attempts.id IN (SELECT value FROM json_each(:attempts))"
+    among = "" if takes is None else "AND takes.id IN (SELECT value FROM json_each(:takes))"
     model = current_model()
     stale = connection.execute(
         f"""
-        SELECT {ANCHOR_SET_OF_ATTEMPT}, attempts.id, analyses.vector FROM {ATTEMPTS_IN_CLASSES}
-        LEFT JOIN scores ON scores.attempt_id = attempts.id
-        CROSS JOIN analyses ON analyses.attempt_id = attempts.id
+        SELECT {ANCHOR_SET_OF_TAKE}, takes.id, analyses.vector FROM {TAKES_IN_CLASSES}
+        LEFT JOIN scores ON scores.take_id = takes.id
+        CROSS JOIN analyses ON analyses.take_id = takes.id
         WHERE analyses.model = :model AND analyses.vector IS NOT NULL {among} AND (
-            scores.attempt_id IS NULL
-            OR scores.anchor_set_id IS NOT {ANCHOR_SET_OF_ATTEMPT}
+            scores.take_id IS NULL
+            OR scores.anchor_set_id IS NOT {ANCHOR_SET_OF_TAKE}
             OR scores.anchor_set_id IN (SELECT value FROM json_each(:sets))
         )
         """,
-        {"model": model, "attempts": json.dumps([*(attempts or ())]), "sets": json.dumps([*changed_sets])},
+        {"model": model, "takes": json.dumps([*(takes or ())]), "sets": json.dumps([*changed_sets])},
     )
     by_set: defaultdict[int | None, dict[int, bytes]] = defaultdict(dict)
-    for set_id, attempt_id, vector in stale:
-        by_set[set_id][attempt_id] = vector
+    for set_id, take_id, vector in stale:
+        by_set[set_id][take_id] = vector
     for set_id, vectors in by_set.items():
         scorer = scorer_of(() if set_id is None else read_anchors(connection, set_id))
         values = scorer.values(unpack_vectors(list(vectors.values()))).tolist()

@@ -13,12 +13,20 @@ import msgspec
 from msgspec import Struct
 
 from fluency_desktop.library.storage import schema, scores
-from fluency_desktop.library.storage.errors import DamagedLibraryError, LibraryError, explained
+from fluency_desktop.library.storage.errors import (
+    DamagedLibraryError,
+    LibraryError,
+    OwnerDeletedError,
+    explained,
+)
 from fluency_desktop.library.storage.files import AudioSource, AudioStore, audio_name
 from fluency_desktop.library.storage.journal import Journal, RowChange
 from fluency_desktop.paths import library_home
+from fluency_desktop.translation import tr, tr_later
 
 UNDO_STEPS = 200
+_CANNOT_UNDO = tr_later("Undo is not possible for “{step}”, because later work depends on it.")
+_CANNOT_REDO = tr_later("Redo is not possible for “{step}”, because later work depends on it.")
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -31,15 +39,15 @@ R = TypeVar("R", bound=Record)
 
 
 class Change(Struct, frozen=True):
-    description: str  # empty when another program made the change
     tables: frozenset[str]
+    is_replacement: bool = False  # the whole library is another one, as after a restore
 
     def touches(self, *tables: str) -> bool:
         return not self.tables.isdisjoint(tables)
 
 
 class _Step(Struct):
-    description: str
+    caption: str
     changes: list[RowChange]
     group: object = None
 
@@ -61,7 +69,7 @@ class Operation:
         if not self.execute(
             f"UPDATE {table} SET {settings} WHERE rowid = ?", [*values.values(), row]
         ).rowcount:
-            raise LibraryError("This was not saved, because what it belongs to has been deleted.")
+            raise OwnerDeletedError
 
     def delete(self, table: str, row: int) -> None:
         self.execute(f"DELETE FROM {table} WHERE rowid = ?", [row])
@@ -102,7 +110,10 @@ class Library:
             raise DamagedLibraryError(self.home)
         schema.require_known(self._writer)
         schema.choose_journal(self._writer, self.home)
+        is_new = not schema.version(self._writer)
         schema.migrate(self._writer, self.backups)
+        if is_new:
+            self._writer.execute("UPDATE raters SET name = ? WHERE id = 1", [tr("Teacher")])
         self._journal = Journal(self._writer)
         self._seen = self._data_version()
 
@@ -166,7 +177,7 @@ class Library:
 
     def record(self, kind: type[R], table: str, row: int) -> R:
         if not (found := self.records(kind, f"{table} WHERE id = ?", [row])):
-            raise LibraryError("This is no longer in the library.")
+            raise LibraryError(tr("This is no longer in the library."))
         return found[0]
 
     def setting(self, key: str, default: Any = None) -> Any:
@@ -174,39 +185,38 @@ class Library:
         return default if stored is None else json.loads(stored)
 
     def set_setting(self, key: str, value: Any) -> None:
-        with self.operation("Change a setting", undoable=False) as operation:
+        with self.operation() as operation:
             operation.execute("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
             operation.also_changed.add("settings")
 
     # Writing
 
     @contextmanager
-    def operation(
-        self, description: str, *, undoable: bool = True, group: object = None
-    ) -> Iterator[Operation]:
-        """One transaction and one step of undo; an operation inside another becomes part of it.
+    def operation(self, caption: str | None = None, *, group: object = None) -> Iterator[Operation]:
+        """One transaction; an operation inside another becomes part of it.
 
-        Operations in a row with the same `group` are saved one by one, but undone together.
+        With a caption it is a step of undo. Those in a row with the same `group` are saved one by one, but
+        undone together.
         """
         if outer := self._own_operation():
             yield outer
             return
 
         def remember(changes: list[RowChange]) -> None:
-            if not (undoable and changes):
+            if not (caption and changes):
                 return
             self._redo.clear()
             if group is not None and self._undo and self._undo[-1].group == group:
                 self._undo[-1].changes += changes
             else:
-                self._undo.append(_Step(description, changes, group))
+                self._undo.append(_Step(caption, changes, group))
 
-        with self._transaction(description, remember) as operation:
+        with self._transaction(remember) as operation:
             yield operation
 
     def expect_audio(self, names: Iterable[str]) -> None:
         """Lists files before they are written, so that the sweep finds any whose rows never follow."""
-        with self.operation("Store audio", undoable=False) as operation:
+        with self.operation() as operation:
             operation.executemany("INSERT OR IGNORE INTO audio_files VALUES (?)", zip(names))
 
     def store_audio(self, sources: Sequence[AudioSource]) -> list[str]:
@@ -216,18 +226,18 @@ class Library:
 
     @property
     def next_undo(self) -> str | None:
-        return next((step.description for step in reversed(self._undo.copy())), None)
+        return next((step.caption for step in reversed(self._undo.copy())), None)
 
     @property
     def next_redo(self) -> str | None:
-        return next((step.description for step in reversed(self._redo.copy())), None)
+        return next((step.caption for step in reversed(self._redo.copy())), None)
 
     def undo(self) -> str | None:
-        """The description of what was undone, or None if there was nothing."""
-        return self._revert("Undo", self._undo, self._redo)
+        """The caption of what was undone, or None if there was nothing."""
+        return self._revert(self._undo, self._redo)
 
     def redo(self) -> str | None:
-        return self._revert("Redo", self._redo, self._undo)
+        return self._revert(self._redo, self._undo)
 
     def forget_history(self) -> None:
         """After an erasure: nothing of it stays in undo, or in the write-ahead log."""
@@ -236,39 +246,36 @@ class Library:
             self._redo.clear()
             self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def replace_contents(self, source: sqlite3.Connection, description: str) -> None:
+    def replace_contents(self, source: sqlite3.Connection) -> None:
         """Becomes a copy of an up-to-date database, in one transaction that other processes can follow."""
         with self._lock, explained(self.home):
             source.backup(self._writer)
             self.forget_history()
-        self._announce(Change(description, self._journal.tables))
+        self._announce(Change(self._journal.tables, is_replacement=True))
 
-    def _revert(self, verb: str, source: deque[_Step], target: deque[_Step]) -> str | None:
+    def _revert(self, source: deque[_Step], target: deque[_Step]) -> str | None:
         with self._lock:
             if not source:
                 return None
             step = source[-1]
 
             def move(changes: list[RowChange]) -> None:
-                target.append(_Step(source.pop().description, changes))
+                target.append(_Step(source.pop().caption, changes))
 
             try:
-                with self._transaction(f"{verb}: {step.description}", move):
+                with self._transaction(move):
                     if not self._journal.revert(step.changes):
                         raise sqlite3.IntegrityError
             except (sqlite3.IntegrityError, LibraryError) as error:
                 if not isinstance(error.__cause__ or error, sqlite3.IntegrityError):
                     raise
                 source.pop()
-                raise LibraryError(
-                    f"{verb} is not possible for “{step.description}”, because later work depends on it."
-                ) from error
-            return step.description
+                refusal = _CANNOT_UNDO if source is self._undo else _CANNOT_REDO
+                raise LibraryError(tr(refusal, step=step.caption)) from error
+            return step.caption
 
     @contextmanager
-    def _transaction(
-        self, description: str, committed: Callable[[list[RowChange]], None]
-    ) -> Iterator[Operation]:
+    def _transaction(self, committed: Callable[[list[RowChange]], None]) -> Iterator[Operation]:
         with self._lock, explained(self.home):
             self._require_open()
             changes = self._journal.changes = []
@@ -284,7 +291,7 @@ class Library:
                 self._writing, self._journal.changes = None, []
             committed(changes)
         if tables := operation.also_changed | {change.table for change in changes}:
-            self._announce(Change(description, frozenset(tables)))
+            self._announce(Change(frozenset(tables)))
 
     def _own_operation(self) -> Operation | None:
         writing = self._writing
@@ -292,7 +299,7 @@ class Library:
 
     def _require_open(self) -> None:
         if self._closed:
-            raise LibraryError("The library has been closed.")
+            raise LibraryError(tr("The library has been closed."))
 
     # Telling others
 
@@ -312,7 +319,7 @@ class Library:
         finally:
             self._lock.release()
         if seen != self._seen:
-            self._announce(Change("", self._journal.tables))
+            self._announce(Change(self._journal.tables))
 
     def _data_version(self) -> int:
         return int(self._writer.execute("PRAGMA data_version").fetchone()[0])

@@ -15,7 +15,7 @@ _EMPTY_BYTES = 8_000
 class Draft(msgspec.Struct, frozen=True):
     exercise: Exercise
     learner: int | None
-    uid: str = msgspec.field(default_factory=new_uid)  # becomes the attempt's, so it is never saved twice
+    uid: str = msgspec.field(default_factory=new_uid)  # becomes the take's, so it is never saved twice
     recorded: float = msgspec.field(default_factory=time.time)
     version: int = 1
 

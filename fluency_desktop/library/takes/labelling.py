@@ -3,7 +3,7 @@
 import json
 import random
 from collections import Counter
-from enum import Enum
+from enum import Enum, auto
 from itertools import combinations
 
 import numpy as np
@@ -11,25 +11,25 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.concerns import IS_SUSPECT
 from fluency_desktop.library.takes.labels import list_raters
 from fluency_desktop.library.takes.review import Selection, selected
 from fluency_desktop.scoring.agreement import Agreement, agreement
 from fluency_desktop.scoring.scale import BUCKETS
 
 BATCH = 10
-MACHINE = "The app"
 # A teacher's lead over the machine is believed by half after this many labels.
 _HALF_TRUST = 5
 
 
 class Queue(Struct, frozen=True):
-    next: list[int]  # attempts
+    next: list[int]  # takes
     waiting: int
     labelled: dict[int, int]  # by this rater, in each bucket
 
 
 class _Candidate(Struct, frozen=True):
-    attempt_id: int
+    take_id: int
     student_id: int | None
     bucket: int
     urgency: int  # 0 settles a dispute, 1 confirms another rater's label, 2 is new, 3 adds little
@@ -49,7 +49,7 @@ def label_queue(
     mine = library.query(
         f"""
         SELECT labels.value, student_id, count(*), total(labels.value - score)
-        FROM labels CROSS JOIN attempt_details ON attempt_details.id = attempt_id
+        FROM labels CROSS JOIN take_details ON take_details.id = take_id
         WHERE rater_id = :rater AND {condition} GROUP BY 1, 2
         """,
         values,
@@ -67,13 +67,13 @@ def label_queue(
             min(abs(expected - round(expected))), count(*)
         FROM (
             SELECT id, student_id, max(1, min(5, coalesce(label, score + :lead))) AS expected,
-                CASE WHEN disputed THEN 0 WHEN doubtful OR flag != '' THEN 3
+                CASE WHEN disputed THEN 0 WHEN {IS_SUSPECT} THEN 3
                     WHEN label IS NULL THEN 2
-                    WHEN (SELECT count(*) FROM labels WHERE attempt_id = attempt_details.id) = 1 THEN 1
+                    WHEN (SELECT count(*) FROM labels WHERE take_id = take_details.id) = 1 THEN 1
                     ELSE 3 END AS urgency
-            FROM attempt_details
+            FROM take_details
             WHERE {condition} AND score IS NOT NULL AND id NOT IN (SELECT value FROM json_each(:passed))
-                AND id NOT IN (SELECT attempt_id FROM labels WHERE rater_id = :rater)
+                AND id NOT IN (SELECT take_id FROM labels WHERE rater_id = :rater)
         ) GROUP BY 2, 3, 4
         """,
         values,
@@ -90,9 +90,9 @@ def label_queue(
         per_bucket[best.bucket] += 1
         per_student[best.student_id] += 1
     # Shuffled, or the order would give the machine's scores away.
-    random.Random(sum(c.attempt_id for c in chosen)).shuffle(chosen)
+    random.Random(sum(c.take_id for c in chosen)).shuffle(chosen)
     chosen.sort(key=lambda candidate: candidate.urgency)
-    return Queue([c.attempt_id for c in chosen], sum(row[5] for row in rows), labelled)
+    return Queue([c.take_id for c in chosen], sum(row[5] for row in rows), labelled)
 
 
 class Answer(Enum):
@@ -130,11 +130,18 @@ class BucketSearch(Struct, frozen=True):
         return BucketSearch(self.low, self.against - 1)
 
 
+class Judge(Enum):
+    """Those who are no one rater."""
+
+    APP = auto()
+    ALL_RATERS = auto()
+
+
 class Pairing(Struct, frozen=True):
     """Two judges, and their ratings of the takes that both rated."""
 
-    first: str
-    second: str
+    first: str | Judge  # a rater's name
+    second: str | Judge
     points: NDArray[np.float64]  # a row a take
     agreement: Agreement
 
@@ -142,19 +149,19 @@ class Pairing(Struct, frozen=True):
 def pairings(library: Library, selection: Selection) -> list[Pairing]:
     """Each rater with the machine, the raters together with the machine, and each rater with each other."""
     condition, values = selected(library, selection)
-    labelled = f"attempt_details WHERE label IS NOT NULL AND {condition}"
+    labelled = f"take_details WHERE label IS NOT NULL AND {condition}"
     columns = library.columns(["id", "score", "iif(disputed, NULL, label)"], labelled, values)
     takes, scores, agreed = np.array(columns, float)
-    raters = []
+    raters: list[tuple[str | Judge, NDArray[np.float64]]] = []
     for rater in list_raters(library):
-        given = library.columns(["attempt_id", "value"], "labels WHERE rater_id = ?", [rater.id])
+        given = library.columns(["take_id", "value"], "labels WHERE rater_id = ?", [rater.id])
         _, places, among = np.intersect1d(takes, given[0], assume_unique=True, return_indices=True)
         if len(places):
             ratings = np.full(len(takes), np.nan)
             ratings[places] = np.take(given[1], among)
             raters.append((rater.name, ratings))
-    together = [("All raters", agreed)] if len(raters) > 1 else []
-    pairs = [(rater, (MACHINE, scores)) for rater in together + raters]
+    together = [(Judge.ALL_RATERS, agreed)] if len(raters) > 1 else []
+    pairs = [(rater, (Judge.APP, scores)) for rater in [*together, *raters]]
     found = []
     for (first, ours), (second, theirs) in [*pairs, *combinations(raters, 2)]:
         points = np.stack([ours, theirs], axis=1)[~np.isnan(ours + theirs)]
@@ -165,4 +172,4 @@ def pairings(library: Library, selection: Selection) -> list[Pairing]:
 
 def count_disputed(library: Library, selection: Selection) -> int:
     condition, values = selected(library, selection)
-    return int(library.value(f"SELECT count(*) FROM attempt_details WHERE disputed AND {condition}", values))
+    return int(library.value(f"SELECT count(*) FROM take_details WHERE disputed AND {condition}", values))

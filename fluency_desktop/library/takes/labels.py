@@ -10,6 +10,7 @@ from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, same_name
 from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import tr
 
 
 class Rater(Record, frozen=True):
@@ -42,52 +43,58 @@ def list_raters(library: Library) -> list[Rater]:
 
 
 def add_rater(library: Library, name: str) -> Rater:
-    name = clean_name(name, "rater")
-    with library.operation(f"Add the rater {name}") as operation:
+    name = clean_name(name)
+    with library.operation(tr("Add the rater {name}", name=name)) as operation:
         _require_free(library, name)
         return Rater(operation.insert("raters", name=name), name)
 
 
 def rename_rater(library: Library, rater_id: int, name: str) -> None:
-    name = clean_name(name, "rater")
-    with library.operation("Rename a rater") as operation:
+    name = clean_name(name)
+    with library.operation(tr("Rename a rater")) as operation:
         _require_free(library, name, rater_id)
         operation.update("raters", rater_id, name=name)
 
 
-def labels_of(library: Library, attempt_id: int) -> dict[int, int]:
+def labels_of(library: Library, take_id: int) -> dict[int, int]:
     """By rater, in the order in which they were given."""
-    sql = "SELECT rater_id, value FROM labels WHERE attempt_id = ? ORDER BY id"
-    return dict(library.query(sql, [attempt_id]))
+    sql = "SELECT rater_id, value FROM labels WHERE take_id = ? ORDER BY id"
+    return dict(library.query(sql, [take_id]))
 
 
-def set_label(library: Library, attempt_id: int, rater_id: int, value: int | None) -> None:
+def set_label(library: Library, take_id: int, rater_id: int, value: int | None) -> None:
     """None takes the rater's label back."""
     if value is not None and value not in BUCKETS:
-        raise LibraryError(f"A label is a whole number from {BUCKETS[0]} to {BUCKETS[-1]}.")
-    with library.operation("Remove a label" if value is None else f"Label a recording {value}") as operation:
-        if value is None:
-            operation.execute(
-                "DELETE FROM labels WHERE attempt_id = ? AND rater_id = ?", [attempt_id, rater_id]
+        raise LibraryError(
+            tr(
+                "A label is a whole number from {lowest} to {highest}.",
+                lowest=BUCKETS[0],
+                highest=BUCKETS[-1],
             )
+        )
+    with library.operation(
+        tr("Remove a label") if value is None else tr("Label a take {value}", value=value)
+    ) as operation:
+        if value is None:
+            operation.execute("DELETE FROM labels WHERE take_id = ? AND rater_id = ?", [take_id, rater_id])
         else:
             operation.execute(
-                "INSERT INTO labels (attempt_id, rater_id, value, created) VALUES (?, ?, ?, ?) "
-                "ON CONFLICT (attempt_id, rater_id) DO UPDATE SET value = excluded.value",
-                [attempt_id, rater_id, value, time.time()],
+                "INSERT INTO labels (take_id, rater_id, value, created) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (take_id, rater_id) DO UPDATE SET value = excluded.value",
+                [take_id, rater_id, value, time.time()],
             )
-        combine_labels(library, attempt_id)
+        combine_labels(library, take_id)
 
 
-def combine_labels(library: Library, attempt_id: int) -> None:
-    """Stores the consensus with the attempt, where lists can sort by it."""
-    with library.operation("Combine labels") as operation:
-        values = list(labels_of(library, attempt_id).values())
+def combine_labels(library: Library, take_id: int) -> None:
+    """Stores the consensus with the take, where lists can sort by it."""
+    with library.operation() as operation:
+        values = list(labels_of(library, take_id).values())
         agreed = consensus(values) if values else None
         disputed = bool(agreed and agreed.disputed)
-        operation.update("attempts", attempt_id, label=agreed and agreed.value, disputed=disputed)
+        operation.update("takes", take_id, label=agreed and agreed.value, disputed=disputed)
 
 
 def _require_free(library: Library, name: str, rater_id: int | None = None) -> None:
     if any(same_name(rater.name, name) and rater.id != rater_id for rater in list_raters(library)):
-        raise LibraryError(f"There is already a rater called “{name}”.")
+        raise LibraryError(tr("There is already a rater called “{name}”.", name=name))

@@ -8,7 +8,8 @@ from msgspec import Struct
 from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.classes.students import Student, list_students
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.review import NEEDS_A_LOOK, Selection, selected
+from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
+from fluency_desktop.library.takes.review import Selection, selected
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 
 STUMBLES_SHOWN = 12
@@ -20,7 +21,7 @@ class MissingWork(Struct, frozen=True):
     missing: int  # sentences; 0 when nothing at all was handed in
 
 
-class Stumble(Struct, frozen=True):
+class HardWord(Struct, frozen=True):
     word: str
     students: int
 
@@ -33,12 +34,10 @@ class Overview(Struct, frozen=True):
     handed_in: int
     distribution: dict[int, int]  # takes in each bucket
     missing: list[MissingWork]
-    stumbles: list[Stumble]
+    stumbles: list[HardWord]
 
 
-class Milestone(Struct, frozen=True):
-    """One assignment."""
-
+class AssignmentResult(Struct, frozen=True):
     assignment_id: int
     name: str
     mean: float
@@ -50,21 +49,21 @@ class StudentProgress(Struct, frozen=True):
     student: Student
     takes: int
     practice_takes: int
-    milestones: list[Milestone]
+    results: list[AssignmentResult]
 
     @property
     def latest(self) -> float | None:
-        return self.milestones[-1].mean if self.milestones else None
+        return self.results[-1].mean if self.results else None
 
     @property
     def change(self) -> float | None:
-        return self.milestones[-1].mean - self.milestones[0].mean if len(self.milestones) > 1 else None
+        return self.results[-1].mean - self.results[0].mean if len(self.results) > 1 else None
 
 
 def class_overview(library: Library, class_id: int, assignment_id: int | None = None) -> Overview:
     condition, values = selected(library, Selection(class_id, assignment_id))
     condition += " AND assignment_id IN (SELECT id FROM assignments WHERE class_id = :class_id)"
-    source = f"attempt_details WHERE {condition}"
+    source = f"take_details WHERE {condition}"
     tenths = library.query(
         f"SELECT round(result, 1), count(*), total(result), total({NEEDS_A_LOOK}) FROM {source} GROUP BY 1",
         values,
@@ -98,7 +97,7 @@ def class_overview(library: Library, class_id: int, assignment_id: int | None = 
         handed_in=len({student for student, _ in read} & {student.id for student in students}),
         distribution=distribution,
         missing=_missing_work(library, class_id, assignment_id, students, read),
-        stumbles=[Stumble(*row) for row in stumbles],
+        stumbles=[HardWord(*row) for row in stumbles],
     )
 
 
@@ -107,10 +106,12 @@ def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
     assignments = {assignment.id: assignment.name for assignment in list_assignments(library, class_id)}
     rows = library.query(
         """
-        SELECT student_id, assignment_id, count(*), avg(result) FROM attempt_details
-        WHERE student_id IN (SELECT id FROM students WHERE class_id = ?) GROUP BY 1, 2 ORDER BY 1, 2
+        SELECT student_id, assignment_id, count(*), avg(result) FROM take_details
+        WHERE student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class)
+            AND coalesce(assignment_id, 0) NOT IN (SELECT id FROM assignments WHERE class_id != :class)
+        GROUP BY 1, 2 ORDER BY 1, 2
         """,
-        [class_id],
+        {"class": class_id},
     )
     by_student: defaultdict[int, dict[int | None, tuple[int, float | None]]] = defaultdict(dict)
     means: defaultdict[int, list[float]] = defaultdict(list)
@@ -123,12 +124,12 @@ def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
     for student in list_students(library, class_id):
         work = by_student[student.id]
         practice, _ = work.pop(None, (0, None))
-        milestones = [
-            Milestone(row, assignments[row], mean, takes, class_means[row])
+        results = [
+            AssignmentResult(row, assignments[row], mean, takes, class_means[row])
             for row, (takes, mean) in work.items()
             if row is not None and row in assignments and mean is not None
         ]
-        progress.append(StudentProgress(student, sum(t for t, _ in work.values()), practice, milestones))
+        progress.append(StudentProgress(student, sum(t for t, _ in work.values()), practice, results))
     return progress
 
 

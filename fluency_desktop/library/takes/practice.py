@@ -19,22 +19,25 @@ from fluency_desktop.library.classes.sentences import (
 from fluency_desktop.library.classes.students import add_student, list_students
 from fluency_desktop.library.storage.files import AudioSource
 from fluency_desktop.library.storage.names import name_order
+from fluency_desktop.library.storage.scores import LATEST_CLASS
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.records import (
-    NewAttempt,
-    add_attempts,
+    NewTake,
+    add_takes,
     get_analysis,
-    get_attempt,
+    get_take,
     sentence_of,
 )
+from fluency_desktop.translation import tr, tr_later
 
-FIRST_LEARNER = "Me"
+FIRST_LEARNER = tr_later("Me")
 WEAKEST = "weakest"
 _WEAKEST_COUNT = 10
 _MASTERED = 4.5
 # Work handed in to a class is the teacher's to give back, so it is no part of a learner's own history.
 _OWN = "assignment_id IS NULL OR assignment_id IN (SELECT id FROM assignments WHERE class_id IS NULL)"
-_HISTORY = f"attempts LEFT JOIN scores ON attempt_id = id WHERE student_id = ? AND ({_OWN})"
+_HISTORY = f"takes LEFT JOIN scores ON take_id = id WHERE student_id = ? AND ({_OWN})"
 
 
 class Exercise(Struct, frozen=True):
@@ -67,26 +70,26 @@ class Learner:
     class_name: str | None  # None: a profile of their own
 
 
-class Try(Record, frozen=True):
+class PracticeTake(Record, frozen=True):
     id: int
     assignment_id: int | None
     text: str | None
     recorded: float
     status: Status
-    flag: str
+    flag: Flag | None
     value: float | None
 
     @property
     def score(self) -> float | None:
-        """A take that is the model played back is not the learner's own progress."""
+        """A take that is the demo played back is not the learner's own progress."""
         return None if self.flag else self.value
 
 
 @dataclass(frozen=True)
 class Standing:
-    """A learner's scored tries at one text."""
+    """A learner's scored takes at one text."""
 
-    latest: Try
+    latest: PracticeTake
     best: float
     count: int
 
@@ -95,7 +98,7 @@ def list_learners(library: Library) -> list[Learner]:
     """Profiles first, then the students of each class."""
     rows = library.query(
         "SELECT students.id, students.name, classes.name "
-        "FROM students LEFT JOIN classes ON classes.id = class_id"
+        f"FROM students LEFT JOIN classes ON classes.id = {LATEST_CLASS.format(student='students.id')}"
     )
     learners = [Learner(*row) for row in rows]
     return sorted(learners, key=lambda learner: (learner.class_name or "", name_order(learner.name)))
@@ -109,12 +112,12 @@ def list_collections(library: Library) -> list[Collection]:
     """Homework first, the newest at the top; then the teacher's sets; then those that come with the app."""
     return [
         *(
-            Collection(f"homework:{a.id}", f"Homework · {a.name}")
+            Collection(f"homework:{a.id}", tr("Homework · {name}", name=a.name))
             for a in list_assignments(library, None)[::-1]
         ),
         *(Collection(f"set:{found.id}", found.name) for found in list_sentence_sets(library)),
-        *(Collection(f"bundled:{found.key}", found.name) for found in bundled_sets()),
-        Collection(WEAKEST, "My weakest sentences"),
+        *(Collection(f"bundled:{found.key}", tr(found.name)) for found in bundled_sets()),
+        Collection(WEAKEST, tr("My weakest sentences")),
     ]
 
 
@@ -131,22 +134,22 @@ def exercises_of(
     return [Exercise(sentence, collection.assignment_id) for sentence in load(library, int(name))]
 
 
-def exercise_of(library: Library, attempt_id: int) -> Exercise:
-    """What was being read in an attempt, with the teacher's edits if the sentence is still the same."""
-    attempt = get_attempt(library, attempt_id)
-    if sentence := sentence_of(library, attempt):
-        return Exercise(sentence, attempt.assignment_id)
-    return Exercise(StoredSentence(attempt.text, uid="") if attempt.text else None)
+def exercise_of(library: Library, take_id: int) -> Exercise:
+    """What was being read in a take, with the teacher's edits if the sentence is still the same."""
+    take = get_take(library, take_id)
+    if sentence := sentence_of(library, take):
+        return Exercise(sentence, take.assignment_id)
+    return Exercise(StoredSentence(take.text, uid="") if take.text else None)
 
 
-def history(library: Library, learner: int | None) -> list[Try]:
+def history(library: Library, learner: int | None) -> list[PracticeTake]:
     """Oldest first."""
-    return library.records(Try, f"{_HISTORY} ORDER BY recorded, id", [learner])
+    return library.records(PracticeTake, f"{_HISTORY} ORDER BY recorded, id", [learner])
 
 
-def standings(tries: Sequence[Try]) -> dict[str | None, Standing]:
-    by_text: dict[str | None, list[Try]] = defaultdict(list)
-    for found in tries:
+def standings(takes: Sequence[PracticeTake]) -> dict[str | None, Standing]:
+    by_text: dict[str | None, list[PracticeTake]] = defaultdict(list)
+    for found in takes:
         if found.score is not None:
             by_text[found.text].append(found)
     return {
@@ -160,17 +163,19 @@ def weakest(found: dict[str | None, Standing]) -> list[Standing]:
     return sorted(weak, key=lambda standing: standing.latest.score or 0)[:_WEAKEST_COUNT]
 
 
-def try_before(
+def take_before(
     library: Library, learner: int | None, text: str | None, moment: float
 ) -> tuple[float, Analysis] | None:
-    """The score and analysis of the learner's last scored try at this text."""
-    source = f"{_HISTORY} AND text IS ? AND recorded < ? AND value NOT NULL AND flag = ''"
-    for found in library.records(Try, f"{source} ORDER BY recorded DESC LIMIT 1", [learner, text, moment]):
+    """The score and analysis of the learner's last scored take at this text."""
+    source = f"{_HISTORY} AND text IS ? AND recorded < ? AND value NOT NULL AND flag IS NULL"
+    for found in library.records(
+        PracticeTake, f"{source} ORDER BY recorded DESC LIMIT 1", [learner, text, moment]
+    ):
         return found.value or 0.0, get_analysis(library, found.id)
     return None
 
 
-def save_try(
+def save_practice(
     library: Library,
     learner: int | None,
     exercise: Exercise,
@@ -179,7 +184,7 @@ def save_try(
     *,
     uid: str,
     recorded: float,
-    flag: str = "",
+    flag: Flag | None = None,
     file_name: str = "",
 ) -> int:
     """Returns whose it became: without a learner, the first profile's, which is made if need be.
@@ -190,11 +195,11 @@ def save_try(
     def still(table: str, row: int | None) -> int | None:
         return row if library.value(f"SELECT 1 FROM {table} WHERE id = ?", [row]) else None
 
-    with library.operation("Practise", undoable=False):
+    with library.operation():
         owner = still("students", learner)
         if owner is None:
-            owner = (list_students(library, None) or [add_student(library, None, FIRST_LEARNER)])[0].id
-        attempt = NewAttempt(
+            owner = (list_students(library, None) or [add_student(library, None, tr(FIRST_LEARNER))])[0].id
+        take = NewTake(
             audio=audio,
             analysis=analysis,
             student_id=owner,
@@ -205,5 +210,5 @@ def save_try(
             flag=flag,
             uid=uid,
         )
-        add_attempts(library, [attempt])
+        add_takes(library, [take])
     return owner

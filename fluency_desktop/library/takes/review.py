@@ -1,4 +1,4 @@
-"""Which attempts a list shows, and in what order. SQLite does both, so a list of any size is quick."""
+"""Which takes a list shows, and in what order. SQLite does both, so a list of any size is quick."""
 
 import json
 import unicodedata
@@ -8,35 +8,19 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from fluency_desktop.analysis.records import Status
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import Attempt
-
-# A take stops needing a look once the teacher has given a score of their own.
-NEEDS_A_LOOK = """(
-    student_id IS NULL OR override IS NULL AND (
-        disputed OR label IS NULL AND (score IS NULL OR doubtful OR flag != '' OR text IS NULL)
-    )
-)"""
-STATUS_NAMES = {
-    Status.SCORED: "Scored",
-    Status.NO_SPEECH: "No speech",
-    Status.DIFFERENT_TEXT: "Different text",
-    Status.INCOMPLETE: "Incomplete",
-    Status.TOO_NOISY: "Too noisy",
-    Status.UNREADABLE: "Unreadable",
-}
+from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
 
 
 class Show(Enum):
-    """Each is its title and its condition."""
+    """Each is its condition."""
 
-    ALL = "All takes", "1"
-    TO_CHECK = "To check", NEEDS_A_LOOK
-    UNSCORED = "Unscored", "result IS NULL"
-    MINE = "With my score", "coalesce(override, label) IS NOT NULL"
-    COMMENTED = "With a comment", "comment != ''"
+    ALL = "1"
+    TO_CHECK = NEEDS_A_LOOK
+    UNSCORED = "result IS NULL"
+    MINE = "coalesce(override, label) IS NOT NULL"
+    COMMENTED = "comment != ''"
 
 
 class Selection(Struct, frozen=True):
@@ -64,8 +48,8 @@ class Order(Struct, frozen=True):
 
 
 def selected(library: Library, selection: Selection) -> tuple[str, dict[str, Any]]:
-    """A condition on `attempt_details`, and its parameters."""
-    conditions = [selection.show.value[1]]
+    """A condition on `take_details`, and its parameters."""
+    conditions = [selection.show.value]
     values: dict[str, Any] = {}
     for column in ("class_id", "assignment_id", "student_id"):
         if (value := getattr(selection, column)) is not None:
@@ -92,11 +76,11 @@ def ordered_ids(library: Library, selection: Selection, order: Order) -> list[in
     urgency = f"NOT {NEEDS_A_LOOK}" if order.doubtful_first else "NULL"
     if order.by is SortBy.STUDENT:
         columns = "id", "coalesce(student_id, 0)", f"coalesce({urgency}, 0)"
-        ids, students, later = library.columns(columns, f"attempt_details WHERE {condition}", values)
+        ids, students, later = library.columns(columns, f"take_details WHERE {condition}", values)
         places = np.lexsort((ids, _ranks(library, students, order.descending), later))
         return list(np.array(ids)[places].tolist())
     keys = f"{urgency}, {order.by.value} {'DESC' if order.descending else ''} NULLS LAST, id"
-    rows = f"(SELECT id FROM attempt_details WHERE {condition} ORDER BY {keys} LIMIT -1)"
+    rows = f"(SELECT id FROM take_details WHERE {condition} ORDER BY {keys} LIMIT -1)"
     return library.columns(["id"], rows, values)[0]
 
 
@@ -110,25 +94,8 @@ def _ranks(library: Library, student_ids: list[int], descending: bool) -> list[i
 
 def count_to_check(library: Library, selection: Selection) -> int:
     condition, values = selected(library, selection)
-    sql = f"SELECT count(*) FROM attempt_details WHERE {condition} AND {NEEDS_A_LOOK}"
+    sql = f"SELECT count(*) FROM take_details WHERE {condition} AND {NEEDS_A_LOOK}"
     return int(library.value(sql, values))
-
-
-def concern(attempt: Attempt) -> str:
-    """In a word or two, why NEEDS_A_LOOK holds; empty if it does not."""
-    if attempt.student_id is None:
-        return "Whose is it?"
-    if attempt.override is not None or (attempt.label is not None and not attempt.disputed):
-        return ""
-    reasons = {
-        "Raters differ": attempt.disputed,
-        "Not scored" if attempt.status is Status.SCORED else STATUS_NAMES[attempt.status]: attempt.score
-        is None,
-        "Flagged": attempt.flag,
-        "Doubtful": attempt.doubtful,
-        "No text": attempt.text is None,
-    }
-    return next((reason for reason, holds in reasons.items() if holds), "")
 
 
 def _searchable(name: str) -> str:

@@ -12,7 +12,7 @@ from uuid import uuid4
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import (
@@ -25,11 +25,11 @@ from fluency_desktop.library.storage.files import AUDIO_NAME, PARTIAL, audio_nam
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.upkeep.sweep import sweep
 from fluency_desktop.progress import Progress, unreported
+from fluency_desktop.translation import tr
 
 SUFFIX = ".fluencybackup"
 FORMAT, VERSION = "fluency-backup", 1
 AUTOMATIC_DAYS = 7
-RESTORED = "Restore a backup"
 DAMAGED_SUFFIX = ".damaged"
 
 _MANIFEST = "backup.json"
@@ -40,9 +40,9 @@ _SAVED_LIST = "saved-backups.json"
 class Contents(Struct, frozen=True):
     created: float
     classes: int
-    recordings: int
+    takes: int = field(name="recordings")
     students: tuple[str, ...]  # their uids
-    missing_audio: int = 0  # recordings whose files had been deleted by hand
+    missing_audio: int = 0  # takes whose files had been deleted by hand
 
 
 class Backup(Struct, frozen=True):
@@ -70,10 +70,10 @@ def write_backup(library: Library, path: Path, progress: Progress = unreported) 
                 raise _note_damage(library)
             names = _audio_in_use(copy)
             students = tuple(uid for (uid,) in copy.execute("SELECT uid FROM students"))
-            counts = "SELECT (SELECT count(*) FROM classes), (SELECT count(*) FROM attempts)"
-            classes, recordings = copy.execute(counts).fetchone()
+            counts = "SELECT (SELECT count(*) FROM classes), (SELECT count(*) FROM takes)"
+            classes, takes = copy.execute(counts).fetchone()
         present = [name for name in names if library.audio.path(name).is_file()]
-        contents = Contents(time.time(), classes, recordings, students, len(names) - len(present))
+        contents = Contents(time.time(), classes, takes, students, len(names) - len(present))
         with (
             explained(path.parent),
             replacing(path) as partial,
@@ -98,13 +98,15 @@ def restore_backup(library: Library, path: Path, progress: Progress = unreported
     with _opened(path) as archive, _scratch(library) as database:
         contents = _contents(archive, path)
         if sum(entry.file_size for entry in archive.infolist()) > shutil.disk_usage(library.home).free:
-            raise LibraryError(f"There is not enough free space on the disk to restore “{path.name}”.")
+            raise LibraryError(
+                tr("There is not enough free space on the disk to restore “{name}”.", name=path.name)
+            )
         _extract(library, archive, schema.DATABASE, database)
         with closing(schema.connect(database)) as incoming:
             if not schema.is_sound(incoming) or not schema.version(incoming):
                 raise BadZipFile
             if schema.version(incoming) > max(schema.migrations()):
-                raise NewerLibraryError(f"“{path.name}”")
+                raise NewerLibraryError(path)
             schema.migrate(incoming)
             with library.reading() as connection:
                 is_ours = set(schema.tables(incoming)) == set(schema.tables(connection))
@@ -123,7 +125,7 @@ def restore_backup(library: Library, path: Path, progress: Progress = unreported
                 with incoming:
                     incoming.execute("BEGIN")
                     incoming.executemany("INSERT OR IGNORE INTO audio_files VALUES (?)", zip(old_audio))
-                library.replace_contents(incoming, RESTORED)
+                library.replace_contents(incoming)
     sweep(library)
     _remember(library, path, contents)
     return kept
@@ -196,10 +198,15 @@ def _opened(path: Path) -> Iterator[ZipFile]:
         zlib.error, lzma.LZMAError, msgspec.DecodeError, sqlite3.DatabaseError,
     ) as error:  # fmt: skip
         raise LibraryError(
-            f"“{path.name}” is damaged, or is not a backup of Fluency Desktop. The library has not changed."
+            tr(
+                "“{name}” is damaged, or is not a backup of Fluency Desktop. The library has not changed.",
+                name=path.name,
+            )
         ) from error
     except OSError as error:
-        raise LibraryError(f"“{path.name}” cannot be read: {error.strerror or error}.") from error
+        raise LibraryError(
+            tr("“{name}” cannot be read: {cause}.", name=path.name, cause=error.strerror or error)
+        ) from error
 
 
 def _contents(archive: ZipFile, path: Path) -> Contents:
@@ -209,7 +216,7 @@ def _contents(archive: ZipFile, path: Path) -> Contents:
     if heading.format != FORMAT:
         raise BadZipFile
     if heading.version > VERSION:
-        raise NewerLibraryError(f"“{path.name}”")
+        raise NewerLibraryError(path)
     return msgspec.json.decode(text, type=_Manifest).contents
 
 
@@ -244,7 +251,7 @@ def _audio_added(library: Library, archive: ZipFile, names: list[str], progress:
 
 
 def _keep_current(library: Library, progress: Progress) -> Path | None:
-    tables = ("classes", "students", "attempts", "sentence_sets", "anchor_sets")
+    tables = ("classes", "students", "takes", "sentence_sets", "anchor_sets")
     if not any(library.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
         return None
     path = library.backups / f"before-restore-{time.strftime('%Y-%m-%d')}-{uuid4().hex[:6]}{SUFFIX}"

@@ -17,21 +17,21 @@ class Erasure(Struct, frozen=True):
     name: str
     class_id: int | None  # set when the whole class goes
     student_ids: tuple[int, ...]
-    recordings: int
+    takes: int
     anchors: int
     anchor_sets: tuple[str, ...]
     backups: tuple[Backup, ...]  # these go on holding the students
 
 
 _STUDENTS = "(SELECT value FROM json_each(:students))"
-_ATTEMPTS = f"""
-    attempts WHERE student_id IN {_STUDENTS}
+_TAKES = f"""
+    takes WHERE student_id IN {_STUDENTS}
     OR assignment_id IN (SELECT id FROM assignments WHERE class_id = :class)
 """
 # By key: a set that was exported and imported again no longer knows its speakers.
 _ANCHORS = f"""
     anchors WHERE key IN (
-        SELECT key FROM anchors WHERE student_id IN {_STUDENTS} OR attempt_id IN (SELECT id FROM {_ATTEMPTS})
+        SELECT key FROM anchors WHERE student_id IN {_STUDENTS} OR take_id IN (SELECT id FROM {_TAKES})
     )
 """
 
@@ -41,14 +41,18 @@ def plan_student_erasure(library: Library, student_id: int) -> Erasure:
 
 
 def plan_class_erasure(library: Library, class_id: int) -> Erasure:
-    students = library.column("SELECT id FROM students WHERE class_id = ?", [class_id])
+    """A student who is in another class too loses only their takes for this one."""
+    students = library.column(
+        "SELECT student_id FROM enrolments GROUP BY 1 HAVING min(class_id) = :id AND max(class_id) = :id",
+        {"id": class_id},
+    )
     return _plan(library, get_class(library, class_id).name, class_id, tuple(students))
 
 
 def erase(library: Library, plan: Erasure) -> None:
     """It cannot be undone, and it ends the undo history, which holds copies of deleted rows."""
     chosen = _parameters(plan.class_id, plan.student_ids)
-    with library.operation(f"Delete {plan.name}", undoable=False) as operation:
+    with library.operation() as operation:
         operation.execute(f"DELETE FROM {_ANCHORS}", chosen)
         operation.execute(f"DELETE FROM students WHERE id IN {_STUDENTS}", chosen)
         operation.execute("DELETE FROM classes WHERE id = :class", chosen)
@@ -64,7 +68,7 @@ def _plan(library: Library, name: str, class_id: int | None, students: tuple[int
         name,
         class_id,
         students,
-        library.value(f"SELECT count(*) FROM {_ATTEMPTS}", chosen),
+        library.value(f"SELECT count(*) FROM {_TAKES}", chosen),
         library.value(f"SELECT count(DISTINCT key) FROM {_ANCHORS}", chosen),
         tuple(library.column(sets, chosen)),
         tuple(backups_holding(library, uids)),

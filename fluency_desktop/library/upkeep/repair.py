@@ -16,18 +16,22 @@ from fluency_desktop.library.storage.errors import explained
 from fluency_desktop.library.storage.files import replacing
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.labels import combine_labels
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, analysis_columns
+from fluency_desktop.library.takes.records import NewTake, add_takes, analysis_columns
 from fluency_desktop.library.upkeep.backup import DAMAGED_SUFFIX, Backup, database_copies
+from fluency_desktop.reasons import Reason
+from fluency_desktop.translation import tr, tr_later
 
-RECOVERED = "Recovered recordings"
+RECOVERED = tr_later("Recovered takes")
 # No model made it, so it is measured again like any take from an earlier model.
-_UNMEASURED = Analysis(Status.UNREADABLE, "", "This recording was recovered, and is waiting to be measured.")
+_UNMEASURED = Analysis(Status.UNREADABLE, "", Reason.NOT_MEASURED)
+# What tables from before schema 3 have become.
+_HEIRS = {"attempts": {"takes", "word_marks"}, "students": {"students", "enrolments"}}
 
 
 class Repair(Struct, frozen=True):
     backup: Backup | None
     lost_tables: tuple[str, ...]  # these are as they were in the backup; the rest are up to date
-    unclaimed: int  # recordings that no row knew any more, now in the class RECOVERED
+    unclaimed: int  # audio files that no row knew any more, now in the class RECOVERED
 
 
 def latest_sound_backup(home: Path) -> Backup | None:
@@ -46,8 +50,13 @@ def repair(home: Path) -> Repair:
             if backup:
                 shutil.copyfile(backup.path, rebuilt)
             with closing(schema.connect(rebuilt)) as connection:
+                connection.execute("PRAGMA foreign_keys = OFF")
+                sound = _salvage(connection, database)
                 schema.migrate(connection)
-                lost = _salvage(connection, database)
+                with connection:
+                    connection.execute("BEGIN")
+                    _mend_references(connection)
+                lost = tuple(table for table in schema.tables(connection) if table not in sound)
             (home / schema.BACKUPS).mkdir(exist_ok=True)
             kept = home / schema.BACKUPS / time.strftime(f"%Y-%m-%d-%H%M%S{DAMAGED_SUFFIX}")
             shutil.copyfile(database, kept)
@@ -58,12 +67,16 @@ def repair(home: Path) -> Repair:
         return Repair(backup, lost, _reconcile(library, lost))
 
 
-def _salvage(rebuilt: sqlite3.Connection, damaged_path: Path) -> tuple[str, ...]:
-    """Takes each table that passes SQLite's check from the damaged file, as it is newer than any backup."""
-    lost = schema.tables(rebuilt)
-    rebuilt.execute("PRAGMA foreign_keys = OFF")
+def _salvage(rebuilt: sqlite3.Connection, damaged_path: Path) -> set[str]:
+    """Takes each table that passes SQLite's check from the damaged file, as it is newer than any backup.
+
+    Returns them, by today's names.
+    """
+    sound: set[str] = set()
     with suppress(sqlite3.DatabaseError), closing(schema.connect(damaged_path)) as damaged:
-        for table in list(lost) if schema.version(damaged) == schema.version(rebuilt) else []:
+        version = schema.version(damaged)
+        schema.migrate(rebuilt, up_to=version)
+        for table in schema.tables(rebuilt) if version == schema.version(rebuilt) else []:
             with suppress(sqlite3.DatabaseError), rebuilt:
                 if schema.is_sound(damaged, table):
                     rows = damaged.execute(f"SELECT * FROM {table}")
@@ -71,56 +84,53 @@ def _salvage(rebuilt: sqlite3.Connection, damaged_path: Path) -> tuple[str, ...]
                     rebuilt.execute("BEGIN")
                     rebuilt.execute(f"DELETE FROM {table}")
                     rebuilt.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
-                    lost.remove(table)
-    with rebuilt:
-        rebuilt.execute("BEGIN")
-        for table, column in schema.audio_columns(rebuilt):
-            rebuilt.execute(
-                f"INSERT OR IGNORE INTO audio_files SELECT {column} FROM {table} WHERE {column} > ''"
-            )
-        _mend_references(rebuilt)
-    return tuple(lost)
+                    sound |= _HEIRS.get(table, {table}) if version < 3 else {table}
+    return sound
 
 
 def _mend_references(connection: sqlite3.Connection) -> None:
     """Rows whose parent is gone lose the link where they can do without it, and are otherwise dropped."""
+    for table, column in schema.audio_columns(connection):
+        connection.execute(
+            f"INSERT OR IGNORE INTO audio_files SELECT {column} FROM {table} WHERE {column} > ''"
+        )
     while broken := connection.execute("PRAGMA foreign_key_check").fetchall():
         for table, row, parent, key in broken:
             sql = 'SELECT "from", on_delete FROM pragma_foreign_key_list(?) WHERE id = ?'
             column, on_delete = connection.execute(sql, [table, key]).fetchone()
-            if on_delete == "CASCADE" and (table, parent) != ("attempts", "students"):
+            if on_delete == "CASCADE" and (table, parent) != ("takes", "students"):
                 connection.execute(f"DELETE FROM {table} WHERE rowid = ?", [row])
             else:
                 connection.execute(f"UPDATE {table} SET {column} = NULL WHERE rowid = ?", [row])
 
 
 def _reconcile(library: Library, lost: tuple[str, ...]) -> int:
-    """Leaves no attempt without its audio, and no audio without its attempt."""
+    """Leaves no take without its audio, and no audio without its take."""
     files = library.audio.names()
-    with library.operation("Repair the library", undoable=False) as operation:
-        for row, audio in library.query("SELECT id, audio FROM attempts") if "attempts" in lost else []:
+    with library.operation() as operation:
+        for row, audio in library.query("SELECT id, audio FROM takes") if "takes" in lost else []:
             if audio not in files:  # it was deleted after the backup was made
-                operation.delete("attempts", row)
+                operation.delete("takes", row)
         # An analysis from the backup may be of the text as it was before a correction, or the reverse.
-        if ("attempts" in lost) != ("analyses" in lost):
-            operation.execute("UPDATE analyses SET model = ''")
-        for row in library.column("SELECT id FROM attempts EXCEPT SELECT attempt_id FROM analyses"):
-            operation.insert("analyses", attempt_id=row, **analysis_columns(_UNMEASURED))
-        for row in library.column("SELECT DISTINCT attempt_id FROM labels"):
+        if ("takes" in lost) != ("analyses" in lost):
+            operation.execute("UPDATE analyses SET model = '', version = ''")
+        for row in library.column("SELECT id FROM takes EXCEPT SELECT take_id FROM analyses"):
+            operation.insert("analyses", take_id=row, **analysis_columns(_UNMEASURED))
+        for row in library.column("SELECT DISTINCT take_id FROM labels"):
             combine_labels(library, row)
         with library.reading() as connection:
             scores.score_all(connection)
             for table, column in schema.audio_columns(connection):
                 files -= set(library.column(f"SELECT {column} FROM {table}"))
     if files:
-        found = find_class(library, RECOVERED) or add_class(library, RECOVERED)
-        name = time.strftime("Found on %Y-%m-%d")
+        found = find_class(library, tr(RECOVERED)) or add_class(library, tr(RECOVERED))
+        name = tr("Found on {date}", date=time.strftime("%Y-%m-%d"))
         assignment = find_assignment(library, found.id, name) or add_assignment(library, found.id, name)
         takes = [
-            NewAttempt(
+            NewTake(
                 audio=path, analysis=_UNMEASURED, assignment_id=assignment.id, recorded=path.stat().st_mtime
             )
             for path in map(library.audio.path, sorted(files))
         ]
-        add_attempts(library, takes, undoable=False)
+        add_takes(library, takes)
     return len(files)

@@ -21,7 +21,7 @@ def sweep(library: Library) -> None:
         )
     if not library.value(f"SELECT 1 FROM audio_files WHERE {unused} LIMIT 1"):
         return
-    with library.operation("Remove unused audio", undoable=False) as operation:
+    with library.operation() as operation:
         for (name,) in operation.execute(f"DELETE FROM audio_files WHERE {unused} RETURNING name").fetchall():
             try:
                 library.audio.remove(name)

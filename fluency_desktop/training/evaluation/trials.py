@@ -13,7 +13,7 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, excerpt
 from fluency_desktop.training import disfluency, edits, rooms, sounds
 from fluency_desktop.training.corpora import RatedUtterance
-from fluency_desktop.training.disfluency import Take
+from fluency_desktop.training.disfluency import AlignedSpeech
 from fluency_desktop.training.evaluation.experts import REFUSALS, SCALE, score_of
 from fluency_desktop.training.evaluation.figures import Observation, Statistic, mean, median, percent
 
@@ -57,7 +57,7 @@ class Trial:
         self._note(REFUSALS, "Another sentence", not wrong.vector, percent)
         if self.original.vector:
             self._rooms()
-            if take := Take.of(self.samples, self.original.words):
+            if take := AlignedSpeech.of(self.samples, self.original.words):
                 self._faults(take)
                 self._pauses(take)
                 if self.utterance.rating >= _CLEAN_RATING:
@@ -80,7 +80,7 @@ class Trial:
             ignored = analysis.reading is not None and analysis.reading.start > added - 0.1
             self._note(PICTURE, f"A {sound.__name__} is not the reading's start", ignored, percent)
 
-    def _faults(self, take: Take) -> None:
+    def _faults(self, take: AlignedSpeech) -> None:
         for name, fault in (
             ("A 1 s pause in mid-phrase", disfluency.pause),
             ("A repeated word", disfluency.repeat),
@@ -103,7 +103,7 @@ class Trial:
             self._note(SCALE, "Children's takes made halting", score_of(halting))
             self._note(REFUSALS, "Children's takes made halting", not halting.vector, percent)
 
-    def _pauses(self, take: Take) -> None:
+    def _pauses(self, take: AlignedSpeech) -> None:
         """Put where two words touch, so that the pause's true edges are known."""
         places = [b.start for a, b in zip(take.words, take.words[1:], strict=False) if a.end == b.start]
         if not places:
@@ -119,7 +119,7 @@ class Trial:
                 )
                 self._note(PICTURE, f"Their edges' median error{where}, seconds", abs(error), median)
 
-    def _marks(self, take: Take) -> None:
+    def _marks(self, take: AlignedSpeech) -> None:
         random, last = self.random, len(take.words) - 1
         loudness = excerpt(take.samples, take.words[0].start, take.words[-1].end).std()
         filler = self.fillers[int(random.integers(len(self.fillers)))]

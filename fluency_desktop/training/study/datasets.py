@@ -29,7 +29,7 @@ _LEVELS = ("low", "intermediate", "high")
 _BANDS = tuple(f"{low} to {high}" for low, high in pairwise((BUCKETS[0], *BAND_EDGES, BUCKETS[-1])))
 
 
-class Take(NamedTuple):
+class LabelledRecording(NamedTuple):
     path: Path
     text: str
     speaker: str
@@ -45,7 +45,7 @@ class Fold(NamedTuple):
 @dataclass(frozen=True)
 class Dataset:
     name: str
-    takes: Sequence[Take]
+    takes: Sequence[LabelledRecording]
     folds: Sequence[Fold]
     by_speaker: bool = True  # nobody is on both sides of a fold
     rated: bool = True  # on the 1–5 scale, rather than sorted into levels
@@ -75,7 +75,9 @@ class Dataset:
 def corpus_datasets(folder: Path, effort: Effort, seed: int) -> list[Dataset]:
     """speechocean762, then Avalinguo both ways if it lies beside it."""
     datasets = [_speechocean(folder, effort)]
-    clips = [Take(clip.path, "", clip.speaker, level) for clip, level in corpora.avalinguo(folder)]
+    clips = [
+        LabelledRecording(clip.path, "", clip.speaker, level) for clip, level in corpora.avalinguo(folder)
+    ]
     if clips := _thinned(clips, effort):
         at_random = KFold(effort.folds, shuffle=True, random_state=seed).split(clips)
         datasets += [
@@ -97,7 +99,9 @@ def manifest_dataset(path: Path, effort: Effort, left_out: Callable[[str], None]
         else:
             seen.add(entry.path.resolve())
             takes.append(
-                Take(entry.path, entry.text, entry.speaker.casefold() or entry.name, entry.label or 0)
+                LabelledRecording(
+                    entry.path, entry.text, entry.speaker.casefold() or entry.name, entry.label or 0
+                )
             )
     takes = _thinned(takes, effort)
     speakers = len({take.speaker for take in takes})
@@ -115,7 +119,7 @@ def manifest_dataset(path: Path, effort: Effort, left_out: Callable[[str], None]
     return dataset
 
 
-def speaker_folds(takes: Sequence[Take], folds: int) -> list[Fold]:
+def speaker_folds(takes: Sequence[LabelledRecording], folds: int) -> list[Fold]:
     """With the labels spread as evenly as the speakers allow, or a fold tests what training has least of."""
     speakers, grades = _speakers(takes), [int(take.label) for take in takes]
     splitter = StratifiedGroupKFold(min(folds, speakers.max() + 1, np.bincount(grades).max()))
@@ -132,14 +136,14 @@ def _speechocean(folder: Path, effort: Effort) -> Dataset:
     return Dataset(SPEECHOCEAN, takes, [Fold(np.arange(len(train)), np.arange(len(train), len(takes)))])
 
 
-def _rated(folder: Path, split: corpora.Split) -> list[Take]:
+def _rated(folder: Path, split: corpora.Split) -> list[LabelledRecording]:
     return [
-        Take(u.path, u.text, u.speaker, u.mos, tuple(map(corpora.to_mos, u.raters)))
+        LabelledRecording(u.path, u.text, u.speaker, u.mos, tuple(map(corpora.to_mos, u.raters)))
         for u in corpora.speechocean(folder, split)
     ]
 
 
-def _thinned(takes: list[Take], effort: Effort) -> list[Take]:
+def _thinned(takes: list[LabelledRecording], effort: Effort) -> list[LabelledRecording]:
     """Evenly through the labels, so that the rare ones stay."""
     if not effort.takes or len(takes) <= effort.takes:
         return takes
@@ -147,7 +151,7 @@ def _thinned(takes: list[Take], effort: Effort) -> list[Take]:
     return [ordered[index] for index in np.linspace(0, len(takes) - 1, effort.takes).astype(int)]
 
 
-def _speakers(takes: Sequence[Take]) -> Integers:
+def _speakers(takes: Sequence[LabelledRecording]) -> Integers:
     return np.unique([take.speaker for take in takes], return_inverse=True)[1]
 
 

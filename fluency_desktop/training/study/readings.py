@@ -15,7 +15,7 @@ from fluency_desktop.scoring.placement import Reals
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.scoring.scorer import default_scorer
 from fluency_desktop.training.study.cache import Cache
-from fluency_desktop.training.study.datasets import Take
+from fluency_desktop.training.study.datasets import LabelledRecording
 from fluency_desktop.training.study.references import Reference, synthetic_readings
 
 FEATURES = {
@@ -36,7 +36,9 @@ class Readings(NamedTuple):
     scores: Reals  # the shipped scorer's; no score counts as 1
 
 
-def measure_readings(takes: Sequence[Take], cache: Cache, *, synthetic_references: bool = False) -> Readings:
+def measure_readings(
+    takes: Sequence[LabelledRecording], cache: Cache, *, synthetic_references: bool = False
+) -> Readings:
     """Without references, the text's punctuation says where the breaks belong. The score never uses them."""
     jobs = [(take.path, take.text) for take in takes]
     vectors, measures = zip(*cache.each("Analysing takes", reading_of, jobs, model_version()), strict=True)

@@ -192,5 +192,5 @@ class BackupPage(Page):
 def _summary(contents: Contents) -> str:
     return (
         f"{counted(contents.classes, 'class', 'classes')}, {counted(len(contents.students), 'student')} "
-        f"and {counted(contents.recordings, 'recording')}"
+        f"and {counted(contents.takes, 'recording')}"
     )

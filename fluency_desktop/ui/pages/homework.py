@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.analysis.measuring import measure
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.exchange.formats.saving import safe_stem
 from fluency_desktop.exchange.homework import homework
@@ -16,7 +15,7 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.takes.practice import FIRST_LEARNER
 from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.shell.demo_readings import model_sound
+from fluency_desktop.ui.shell.demo_readings import demo_sound
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.wording import counted
 
@@ -29,7 +28,7 @@ def send_home(context: Context, parent: QWidget, assignment: Assignment) -> None
         return
 
     def voice(sentence: StoredSentence) -> bytes | None:
-        sound = model_sound(context, sentence)
+        sound = demo_sound(context, sentence)
         return to_opus(sound.samples) if sound else None
 
     def saved(silent: int) -> None:
@@ -37,7 +36,7 @@ def send_home(context: Context, parent: QWidget, assignment: Assignment) -> None
             dialogs.tell(
                 parent,
                 "The homework is saved, with gaps",
-                f"It has no model reading for {counted(silent, 'sentence')}. Download a voice in Settings, "
+                f"It has no demo reading for {counted(silent, 'sentence')}. Download a voice in Settings, "
                 "or record your own in Sentence sets, and save the file again.",
             )
         else:
@@ -55,8 +54,9 @@ def open_homework(context: Context, parent: QWidget, path: Path | None = None) -
         context.notify(f"“{assignment.name}” is ready to read.")
 
     if chosen := path or dialogs.open_file(parent, "Open homework", _HOMEWORK_FILES):
-        in_worker = partial(context.worker.call, measure)
-        context.tasks.write(lambda: homework.open_homework(context.library, chosen, in_worker), opened)
+        context.tasks.write(
+            lambda: homework.open_homework(context.library, chosen, context.worker.measure), opened
+        )
 
 
 def hand_in(context: Context, parent: QWidget, assignment: Assignment, student_id: int) -> None:

@@ -12,9 +12,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from fluency_desktop.library.storage.store import Change
-from fluency_desktop.library.takes.practice import WEAKEST, Standing, Try, history, standings, weakest
-from fluency_desktop.library.takes.review import STATUS_NAMES
+from fluency_desktop.library.takes.practice import (
+    WEAKEST,
+    PracticeTake,
+    Standing,
+    history,
+    standings,
+    weakest,
+)
 from fluency_desktop.messages.dates import moment
+from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.takes import status_name
 from fluency_desktop.scoring.scale import BUCKET_NAMES
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
@@ -31,7 +39,7 @@ from fluency_desktop.ui.widgets.basics import (
 )
 from fluency_desktop.ui.widgets.learners import LearnerBox
 from fluency_desktop.ui.widgets.tables import Column, Table
-from fluency_desktop.ui.widgets.take.score import score_colour, score_text
+from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
 _RECENT = 10
@@ -41,13 +49,13 @@ _FREE_SPEECH = "Free speech"
 
 @dataclass(frozen=True)
 class Journey:
-    tries: list[Try]
+    tries: list[PracticeTake]
     standings: dict[str | None, Standing]
     scores: list[float]
     days: dict[date, int]  # where each day starts in `scores`
 
     @classmethod
-    def of(cls, tries: list[Try]) -> "Journey":
+    def of(cls, tries: list[PracticeTake]) -> "Journey":
         scored = [found for found in tries if found.score is not None]
         days: dict[date, int] = {}
         first = 0
@@ -57,10 +65,10 @@ class Journey:
         return cls(tries, standings(scored), [found.value or 0 for found in scored], days)
 
 
-def _outcome(found: Try) -> str:
+def _outcome(found: PracticeTake) -> str:
     if found.score is not None:
         return score_text(found.score)
-    return "Model played back" if found.flag else STATUS_NAMES[found.status]
+    return "Demo played back" if found.flag else status_name(found.status)
 
 
 class ScorePlot(QWidget):
@@ -154,7 +162,7 @@ class ProgressPage(Page):
                 Column("Last read", lambda s: moment(s.latest.recorded), 156, lambda s: s.latest.recorded),
             ],
         )
-        self.tries = Table[Try](
+        self.tries = Table[PracticeTake](
             "Every try",
             [
                 Column("Sentence", lambda t: t.text or _FREE_SPEECH),
@@ -191,7 +199,7 @@ class ProgressPage(Page):
         context.preferences_changed.connect(self._follow_learner)
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("attempts", "scores")
+        return change.touches("takes", "scores")
 
     def refresh(self) -> None:
         library, learner = self.context.library, self.context.preferences.learner

@@ -1,4 +1,4 @@
-"""The Settings page: the microphone, the model voice, the look of the window, and the teacher's PIN."""
+"""The Settings page: the microphone, the demo voice, the look of the window, and the teacher's PIN."""
 
 from functools import partial
 from pathlib import Path
@@ -68,7 +68,7 @@ class SettingsPage(Page):
             ),
             _section(
                 "speaker",
-                "Model voice",
+                "Demo voice",
                 "The app’s own sentences come with a synthetic American reading. To hear other text, or a "
                 "British voice, download one from huggingface.co. No recording ever leaves this computer.",
                 column(*map(self._voice_row, VOICES), row(STRETCH, from_folder), gap=6),

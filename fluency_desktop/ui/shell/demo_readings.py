@@ -1,4 +1,4 @@
-"""The model reading of a sentence: the teacher's own, else the one that came with the app, else a voice's."""
+"""The demo reading of a sentence: the teacher's own, else the one that came with the app, else a voice's."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -14,23 +14,23 @@ from fluency_desktop.ui.shell.tasks import Task
 
 
 @dataclass(frozen=True)
-class ModelSound:
+class DemoSound:
     samples: Samples
     source: Literal["teacher", "bundled", "voice"]
 
 
-def model_sound(context: Context, sentence: StoredSentence) -> ModelSound | None:
+def demo_sound(context: Context, sentence: StoredSentence) -> DemoSound | None:
     """Blocks while a voice speaks, so call it in a task. None if there is no voice for a new text."""
-    if sentence.model_audio and (recording := context.library.audio.path(sentence.model_audio)).is_file():
+    if sentence.demo_audio and (recording := context.library.audio.path(sentence.demo_audio)).is_file():
         # Homework carries the synthetic voice's reading too, but without an analysis.
-        return ModelSound(decode(recording), "teacher" if sentence.model_analysis else "voice")
+        return DemoSound(decode(recording), "teacher" if sentence.demo_analysis else "voice")
     accent, bundled = context.preferences.accent, bundled_audio(sentence.text)
     is_edited = bool(sentence.said_as or sentence.pauses_after)
     wants_other_accent = accent != BUNDLED_ACCENT and context.voices.installed(accent)
     if bundled.is_file() and not (is_edited or wants_other_accent):
-        return ModelSound(decode(bundled), "bundled")
+        return DemoSound(decode(bundled), "bundled")
     if voice := context.voices.best(accent):
-        return ModelSound(context.voice_worker.call(speak, sentence.prompt(), voice), "voice")
+        return DemoSound(context.voice_worker.call(speak, sentence.prompt(), voice), "voice")
     return None
 
 

@@ -8,7 +8,11 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import DamagedLibraryError
 from fluency_desktop.library.storage.store import Change, Library
-from fluency_desktop.library.takes.measuring import measure_again, outdated_anchors, outdated_attempts
+from fluency_desktop.library.takes.measuring import (
+    outdated_anchors,
+    outdated_takes,
+    update_library,
+)
 from fluency_desktop.library.upkeep import backup, repair, sweep
 from fluency_desktop.messages.dates import moment
 from fluency_desktop.ui.shell.context import Context
@@ -99,7 +103,7 @@ class Upkeep(QObject):
 
     def _note(self, change: Change) -> None:
         self._has_changed = True
-        if change.description == backup.RESTORED:
+        if change.is_replacement:
             self._follow_model()
 
     def _back_up_changes(self) -> None:
@@ -115,7 +119,7 @@ class Upkeep(QObject):
     def _follow_model(self) -> None:
         library = self._context.library
         self._context.tasks.run(
-            lambda: bool(outdated_attempts(library) or outdated_anchors(library)),
+            lambda: bool(outdated_takes(library) or outdated_anchors(library)),
             lambda is_outdated: self._measure_again() if is_outdated else None,
             owner=self,
         )
@@ -124,7 +128,7 @@ class Upkeep(QObject):
         context = self._context
         context.tasks.run_bulk(
             "Measuring recordings again with the new model",
-            lambda progress: measure_again(context.library, context.bulk_worker.analyse_file, progress),
+            lambda progress: update_library(context.library, context.bulk_worker.measure, progress),
             lambda _: context.notify("All measured again. Labels and grades have not changed."),
             owner=self,
         )

@@ -179,7 +179,7 @@ class LiveWaveform(_Listener):
 
 
 class RecordButton(QWidget):
-    """A button and a meter, for a take that is no attempt, such as a teacher's model reading."""
+    """A button and a meter, for a take that is no take, such as a teacher's demo reading."""
 
     recorded = Signal(object)  # the samples
 

@@ -36,7 +36,7 @@ class Scope:
         """Drops a choice that has been deleted. With none made, it takes the latest hand-in's class."""
         classes = list_classes(library)
         if wanted is None:
-            latest = "SELECT assignment_id FROM attempts WHERE assignment_id ORDER BY id DESC LIMIT 1"
+            latest = "SELECT assignment_id FROM takes WHERE assignment_id ORDER BY id DESC LIMIT 1"
             class_id = library.value(f"SELECT class_id FROM assignments WHERE id = ({latest})")
             wanted = Selection(class_id or (classes[0].id if classes else None))
         if wanted.class_id not in [found.id for found in classes]:

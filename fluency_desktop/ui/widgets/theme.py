@@ -60,7 +60,7 @@ class Colours:
     warning_soft: str
     error: str
     error_soft: str
-    model: str  # the model reading, wherever it stands beside a take
+    demo: str  # the demo reading, wherever it stands beside a take
     sidebar: str
     toast: str
     buckets: tuple[str, str, str, str, str]
@@ -85,7 +85,7 @@ LIGHT = Colours(
     text="#191c2f", muted="#5c637c", faint="#8f96ad", focus="#191c8f",
     accent="#4f4de0", accent_hover="#413fc8", accent_text="#4341cc", accent_soft="#ebebfe",
     success="#11734b", success_soft="#e2f5ec", warning="#8f5200", warning_soft="#fef1d8",
-    error="#ba2139", error_soft="#fde9ec", model="#0b7f78", sidebar="#181b36", toast="#23274a",
+    error="#ba2139", error_soft="#fde9ec", demo="#0b7f78", sidebar="#181b36", toast="#23274a",
     buckets=("#c42b45", "#c2540f", "#946c00", "#2b7f3b", "#0a7a80"),
 )  # fmt: skip
 DARK = Colours(
@@ -93,7 +93,7 @@ DARK = Colours(
     text="#eceef7", muted="#a3a9c2", faint="#717892", focus="#d0d1ff",
     accent="#5b59ea", accent_hover="#6866ee", accent_text="#a9a9ff", accent_soft="#2b2c58",
     success="#62d6a0", success_soft="#16342c", warning="#f5bd5f", warning_soft="#3a2f1b",
-    error="#ff909f", error_soft="#41202b", model="#4fd6c9", sidebar="#0b0c16", toast="#383d63",
+    error="#ff909f", error_soft="#41202b", demo="#4fd6c9", sidebar="#0b0c16", toast="#383d63",
     buckets=("#ff8496", "#ffa066", "#ebc653", "#7bd689", "#4fd6d9"),
 )  # fmt: skip
 

@@ -1,7 +1,8 @@
 """One bucket's column of the board."""
 
 from fluency_desktop.library.anchors.curation import Bucket
-from fluency_desktop.scoring.scale import BUCKET_NAMES, RUBRIC
+from fluency_desktop.messages.scale import rubric
+from fluency_desktop.scoring.scale import BUCKET_NAMES
 from fluency_desktop.ui.pages.anchors.tiles import TILE_HEIGHT, TileList
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Badge, Card, ElidedLabel, Label, row
@@ -18,7 +19,7 @@ class BucketColumn(Card):
         self.suggestions = TileList(context, bucket, f"Suggestions for {bucket} {name}")
         self.count, self.warning, self._suggested = Label("", "muted"), Badge(), Label("Suggested", "caption")
         title = ElidedLabel(name, "heading")
-        title.setToolTip(RUBRIC[bucket])
+        title.setToolTip(rubric(bucket))
         super().__init__(
             row(BucketMark(bucket), (title, 1), self.count),
             self.warning,

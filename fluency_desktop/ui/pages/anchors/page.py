@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.anchors.activation import likely_classes
-from fluency_desktop.library.anchors.anchor_sets import BUNDLED_TITLE, SetVersion
+from fluency_desktop.library.anchors.anchor_sets import SetVersion, title_of
 from fluency_desktop.library.anchors.corpus import point_at_corpus
 from fluency_desktop.library.anchors.curation import Board, Tile, best_additions, load_board
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import Attempt
+from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.dates import day
 from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
 from fluency_desktop.ui.pages.anchors import sharing
@@ -86,7 +86,7 @@ class AnchorsPage(Page):
             lambda: _Loaded.read(library, wanted, name), self._show, owner=self, key="board"
         )
 
-    def reveal(self, what: Attempt) -> None:
+    def reveal(self, what: Take) -> None:
         """Makes an anchor of a take from the Review page."""
         library = self.context.library
         newest = {version.name: version for version in reversed(anchor_sets.list_versions(library))}
@@ -155,11 +155,11 @@ class AnchorsPage(Page):
         )
 
     def place(self, tile: Tile, bucket: int) -> None:
-        key, attempt_id = tile.key, tile.attempt_id
+        key, take_id = tile.key, tile.take_id
         if key and bucket != tile.bucket:
             self._edit(lambda library, set_id: anchor_sets.move_anchor(library, set_id, key, bucket))
-        elif not key and attempt_id:
-            self._edit(lambda library, set_id: anchor_sets.promote(library, set_id, {attempt_id: bucket}))
+        elif not key and take_id:
+            self._edit(lambda library, set_id: anchor_sets.promote(library, set_id, {take_id: bucket}))
 
     def remove(self, tile: Tile) -> None:
         keys = [tile.key or ""]
@@ -195,7 +195,7 @@ class AnchorsPage(Page):
         dialog.open()
 
     def export_set(self) -> None:
-        sharing.export_set(self.context, self, self.set_id, self._name or BUNDLED_TITLE)
+        sharing.export_set(self.context, self, self.set_id, self._name or title_of(None, None))
 
     def import_set(self) -> None:
         if path := dialogs.open_file(self, "Import anchors", sharing.KINDS):
@@ -236,7 +236,7 @@ class AnchorsPage(Page):
         if self.set_id == loaded.asked:
             self.set_id = loaded.set_id
         entries = [(v.title + " (draft)" * v.draft, v.id) for v in loaded.versions]
-        fill(self.sets, [*entries, (BUNDLED_TITLE, None)], loaded.set_id)
+        fill(self.sets, [*entries, (title_of(None, None), None)], loaded.set_id)
         users = [found.name for found in loaded.classes if found.anchor_set_id == loaded.set_id]
         count = sum(len(bucket.anchors) for bucket in loaded.board.buckets.values())
         if version is None:

@@ -31,8 +31,8 @@ def turnouts(library: Library, class_id: int) -> list[tuple[Assignment, Turnout]
     source = """(SELECT id,
         (SELECT count(*) FROM sentences WHERE assignment_id = a.id) AS sentences,
         (SELECT text FROM sentences WHERE assignment_id = a.id ORDER BY position) AS first_text,
-        (SELECT count(DISTINCT student_id) FROM attempts WHERE assignment_id = a.id) AS students,
-        (SELECT count(*) FROM attempts WHERE assignment_id = a.id) AS takes
+        (SELECT count(DISTINCT student_id) FROM takes WHERE assignment_id = a.id) AS students,
+        (SELECT count(*) FROM takes WHERE assignment_id = a.id) AS takes
         FROM assignments AS a WHERE class_id = ?)"""
     found = {turnout.id: turnout for turnout in library.records(Turnout, source, [class_id])}
     return [(a, found[a.id]) for a in reversed(list_assignments(library, class_id)) if a.id in found]

@@ -37,7 +37,7 @@ def _ask(context: Context, parent: QWidget, planning: Callable[[], Erasure]) -> 
 def _consequences(plan: Erasure) -> str:
     students = "" if plan.class_id is None else f"{counted(len(plan.student_ids), 'student')} and "
     paragraphs = [
-        f"This deletes {students}{counted(plan.recordings, 'recording')}, with their audio, scores, labels "
+        f"This deletes {students}{counted(plan.takes, 'recording')}, with their audio, scores, labels "
         "and comments. It cannot be undone."
     ]
     if plan.anchors:

@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.analysis.measuring import measure
 from fluency_desktop.exchange.formats.rosters import Entry, parse_roster, read_roster
 from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
-from fluency_desktop.exchange.importing.run import measure_again
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import Assignment, add_assignment, rename_assignment
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import Student, update_student
+from fluency_desktop.library.takes.measuring import follow_new_text
 from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets import dialogs
@@ -127,11 +126,10 @@ class AssignmentDialog(dialogs.Dialog):
         context = self._context
         edited = [sentence.uid for sentence in texts if sentence not in self._before]
         if self._assignment and edited:
-            again = partial(measure_again, context.library, self._assignment.id, edited)
-            in_worker = partial(context.bulk_worker.call, measure)
-            context.tasks.run_bulk(
-                "Scoring against the new text", lambda progress: again(progress, in_worker)
+            again = partial(
+                follow_new_text, context.library, self._assignment.id, edited, context.bulk_worker.measure
             )
+            context.tasks.run_bulk("Scoring against the new text", again)
         super().accept()
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from fluency_desktop.analysis.measuring import measure
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.plan import Plan, plan_import
 from fluency_desktop.exchange.importing.run import Report, run_import
@@ -151,8 +150,7 @@ class ImportView(QWidget):
             context.worker.rest()
             context.voice_worker.rest()
             try:
-                in_worker = partial(context.bulk_worker.call, measure)
-                return run_import(context.library, plan, new_texts, progress, in_worker)
+                return run_import(context.library, plan, new_texts, progress, context.bulk_worker.measure)
             finally:
                 context.bulk_worker.rest()
 

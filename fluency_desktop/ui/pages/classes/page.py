@@ -13,7 +13,12 @@ from fluency_desktop.exchange.importing.run import Report
 from fluency_desktop.exchange.importing.sources import RECORDING_SUFFIXES, Skipped
 from fluency_desktop.library.classes.assignments import Assignment
 from fluency_desktop.library.classes.classes import SchoolClass, find_class, list_classes, rename_class
-from fluency_desktop.library.classes.students import Student, list_students
+from fluency_desktop.library.classes.students import (
+    Student,
+    assignments_handed_in,
+    class_sizes,
+    list_students,
+)
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Change, Library
 from fluency_desktop.library.takes.review import Selection
@@ -149,7 +154,7 @@ class ClassesPage(Page):
         return column(top, (self.tabs, 1), gap=2)
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("classes", "students", "assignments", "sentences", "attempts")
+        return change.touches("classes", "students", "assignments", "sentences", "takes")
 
     def refresh(self) -> None:
         if self._is_importing:
@@ -333,11 +338,5 @@ def _load(library: Library, wanted: int | str | None) -> _Shown:
     named = find_class(library, wanted) if isinstance(wanted, str) else None
     if not (current := named or next((c for c in listed if c.id == wanted), next(iter(listed), None))):
         return _Shown()
-    handed_in = library.query(
-        "SELECT student_id, count(DISTINCT assignment_id) FROM attempts "
-        "WHERE student_id IN (SELECT id FROM students WHERE class_id = ?) GROUP BY student_id",
-        [current.id],
-    )
-    sizes = library.query("SELECT class_id, count(*) FROM students GROUP BY class_id")
-    students = list_students(library, current.id)
-    return _Shown(listed, dict(sizes), current, students, dict(handed_in), turnouts(library, current.id))
+    students, handed_in = list_students(library, current.id), assignments_handed_in(library, current.id)
+    return _Shown(listed, class_sizes(library), current, students, handed_in, turnouts(library, current.id))

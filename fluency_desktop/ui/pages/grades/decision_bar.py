@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFrame
 from fluency_desktop.library.classes.assignments import Assignment
 from fluency_desktop.library.grading.grades import Choice, Grade, decide
 from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
@@ -45,7 +46,7 @@ class DecisionBar(QFrame):
         self.setVisible(bool(grades))
         if not grades:
             return
-        notes = {grade.note for grade in grades}
+        notes = {grade_note(grade) for grade in grades}
         self.title.setText(grades[0].student.name if len(grades) == 1 else counted(len(grades), "student"))
         self.reason.setText(
             notes.pop() or _workings(grades) if len(notes) == 1 else "Decide for all of them."

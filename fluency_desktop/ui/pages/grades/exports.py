@@ -15,7 +15,7 @@ from fluency_desktop.exchange.formats.saving import new_folder, safe_stem
 from fluency_desktop.exchange.importing.downloads import Origin
 from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.grading.grades import GradeSheet, grade_sheet
-from fluency_desktop.library.takes.records import Attempt, list_attempts
+from fluency_desktop.library.takes.records import Take, labelled_takes, list_takes
 from fluency_desktop.progress import Progress
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
@@ -62,13 +62,13 @@ class Exports:
 
     def textgrids(self) -> None:
         def write(folder: Path, progress: Progress) -> int:
-            takes = list_attempts(self._library, assignment_id=self._sheet.assignment.id)
+            takes = list_takes(self._library, assignment_id=self._sheet.assignment.id)
             return research.export_textgrids(self._library, takes, folder, progress)
 
         self._folder("TextGrids", "TextGrid", write)
 
     def labelled_takes(self) -> None:
-        def ask(takes: list[Attempt]) -> None:
+        def ask(takes: list[Take]) -> None:
             if takes:
                 self._title = "All classes"
                 self._folder(
@@ -77,7 +77,7 @@ class Exports:
             else:
                 dialogs.tell(self._parent, "No labels yet", "Label some takes on the Label page first.")
 
-        self._context.tasks.run(partial(research.labelled_takes, self._library), ask, owner=self._parent)
+        self._context.tasks.run(partial(labelled_takes, self._library), ask, owner=self._parent)
 
     def _table(
         self, name: str, suffix: str, sheets: Callable[[], list[GradeSheet]], *, by_student: bool = False

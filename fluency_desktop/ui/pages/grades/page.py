@@ -16,6 +16,7 @@ from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.messages.dates import day
+from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
 from fluency_desktop.ui.pages.grades.decision_bar import DecisionBar
 from fluency_desktop.ui.pages.grades.exports import Exports
@@ -226,14 +227,14 @@ def _columns() -> list[Column[Grade]]:
 
 
 def _note(grade: Grade) -> tuple[str, Tone]:
-    notes, tone = [grade.note], Tone.WARNING if grade.is_held else Tone.NEUTRAL
+    notes, tone = [grade_note(grade)], Tone.WARNING if grade.is_held else Tone.NEUTRAL
     if grade.exported and grade.exported.grade != grade.text:
         notes, tone = [f"Was exported as {grade.exported.grade}", *notes], Tone.WARNING
     elif grade.exported:
         notes.append(f"Exported {day(grade.exported.exported)}")
-    elif grade.step and any(t.attempt.doubtful and t.teachers_score is None for t in grade.counted):
+    elif grade.is_worth_a_listen:
         notes, tone = [*notes, "Worth a listen: the app is unsure"], Tone.INFO
-    ready = f"From {counted(len({take.attempt.id for take in grade.counted}), 'take')}"
+    ready = f"From {counted(len({take.stored.id for take in grade.counted}), 'take')}"
     return " · ".join(filter(None, notes)) or ready, tone
 
 
@@ -245,8 +246,8 @@ def _load(library: Library, class_id: int | None, assignment_id: int | None) -> 
         return _Shown()
     if class_id not in with_work or class_id is None:
         latest = library.query(
-            "SELECT class_id, assignment_id FROM attempts JOIN assignments ON assignments.id = assignment_id "
-            "WHERE class_id ORDER BY attempts.id DESC LIMIT 1"
+            "SELECT class_id, assignment_id FROM takes JOIN assignments ON assignments.id = assignment_id "
+            "WHERE class_id ORDER BY takes.id DESC LIMIT 1"
         )
         class_id, assignment_id = latest[0] if latest else (listed[0].id, None)
     assignments = list_assignments(library, class_id or listed[0].id)[::-1]

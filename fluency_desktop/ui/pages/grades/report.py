@@ -13,13 +13,14 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.saving import file_stems, saving
 from fluency_desktop.library.classes.assignments import list_assignments
-from fluency_desktop.library.grading.grades import Grade, GradeSheet, Take, grade_sheet, record_export
+from fluency_desktop.library.grading.grades import Grade, GradedTake, GradeSheet, grade_sheet, record_export
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import get_analysis
+from fluency_desktop.messages.scale import rubric
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.progress import Progress, unreported
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, RUBRIC, nearest_bucket
-from fluency_desktop.ui.widgets.take.drawn_take import Take as DrawnTake
+from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.lanes import Lane, paint_axis, paint_lane
 from fluency_desktop.ui.widgets.take.score import scale_share
 from fluency_desktop.ui.widgets.theme import LIGHT, font, light_colours, translucent
@@ -69,23 +70,23 @@ def _pdf(library: Library, sheet: GradeSheet, grade: Grade, history: History) ->
         page = _Page(painter)
         page.heading(sheet, grade)
         page.result(sheet, grade)
-        listed = list({take.attempt.id: take for take in grade.counted or grade.takes}.values())
+        listed = list({take.stored.id: take for take in grade.counted or grade.takes}.values())
         if listed:
             page.sentences(listed)
             shown = min(listed, key=lambda take: take.score or BUCKETS[-1])
-            analysis = get_analysis(library, shown.attempt.id)
+            analysis = get_analysis(library, shown.stored.id)
             if analysis.reading:
                 page.reading(_drawn(library, shown, analysis), is_only=len(listed) == 1)
         if len(history) > 1:
             page.history(history)
-        page.comments([take.attempt.comment for take in grade.takes if take.attempt.comment])
+        page.comments([take.stored.comment for take in grade.takes if take.stored.comment])
         page.foot(any(take.teachers_score is None for take in grade.counted))
     return bytes(buffer.data().data())
 
 
-def _drawn(library: Library, take: Take, analysis: Analysis) -> DrawnTake:
+def _drawn(library: Library, take: GradedTake, analysis: Analysis) -> DrawnTake:
     try:
-        return DrawnTake(decode(library.audio.existing(take.attempt.audio)), analysis)
+        return DrawnTake(decode(library.audio.existing(take.stored.audio)), analysis)
     except FluencyError:
         return DrawnTake(None, analysis)
 
@@ -121,7 +122,7 @@ class _Page:
         words = QRectF(scale.left() - 14, top + 16, scale.width() + 40, 22)
         title = f"Fluency {grade.score:.2f} of 5: {BUCKET_NAMES[bucket]}"
         self._line(title, words, 16, LIGHT.bucket(bucket), _Weight.Bold)
-        self._line(RUBRIC[bucket], words.translated(0, 21), 12, LIGHT.muted)
+        self._line(rubric(bucket), words.translated(0, 21), 12, LIGHT.muted)
         self._bar(scale, grade.score)
         for mark in BUCKETS:
             label = QRectF(scale.left() + scale_share(mark) * scale.width() - 40, scale.bottom() + 10, 80, 18)
@@ -132,11 +133,11 @@ class _Page:
             8,
         )
 
-    def sentences(self, takes: Sequence[Take]) -> None:
+    def sentences(self, takes: Sequence[GradedTake]) -> None:
         self._title("What you read")
         for take in takes[:_SENTENCES_LISTED]:
             box = self._next(28)
-            text = take.attempt.text or "Free speech"
+            text = take.stored.text or "Free speech"
             self._line(text, box.adjusted(0, 0, -170, 0), 13)
             if take.score is not None:
                 self._bar(QRectF(box.right() - 150, box.center().y() - 3, 104, 6), take.score)

@@ -3,8 +3,9 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
-from fluency_desktop.library.takes.labelling import Pairing
+from fluency_desktop.library.takes.labelling import Judge, Pairing
 from fluency_desktop.messages.agreement import METRICS, Metric
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import Banner, Card, EmptyState, Label, Stat, boxed, column, row
 from fluency_desktop.ui.widgets.charts import AgreementPlot
 from fluency_desktop.ui.widgets.tables import Column, Table
@@ -12,8 +13,16 @@ from fluency_desktop.ui.widgets.theme import Tone
 from fluency_desktop.wording import counted
 
 
+def _name(judge: str | Judge) -> str:
+    return (
+        {Judge.APP: tr("The app"), Judge.ALL_RATERS: tr("All raters")}[judge]
+        if isinstance(judge, Judge)
+        else judge
+    )
+
+
 def _title(pairing: Pairing) -> str:
-    return f"{pairing.first}  ↔  {pairing.second}"
+    return f"{_name(pairing.first)}  ↔  {_name(pairing.second)}"
 
 
 def _column(metric: Metric) -> Column[Pairing]:
@@ -79,4 +88,4 @@ class AgreementTab(QStackedWidget):
     def _show_pairing(self, pairing: Pairing) -> None:
         for stat, metric in zip(self.stats, METRICS, strict=True):
             stat.set(metric.text(pairing.agreement))
-        self.plot.show_points(pairing.points, pairing.first, pairing.second)
+        self.plot.show_points(pairing.points, _name(pairing.first), _name(pairing.second))

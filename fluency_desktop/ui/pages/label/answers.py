@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from fluency_desktop.library.anchors.listening import Listening, Origin
 from fluency_desktop.library.takes.labelling import Answer, BucketSearch
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, RUBRIC
+from fluency_desktop.messages.scale import rubric
+from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Button, ElidedLabel, Label, column, row
 from fluency_desktop.ui.widgets.charts import BucketMark
@@ -30,7 +31,7 @@ class ScaleAnswers(QWidget):
                 column(STRETCH, row(BucketMark(k, 32)), 4, name, self._counts[k], STRETCH, gap=1)
             )
             button.setAccessibleName(f"{k} {BUCKET_NAMES[k]}")
-            button.setToolTip(RUBRIC[k])
+            button.setToolTip(rubric(k))
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         question = row(Label("How fluent is it?", "heading"), STRETCH, Label("Press 1 to 5", "caption"))
         self.setLayout(column(question, (row(*((button, 1) for button in self.buttons.values())), 1), gap=8))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from fluency_desktop.library.anchors.listening import Listening
 from fluency_desktop.library.takes.labelling import Answer
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
 from fluency_desktop.ui.pages.label.answers import ComparisonAnswers, ScaleAnswers
 from fluency_desktop.ui.pages.label.queue import LabelQueue
@@ -25,7 +26,6 @@ from fluency_desktop.ui.widgets.basics import (
     row,
 )
 from fluency_desktop.ui.widgets.keys import bind_keys
-from fluency_desktop.ui.widgets.take.score import score_text
 from fluency_desktop.ui.widgets.take.timeline import Timeline
 from fluency_desktop.ui.widgets.theme import Tone
 from fluency_desktop.wording import counted
@@ -144,8 +144,8 @@ class LabelDesk(QWidget):
 
     def _offer_examples(self) -> None:
         """Never the take in front: that would give away another rater's label."""
-        current = self.queue.current.attempt.id if self.queue.current else 0
-        best = {k: next(e for e in found if e.attempt_id != current) for k, found in self._examples.items()}
+        current = self.queue.current.take.id if self.queue.current else 0
+        best = {k: next(e for e in found if e.take_id != current) for k, found in self._examples.items()}
         self.rubric.show_examples(best)
         self.comparison.show_examples(best)
 
@@ -154,10 +154,10 @@ class LabelDesk(QWidget):
         self._example_follows = False
         if self.isVisible():
             self._context.player.stop()
-        self.timeline.show_take(current.take if current else None)
+        self.timeline.show_take(current.drawn if current else None)
         self._answers.setEnabled(current is not None)
         self._stage.setCurrentWidget(self._work if current or self.queue.is_loading else self.finished)
-        text = " ".join((current.attempt.text or "Free speech").split()) if current else ""
+        text = " ".join((current.take.text or "Free speech").split()) if current else ""
         self.text.setText(text if len(text) <= _TEXT_SHOWN else text[:_TEXT_SHOWN].rsplit(" ", 1)[0] + " …")
         self._offer_examples()
         self.comparison.begin()
@@ -165,11 +165,11 @@ class LabelDesk(QWidget):
         self.play()
 
     def _show_identity(self) -> None:
-        attempt = self.queue.current.attempt if self.queue.current else None
-        is_named = attempt and self.show_name.isChecked()
-        self.speaker.setText((attempt.student_name or "Unknown student") if attempt and is_named else "")
+        take = self.queue.current.take if self.queue.current else None
+        is_named = take and self.show_name.isChecked()
+        self.speaker.setText((take.student_name or "Unknown student") if take and is_named else "")
         self.speaker.setVisible(bool(is_named))
-        score = attempt.score if attempt and self.show_score.isChecked() else None
+        score = take.score if take and self.show_score.isChecked() else None
         self.machine.set("" if score is None else f"The app says {score_text(score)}", Tone.INFO)
 
     def _show_counts(self) -> None:
@@ -209,7 +209,7 @@ class LabelDesk(QWidget):
     def _note_ending(self, source: object, seconds: float) -> None:
         current = self.queue.current
         self._example_follows = bool(
-            current and source is current.take and seconds > current.take.duration - 0.3
+            current and source is current.drawn and seconds > current.drawn.duration - 0.3
         )
 
     def _follow_with_example(self) -> None:

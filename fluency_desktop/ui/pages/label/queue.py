@@ -9,10 +9,10 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.labelling import Queue, label_queue
 from fluency_desktop.library.takes.labels import labels_of, set_label
-from fluency_desktop.library.takes.records import Attempt, get_attempt, get_attempts
+from fluency_desktop.library.takes.records import Take, get_take, get_takes
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 
 _READY_AHEAD = 2
 _SHORT_SECONDS = 300  # longer takes are not decoded ahead: each would hold tens of megabytes
@@ -20,55 +20,55 @@ _SHORT_SECONDS = 300  # longer takes are not decoded ahead: each would hold tens
 
 @dataclass(frozen=True)
 class Waiting:
-    attempt: Attempt
     take: Take
+    drawn: DrawnTake
 
 
 @dataclass(frozen=True)
 class _Update:
     queue: Queue
     returned: list[Waiting]  # their labels were undone
-    kept: dict[int, Attempt]  # of those in hand, the ones that still need a label
+    kept: dict[int, Take]  # of those in hand, the ones that still need a label
     added: list[Waiting]
     unheard: set[int]  # their audio is missing
 
 
-def _prepare(library: Library, attempt_id: int) -> Waiting:
-    attempt = get_attempt(library, attempt_id)
-    return Waiting(attempt, Take(decode(library.audio.existing(attempt.audio))))
+def _prepare(library: Library, take_id: int) -> Waiting:
+    take = get_take(library, take_id)
+    return Waiting(take, DrawnTake(decode(library.audio.existing(take.audio))))
 
 
 def _update(
     library: Library,
     rater: int,
     selection: Selection,
-    in_hand: list[Attempt],
+    in_hand: list[Take],
     done: list[int],
     passed: set[int],
 ) -> _Update:
     undone = []
-    for attempt_id in reversed(done):
-        if rater in labels_of(library, attempt_id):
+    for take_id in reversed(done):
+        if rater in labels_of(library, take_id):
             break
-        undone.append(attempt_id)
+        undone.append(take_id)
     # By uid, since after a restore the same id may be another take's.
-    uids = {attempt.uid for attempt in in_hand}
-    held = get_attempts(library, (attempt.id for attempt in in_hand))
+    uids = {take.uid for take in in_hand}
+    held = get_takes(library, (take.id for take in in_hand))
     kept = {a.id: a for a in held if a.uid in uids and rater not in labels_of(library, a.id)}
     unheard: set[int] = set()
 
     def prepared(ids: list[int], most: int) -> list[Waiting]:
         ready: list[Waiting] = []
-        for attempt_id in ids:
+        for take_id in ids:
             try:
-                ready += [_prepare(library, attempt_id)] if len(ready) < most else []
+                ready += [_prepare(library, take_id)] if len(ready) < most else []
             except FluencyError:
-                unheard.add(attempt_id)
+                unheard.add(take_id)
         return ready
 
     queue = label_queue(library, rater, selection, frozenset({*passed, *kept, *undone}))
     returned = prepared(undone[::-1], len(undone))
-    are_short = all(attempt.duration < _SHORT_SECONDS for attempt in get_attempts(library, queue.next))
+    are_short = all(take.duration < _SHORT_SECONDS for take in get_takes(library, queue.next))
     added = prepared(queue.next, 1 + _READY_AHEAD * are_short - len(kept))
     return _Update(queue, returned, kept, added, unheard)
 
@@ -115,7 +115,7 @@ class LabelQueue(QObject):
         if not (asked := self._asked):
             return
         library, done = self._context.library, list(self._done)
-        in_hand, passed = [w.attempt for w in self._ready], self.skipped | self._saving | self._unheard
+        in_hand, passed = [w.take for w in self._ready], self.skipped | self._saving | self._unheard
         self._context.tasks.run(
             lambda: _update(library, *asked, in_hand, done, passed), self._apply, owner=self, key="queue"
         )
@@ -123,31 +123,31 @@ class LabelQueue(QObject):
     def label(self, value: int) -> None:
         if not ((current := self.current) and (asked := self._asked)):
             return
-        attempt_id = current.attempt.id
+        take_id = current.take.id
 
         def saved(_: object) -> None:
-            self._saving.discard(attempt_id)
+            self._saving.discard(take_id)
             if asked == self._asked:
-                self._done.append(attempt_id)
+                self._done.append(take_id)
 
         def failed(error: Exception) -> None:
-            self._saving.discard(attempt_id)
+            self._saving.discard(take_id)
             self._context.report(error)
             if asked == self._asked:
                 self._ready.insert(0, current)
                 self.moved.emit()
             self.update()
 
-        self._saving.add(attempt_id)
+        self._saving.add(take_id)
         self.labelled[value] = self.labelled.get(value, 0) + 1
         self._context.tasks.write(
-            lambda: set_label(self._context.library, attempt_id, asked[0], value), saved, failed, owner=self
+            lambda: set_label(self._context.library, take_id, asked[0], value), saved, failed, owner=self
         )
         self._advance()
 
     def skip(self) -> None:
         if self.current:
-            self.skipped.add(self.current.attempt.id)
+            self.skipped.add(self.current.take.id)
             self._advance()
 
     def revisit_skipped(self) -> None:
@@ -180,17 +180,15 @@ class LabelQueue(QObject):
 
     def _apply(self, update: _Update) -> None:
         before, was_loading = self.current, self.is_loading
-        kept = [
-            Waiting(update.kept[w.attempt.id], w.take) for w in self._ready if w.attempt.id in update.kept
-        ]
+        kept = [Waiting(update.kept[w.take.id], w.drawn) for w in self._ready if w.take.id in update.kept]
         self._ready = [*update.returned, *kept, *update.added]
-        returned = {waiting.attempt.id for waiting in update.returned}
+        returned = {waiting.take.id for waiting in update.returned}
         self._done = [take for take in self._done if take not in returned | update.unheard]
         self._unheard |= update.unheard
         self._behind = max(0, update.queue.waiting - len(update.added) - len(update.unheard))
         self.labelled = update.queue.labelled
         self.is_loading = bool(update.unheard and not self._ready)
-        if was_loading or (before and before.take) is not (self.current and self.current.take):
+        if was_loading or (before and before.drawn) is not (self.current and self.current.drawn):
             self.moved.emit()
         self.counted.emit()
         if self.is_loading:

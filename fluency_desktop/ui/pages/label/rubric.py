@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from fluency_desktop.library.anchors.listening import Listening, Origin
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, RUBRIC
+from fluency_desktop.messages.scale import rubric
+from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Card, Label, column, row, scrolling
 from fluency_desktop.ui.widgets.charts import BucketMark
@@ -23,7 +24,7 @@ class Rubric(Card):
         for k in reversed(BUCKETS):
             words = column(
                 row(Label(BUCKET_NAMES[k], "strong"), self.origins[k], STRETCH),
-                Label(RUBRIC[k], "caption", wrap=True),
+                Label(rubric(k), "caption", wrap=True),
                 STRETCH,
                 gap=3,
             )

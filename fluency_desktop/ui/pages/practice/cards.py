@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.tips import Tip
 from fluency_desktop.audio.stretch import SLOW_SPEED
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
 from fluency_desktop.ui.pages.practice.results import Result
 from fluency_desktop.ui.widgets.basics import (
@@ -26,13 +27,13 @@ from fluency_desktop.ui.widgets.basics import (
 from fluency_desktop.ui.widgets.notices import announce
 from fluency_desktop.ui.widgets.recording import LevelMeter, Recorder
 from fluency_desktop.ui.widgets.take.reading_text import ReadingText
-from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share, score_text
+from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share
 from fluency_desktop.ui.widgets.theme import Tone
 
 _SOURCES = {
-    "teacher": "Model: your teacher",
-    "bundled": "Model: synthetic voice",
-    "voice": "Model: synthetic voice",
+    "teacher": "Demo: your teacher",
+    "bundled": "Demo: synthetic voice",
+    "voice": "Demo: synthetic voice",
 }
 _FREE_SPEECH = "Talk about anything: your day, a film, a place that you like."
 _SHORT_TEXT = 150
@@ -154,7 +155,7 @@ class FeedbackCard(Card):
         self.body.addLayout(row(6, self.dial, (words, 1), 4, gap=18))
 
     def show_result(self, result: Result) -> None:
-        analysis, said, score = result.analysis, result.feedback, result.take.score
+        analysis, said, score = result.analysis, result.feedback, result.drawn.score
         self.dial.show_score(score)
         is_free = analysis.text is None and score is not None
         self.badge.set(" · ".join(filter(None, ("Free speech" if is_free else "", result.note))), Tone.INFO)
@@ -162,7 +163,9 @@ class FeedbackCard(Card):
         self.tip_labels, self.buttons = [], []
         if not score:
             self.headline.setText("No score this time")
-            self.facts.setText(analysis.message)
+            self.facts.setText(
+                analysis.message or "An earlier model scored this take, and its sound is gone."
+            )
             if analysis.status is Status.DIFFERENT_TEXT:
                 self.buttons = [
                     Button("I read something else…", self.other_text_wanted.emit, icon="edit"),
@@ -170,7 +173,7 @@ class FeedbackCard(Card):
                 ]
                 self._tips.addLayout(row(*self.buttons, STRETCH))
         elif result.flag:
-            self.headline.setText("This sounds like the model, not like you")
+            self.headline.setText("This sounds like the demo, not like you")
             self.facts.setText(
                 "It does not count for your progress. Read it in your own voice, with nothing playing."
             )

@@ -1,4 +1,4 @@
-"""The exercise in hand: its prompt and its model reading, which load behind the page."""
+"""The exercise in hand: its prompt and its demo reading, which load behind the page."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.audio.stretch import SLOW_SPEED, slowed
 from fluency_desktop.library.takes.practice import Exercise
 from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.shell.demo_readings import ModelSound, model_sound
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.shell.demo_readings import DemoSound, demo_sound
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 
 # A longer text would keep the voice busy for seconds, so it is spoken only on request.
 _SPOKEN_AHEAD_CHARACTERS = 700
@@ -23,8 +23,8 @@ class Lesson:
     caption: str
     whole: "Lesson | None" = None  # for a phrase, the lesson that it was cut from
     prompt: Prompt | None = None
-    sound: ModelSound | None = None
-    model: Take | None = None
+    sound: DemoSound | None = None
+    demo: DrawnTake | None = None
     is_loaded: bool = False
 
 
@@ -62,9 +62,9 @@ class Tutor(QObject):
         else:
             self._waiting.append(action)
 
-    def reload_model(self) -> None:
+    def reload_demo(self) -> None:
         if not self.lesson.whole and self.lesson.prompt:
-            self.lesson.sound = self.lesson.model = None
+            self.lesson.sound = self.lesson.demo = None
             self._load_sound()
 
     def speak(self, speed: float = 1.0, words: range | None = None) -> None:
@@ -103,7 +103,7 @@ class Tutor(QObject):
         elif not self._is_busy:
             self._is_busy = True
 
-            def arrived(outcome: ModelSound | Exception | None) -> None:
+            def arrived(outcome: DemoSound | Exception | None) -> None:
                 self._is_busy = False
                 if lesson is not self.lesson:
                     if self.lesson.prompt and (self._wish or not self.lesson.is_loaded):
@@ -114,10 +114,10 @@ class Tutor(QObject):
                     self._take_sound(outcome)
 
             context.tasks.run(
-                lambda: lesson.sound or model_sound(context, sentence), arrived, arrived, owner=self
+                lambda: lesson.sound or demo_sound(context, sentence), arrived, arrived, owner=self
             )
 
-    def _take_sound(self, sound: ModelSound | None) -> None:
+    def _take_sound(self, sound: DemoSound | None) -> None:
         lesson, worker = self.lesson, self._context.worker
         lesson.sound, wish, self._wish = sound, self._wish, None
         if wish:
@@ -126,18 +126,18 @@ class Tutor(QObject):
             self._finish()
             return
 
-        def measured(model: Take | Exception) -> None:
-            # Without word times the model can still be heard.
-            lesson.model = model if isinstance(model, Take) and len(model.word_numbers) else None
+        def measured(demo: DrawnTake | Exception) -> None:
+            # Without word times the demo can still be heard.
+            lesson.demo = demo if isinstance(demo, DrawnTake) and len(demo.word_numbers) else None
             if lesson is self.lesson:
                 self._finish()
 
         self._context.tasks.run(
-            lambda: Take(sound.samples, worker.analyse(sound.samples, lesson.prompt)),
+            lambda: DrawnTake(sound.samples, worker.analyse(sound.samples, lesson.prompt)),
             measured,
             measured,
             owner=self,
-            key="model",
+            key="demo",
         )
         self.progressed.emit()
 
@@ -152,13 +152,13 @@ class Tutor(QObject):
         for action in waiting:
             action()
 
-    def _play(self, sound: ModelSound | None, speed: float, words: range | None) -> None:
+    def _play(self, sound: DemoSound | None, speed: float, words: range | None) -> None:
         if not sound:
             self.hush()
             self.voice_missing.emit()
             return
         lesson = self.lesson
-        span = lesson.model.span_of(words) if words and lesson.model else None
+        span = lesson.demo.span_of(words) if words and lesson.demo else None
 
         def start(samples: Samples) -> None:
             if lesson is self.lesson and self.speed == speed:
@@ -171,8 +171,8 @@ class Tutor(QObject):
             start(sound.samples)
 
     def _moved(self, source: object, seconds: float) -> None:
-        if source is self and self.speed and self.lesson.model:
-            self.word_reached.emit(self.lesson.model.word_at(seconds * self.speed, slack=0.1))
+        if source is self and self.speed and self.lesson.demo:
+            self.word_reached.emit(self.lesson.demo.word_at(seconds * self.speed, slack=0.1))
 
     def _stopped(self, source: object) -> None:
         if source is self:

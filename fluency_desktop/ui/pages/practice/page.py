@@ -17,7 +17,7 @@ from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.drafts import Draft
-from fluency_desktop.library.takes.practice import Exercise, Try, exercise_of
+from fluency_desktop.library.takes.practice import Exercise, PracticeTake, exercise_of
 from fluency_desktop.ui.pages.practice.cards import FeedbackCard, ReadingCard
 from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
 from fluency_desktop.ui.pages.practice.picker import Picker
@@ -79,14 +79,14 @@ class PracticePage(Page):
         reading.back_button.clicked.connect(lambda: self.open_lesson(self.lesson.whole or self.lesson))
         reading.open_button.clicked.connect(self._choose_file)
         reading.microphone_button.clicked.connect(self.check_microphone)
-        reading.text.words_chosen.connect(self._hear_in_model)
+        reading.text.words_chosen.connect(self._hear_in_demo)
         feedback.tip_played.connect(self._play_tip)
         feedback.phrase_wanted.connect(self.practise_phrase)
         feedback.free_speech_wanted.connect(self._score_as_free_speech)
         feedback.other_text_wanted.connect(lambda: self.ask_for_text(self._samples))
         feedback.next_wanted.connect(self._go_on)
         self.steps.example_wanted.connect(self.show_example)
-        self.steps.last_try_wanted.connect(self._show_last_try)
+        self.steps.last_take_wanted.connect(self._show_last_take)
         timeline.selection_changed.connect(self._offer_phrase)
         self.tutor.voice_missing.connect(self._offer_voice)
         self.tutor.failed.connect(self._fail)
@@ -96,7 +96,7 @@ class PracticePage(Page):
         taker.warned.connect(lambda text: self.banner.say(text, Tone.WARNING))
         taker.failed.connect(self._fail)
         self.context.preferences_changed.connect(self._follow_preferences)
-        self.context.voices_changed.connect(self.tutor.reload_model)
+        self.context.voices_changed.connect(self.tutor.reload_demo)
         QShortcut(QKeySequence("Space"), self, self._space_pressed, autoRepeat=False)
         for keys, button in (
             ("L", reading.listen_button),
@@ -116,7 +116,7 @@ class PracticePage(Page):
 
     @property
     def _samples(self) -> Samples | None:
-        return self.result.take.samples if self.result else None
+        return self.result.drawn.samples if self.result else None
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -127,11 +127,11 @@ class PracticePage(Page):
         self.picker.load()
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("sentences", "sentence_sets", "assignments", "attempts", "scores")
+        return change.touches("sentences", "sentence_sets", "assignments", "takes", "scores")
 
-    def reveal(self, what: Assignment | Try | str) -> None:
+    def reveal(self, what: Assignment | PracticeTake | str) -> None:
         """Homework, an earlier try, or the key of a set."""
-        if isinstance(what, Try):
+        if isinstance(what, PracticeTake):
             self.context.tasks.run(
                 lambda: exercise_of(self.context.library, what.id),
                 lambda exercise: self._open_own(
@@ -289,7 +289,7 @@ class PracticePage(Page):
     def _follow_preferences(self) -> None:
         preferences = self.context.preferences
         if preferences.accent != self._accent:
-            self.tutor.reload_model()
+            self.tutor.reload_demo()
         if preferences.learner != self._learner:
             self.picker.load()
             # The first take makes the first profile; its result stays.
@@ -319,7 +319,7 @@ class PracticePage(Page):
     def _show_result(self, lesson: Lesson, result: Result) -> None:
         if lesson is self.lesson and not self.recorder.recording:
             self.feedback.show_result(result)
-            self.panel.show_take(result.take, lesson.model)
+            self.panel.show_take(result.drawn, lesson.demo)
             self._show_stage(self.feedback, result)
             tab_through(self.reading.microphone_button, *self.feedback.buttons)
 
@@ -337,12 +337,12 @@ class PracticePage(Page):
     def _show_standing(self) -> None:
         self.steps.show_standing(self.picker.standing(self.lesson.exercise.text))
 
-    def _show_last_try(self) -> None:
+    def _show_last_take(self) -> None:
         if standing := self.picker.standing(self.lesson.exercise.text):
             self.tutor.when_loaded(partial(self._recall, standing.latest.id))
 
-    def _recall(self, attempt_id: int) -> None:
-        self.taker.show_attempt(self.lesson, attempt_id)
+    def _recall(self, take_id: int) -> None:
+        self.taker.show_take(self.lesson, take_id)
 
     def _score_as_free_speech(self) -> None:
         samples = self._samples
@@ -359,8 +359,8 @@ class PracticePage(Page):
         else:
             self.picker.step(1)
 
-    def _hear_in_model(self, words: range) -> None:
-        if not self.result and self.lesson.model:
+    def _hear_in_demo(self, words: range) -> None:
+        if not self.result and self.lesson.demo:
             self.tutor.speak(1.0, words)
 
     def _play_tip(self, tip: Tip) -> None:

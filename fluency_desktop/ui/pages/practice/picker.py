@@ -18,11 +18,12 @@ from fluency_desktop.library.takes.practice import (
     list_collections,
     standings,
 )
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, Card, Label, column, combo, row
 from fluency_desktop.ui.widgets.learners import LearnerBox
 from fluency_desktop.ui.widgets.tables import Index
-from fluency_desktop.ui.widgets.take.score import score_colour, score_text
+from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
 _BEST = Qt.ItemDataRole.UserRole

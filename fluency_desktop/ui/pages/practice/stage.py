@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QFrame
 from fluency_desktop.audio.record import PERMISSION_ADVICE
 from fluency_desktop.library.classes.bundled import examples
 from fluency_desktop.library.takes.practice import Standing
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, Glyph, Label, column, row
 from fluency_desktop.ui.widgets.menus import with_menu
 from fluency_desktop.ui.widgets.recording import LiveWaveform, Recorder
 from fluency_desktop.ui.widgets.take.lanes import clock
-from fluency_desktop.ui.widgets.take.score import score_text
 from fluency_desktop.ui.widgets.theme import Tone
 
 _STEPS = (
-    ("speaker", "1. Listen", "Hear the model. The words light up as it reads."),
+    ("speaker", "1. Listen", "Hear the demo. The words light up as it reads."),
     ("microphone", "2. Read", "Press Record or the space bar. It stops when you finish."),
     ("tip", "3. Get better", "See your score and what to fix. Then try again."),
 )
@@ -30,7 +30,7 @@ def _centred(label: Label) -> Label:
 
 class StepsCard(Card):
     example_wanted = Signal(object)
-    last_try_wanted = Signal()
+    last_take_wanted = Signal()
 
     def __init__(self) -> None:
         steps = []
@@ -45,7 +45,7 @@ class StepsCard(Card):
         self.example_button = Button("Try an example", icon="play")
         buttons = row(STRETCH, self.last_button, self.example_button, STRETCH)
         super().__init__(STRETCH, row(*steps, gap=12), 10, self.standing, buttons, STRETCH, margin=20)
-        self.last_button.clicked.connect(self.last_try_wanted)
+        self.last_button.clicked.connect(self.last_take_wanted)
         entries = ((f"{e.title} (synthetic)", partial(self.example_wanted.emit, e)) for e in examples())
         with_menu(self.example_button, *entries)
 

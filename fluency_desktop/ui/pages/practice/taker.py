@@ -13,7 +13,7 @@ from fluency_desktop.audio.record import Captured
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.takes.drafts import Draft, Drafts
-from fluency_desktop.library.takes.practice import save_try
+from fluency_desktop.library.takes.practice import save_practice
 from fluency_desktop.ui.pages.practice.lesson import Lesson
 from fluency_desktop.ui.pages.practice.results import Result, judge, recall
 from fluency_desktop.ui.shell.context import Context
@@ -58,8 +58,8 @@ class Taker(QObject):
         note = "Synthetic example"
         self._run(lesson, lambda: judge(self._context, lesson, decode(example.path), None, 0.0, note))
 
-    def show_attempt(self, lesson: Lesson, attempt_id: int) -> None:
-        self._run(lesson, partial(recall, self._context, lesson, attempt_id))
+    def show_take(self, lesson: Lesson, take_id: int) -> None:
+        self._run(lesson, partial(recall, self._context, lesson, take_id))
 
     def _draft(self, lesson: Lesson) -> Draft:
         return Draft(lesson.exercise, self._context.preferences.learner)
@@ -103,12 +103,12 @@ class Taker(QObject):
 
     def _save(self, draft: Draft, result: Result, original: Path | None) -> None:
         """The result is drawn without waiting for this: until it is done, the draft stands in."""
-        context, samples = self._context, result.take.samples
+        context, samples = self._context, result.drawn.samples
         if samples is None:
             return
 
         def save() -> int:
-            owner = save_try(
+            owner = save_practice(
                 context.library,
                 draft.learner,
                 draft.exercise,

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from fluency_desktop.library.classes.sentences import sentences_of_assignment
 from fluency_desktop.library.classes.students import list_students
-from fluency_desktop.library.takes import corrections
-from fluency_desktop.library.takes.records import Attempt, set_student
+from fluency_desktop.library.takes import measuring
+from fluency_desktop.library.takes.records import Take, set_student
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Label, combo
@@ -13,8 +13,8 @@ from fluency_desktop.ui.widgets.scope import fill
 from fluency_desktop.wording import counted
 
 
-def correct_student(context: Context, parent: QWidget, attempt: Attempt) -> None:
-    students = list_students(context.library, attempt.class_id)
+def correct_student(context: Context, parent: QWidget, take: Take) -> None:
+    students = list_students(context.library, take.class_id)
     if not students:
         dialogs.tell(parent, "No students yet", "Add the students of this class on the Classes page first.")
         return
@@ -22,26 +22,26 @@ def correct_student(context: Context, parent: QWidget, attempt: Attempt) -> None
     entries = [
         (f"{s.name} ({s.number or s.email})" if s.number or s.email else s.name, s.id) for s in students
     ]
-    fill(box, [("Choose a student", None), *entries], attempt.student_id)
+    fill(box, [("Choose a student", None), *entries], take.student_id)
     dialog = dialogs.Dialog(parent, "Who is speaking?", box, accept="Save")
     box.currentIndexChanged.connect(lambda number: dialog.accept_button.setEnabled(number > 0))
     dialog.accept_button.setEnabled(box.currentIndex() > 0)
     if dialog.ask() and (student_id := box.currentData()) is not None:
         message = f"The take is now under {box.currentText()}."
         context.tasks.write(
-            lambda: set_student(context.library, attempt.id, student_id),
+            lambda: set_student(context.library, take.id, student_id),
             lambda _: context.notify(message, ("Undo", context.undo)),
         )
 
 
-def correct_text(context: Context, parent: QWidget, attempt: Attempt, ids: list[int]) -> None:
-    sentences = sentences_of_assignment(context.library, attempt.assignment_id or 0)
-    box, editor = combo("Sentence of the assignment"), QPlainTextEdit(attempt.text or "")
+def correct_text(context: Context, parent: QWidget, take: Take, ids: list[int]) -> None:
+    sentences = sentences_of_assignment(context.library, take.assignment_id or 0)
+    box, editor = combo("Sentence of the assignment"), QPlainTextEdit(take.text or "")
     editor.setAccessibleName("The text that was read")
     editor.setTabChangesFocus(True)
     editor.setMaximumHeight(130)
     entries = [(f"{number}. {s.text[:120]}", s.id) for number, s in enumerate(sentences, 1)]
-    fill(box, [("Choose one of the assignment’s sentences", None), *entries], attempt.sentence_id)
+    fill(box, [("Choose one of the assignment’s sentences", None), *entries], take.sentence_id)
     box.currentIndexChanged.connect(
         lambda number: editor.setPlainText(sentences[number - 1].text) if number else None
     )
@@ -54,8 +54,8 @@ def correct_text(context: Context, parent: QWidget, attempt: Attempt, ids: list[
     worker = context.worker if len(ids) == 1 else context.bulk_worker
     context.tasks.run_bulk(
         "Scoring again",
-        lambda progress: corrections.correct_text(
-            context.library, ids, text, sentence, worker.analyse_file, progress
+        lambda progress: measuring.correct_text(
+            context.library, ids, text, sentence, worker.measure, progress
         ),
         lambda _: context.notify(f"{counted(len(ids), 'take')} scored again.", ("Undo", context.undo)),
     )

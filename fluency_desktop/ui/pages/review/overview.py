@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QStackedWidget, QWidget
 
 from fluency_desktop.library.takes.overview import MissingWork, Overview
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
     Card,
@@ -17,7 +18,6 @@ from fluency_desktop.ui.widgets.basics import (
 )
 from fluency_desktop.ui.widgets.charts import BucketBars
 from fluency_desktop.ui.widgets.tables import Column, Table
-from fluency_desktop.ui.widgets.take.score import score_text
 from fluency_desktop.wording import counted
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from fluency_desktop.library.classes.students import Student, get_student
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.overview import Overview, StudentProgress, class_overview, student_progress
-from fluency_desktop.library.takes.review import Selection, count_to_check, ordered_ids
+from fluency_desktop.library.takes.review import Selection, Show, count_to_check, ordered_ids
 from fluency_desktop.ui.pages.review.overview import OverviewTab
 from fluency_desktop.ui.pages.review.students import StudentsTab
 from fluency_desktop.ui.pages.review.take_detail import TakeDetail
@@ -80,12 +80,12 @@ class ReviewPage(Page):
         return tab
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("attempts", "scores", "students", "classes", "assignments", "sentences")
+        return change.touches("takes", "scores", "students", "classes", "assignments", "sentences")
 
     def reveal(self, what: Selection) -> None:
         self.picker.wanted = what
         self.take_list.search.clear()
-        self.take_list.kind.setCurrentIndex(self.take_list.kind.findText(what.show.value[0]))
+        self.take_list.kind.setCurrentIndex(list(Show).index(what.show))
         self.tabs.setCurrentIndex(TAKES)
         self._only_student(
             None if what.student_id is None else get_student(self.context.library, what.student_id)
@@ -152,4 +152,4 @@ class ReviewPage(Page):
         self._tab_chosen()
 
     def _show_takes_of(self, student: Student) -> None:
-        self.reveal(Selection(student.class_id, student_id=student.id))
+        self.reveal(Selection(self.picker.classes.currentData(), student_id=student.id))

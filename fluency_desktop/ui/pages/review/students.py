@@ -5,13 +5,14 @@ from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.takes.overview import StudentProgress
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.ui.pages.classes.erasure import ask_and_delete_student
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, ElidedLabel, Stat, row
 from fluency_desktop.ui.widgets.charts import TrendChart
 from fluency_desktop.ui.widgets.menus import with_menu
 from fluency_desktop.ui.widgets.tables import Column, Table
-from fluency_desktop.ui.widgets.take.score import score_colour, score_text
+from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import colours
 
 
@@ -78,7 +79,7 @@ class StudentsTab(QWidget):
         self.change.set(_change(progress))
         self.takes.set(f"{progress.takes:,}")
         self.practice.set(f"{progress.practice_takes:,}")
-        self.chart.show_trend([(step.name, step.mean, step.class_mean) for step in progress.milestones])
+        self.chart.show_trend([(step.name, step.mean, step.class_mean) for step in progress.results])
 
     def _show_takes(self) -> None:
         if current := self.table.current():

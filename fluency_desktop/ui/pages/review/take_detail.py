@@ -13,14 +13,15 @@ from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import (
     MAX_COMMENT_CHARACTERS,
-    Attempt,
-    delete_attempts,
+    Take,
+    delete_takes,
     get_analysis,
-    get_attempts,
+    get_takes,
     set_comment,
     set_override,
 )
 from fluency_desktop.messages.dates import moment
+from fluency_desktop.messages.takes import concern_advice
 from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
 from fluency_desktop.ui.pages.review import corrections
 from fluency_desktop.ui.shell.context import Context
@@ -40,57 +41,47 @@ from fluency_desktop.ui.widgets.basics import (
     scrolling,
 )
 from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.theme import Tone
 
 
 @dataclass(frozen=True)
 class _Loaded:
-    attempt: Attempt
     take: Take
+    drawn: DrawnTake
     scored_with: str
     caution: str
 
 
-def _load(library: Library, attempt_id: int, shown: _Loaded | None) -> _Loaded | None:
+def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | None:
     """An edit that leaves the analysis and the score alone keeps the take, and so whatever is playing."""
-    if not (found := get_attempts(library, [attempt_id])):
+    if not (found := get_takes(library, [take_id])):
         return None
-    attempt, analysis = found[0], get_analysis(library, attempt_id)
-    is_current = attempt.score_model == current_model() if attempt.score is not None else False
-    if shown and (shown.attempt.id, shown.attempt.score, shown.take.analysis) == (
-        attempt.id,
-        attempt.score,
+    take, analysis = found[0], get_analysis(library, take_id)
+    is_current = take.score_model == current_model() if take.score is not None else False
+    if shown and (shown.take.id, shown.take.score, shown.drawn.analysis) == (
+        take.id,
+        take.score,
         analysis,
     ):
-        take = shown.take
+        drawn = shown.drawn
     else:
         try:
-            samples = decode(library.audio.existing(attempt.audio))
+            samples = decode(library.audio.existing(take.audio))
         except FluencyError:
             samples = None
-        take = Take(
-            samples, analysis, scorer_for(library, attempt.score_anchor_set_id) if is_current else None
+        drawn = DrawnTake(
+            samples, analysis, scorer_for(library, take.score_anchor_set_id) if is_current else None
         )
-    scored_with = (
-        f"Scored with {set_title(library, attempt.score_anchor_set_id)}, by model {attempt.score_model}"
-    )
-    return _Loaded(attempt, take, "" if attempt.score is None else scored_with, _caution(attempt, is_current))
+    scored_with = f"Scored with {set_title(library, take.score_anchor_set_id)}, by model {take.score_model}"
+    return _Loaded(take, drawn, "" if take.score is None else scored_with, _caution(take, is_current))
 
 
-def _caution(attempt: Attempt, is_current: bool) -> str:
-    if attempt.student_id is None:
-        return "Nobody has been matched to this recording. Choose Correct, then Student."
-    if attempt.flag:
-        return attempt.flag
-    if attempt.score is not None and not is_current:
-        return f"An earlier model scored this {attempt.score:.1f}. That stands until it is measured again."
-    if attempt.override is not None:
-        return ""
-    if attempt.disputed:
-        return "Two raters are more than 1 apart. Ask a third on the Label page, or give your own score."
-    if attempt.doubtful and attempt.label is None:
-        return "The app is unsure of this score. Listen before you rely on it."
+def _caution(take: Take, is_current: bool) -> str:
+    if advice := concern_advice(take):
+        return advice
+    if take.score is not None and not is_current:
+        return f"An earlier model scored this {take.score:.1f}. That stands until it is measured again."
     return ""
 
 
@@ -121,15 +112,15 @@ class TakeDetail(Card):
         self._pages.addWidget(boxed(column(heading, (middle, 1), footer, gap=8)))
 
     @property
-    def attempt(self) -> Attempt | None:
-        return self._shown.attempt if self._shown else None
+    def take(self) -> Take | None:
+        return self._shown.take if self._shown else None
 
-    def load(self, attempt_id: int | None) -> None:
-        if not self.attempt or self.attempt.id != attempt_id:
+    def load(self, take_id: int | None) -> None:
+        if not self.take or self.take.id != take_id:
             self.save_comment()
         library, shown = self._context.library, self._shown
         self._context.tasks.run(
-            lambda: None if attempt_id is None else _load(library, attempt_id, shown),
+            lambda: None if take_id is None else _load(library, take_id, shown),
             self._show,
             owner=self,
             key="take",
@@ -141,12 +132,12 @@ class TakeDetail(Card):
             self._context.tasks.write(lambda: set_comment(self._context.library, *unsaved))
 
     def correct_student(self) -> None:
-        if self.attempt:
-            corrections.correct_student(self._context, self, self.attempt)
+        if self.take:
+            corrections.correct_student(self._context, self, self.take)
 
     def correct_text(self) -> None:
-        if self.attempt:
-            corrections.correct_text(self._context, self, self.attempt, self._selected_ids())
+        if self.take:
+            corrections.correct_text(self._context, self, self.take, self._selected_ids())
 
     def delete(self) -> None:
         context, ids = self._context, self._selected_ids()
@@ -154,7 +145,7 @@ class TakeDetail(Card):
         question = f"Delete {len(ids):,} takes?", "Their scores, labels and comments go with them.", "Delete"
         if ids and (len(ids) == 1 or dialogs.confirm(self, *question, danger=True)):
             context.tasks.write(
-                lambda: delete_attempts(context.library, ids),
+                lambda: delete_takes(context.library, ids),
                 lambda _: context.notify(message, ("Undo", context.undo)),
             )
 
@@ -164,26 +155,26 @@ class TakeDetail(Card):
         if not loaded:
             self.view.clear()
             return
-        attempt = loaded.attempt
-        if self.view.take is not loaded.take:
-            self.view.show_take(loaded.take)
-        self.name.setText(attempt.student_name or "Unknown student")
-        about = (attempt.assignment_name or "Practice", moment(attempt.recorded), attempt.file_name)
+        take = loaded.take
+        if self.view.take is not loaded.drawn:
+            self.view.show_take(loaded.drawn)
+        self.name.setText(take.student_name or "Unknown student")
+        about = (take.assignment_name or "Practice", moment(take.recorded), take.file_name)
         self.about.setText(" · ".join(filter(None, about)))
         self.about.setToolTip(plain_tooltip(f"{self.about.text()}\n{loaded.scored_with}".strip()))
         self.caution.hide()
         if loaded.caution:
             self.caution.say(loaded.caution, Tone.WARNING)
-        own = "Your score" if attempt.override else "Label" if attempt.label else ""
-        self.verdict.set(own and f"{own} counts: {attempt.result:g}", Tone.INFO)
-        self._show_override(attempt.override)
-        is_same = before is not None and before.attempt.id == attempt.id
+        own = "Your score" if take.override else "Label" if take.label else ""
+        self.verdict.set(own and f"{own} counts: {take.result:g}", Tone.INFO)
+        self._show_override(take.override)
+        is_same = before is not None and before.take.id == take.id
         # What is being typed is newer than what was read; only an undo may replace it.
         is_typing = self._unsaved or (self.comment.hasFocus() and self.comment.isModified())
-        if not (is_same and is_typing) and self.comment.text() != attempt.comment:
-            self.comment.setText(attempt.comment)
+        if not (is_same and is_typing) and self.comment.text() != take.comment:
+            self.comment.setText(take.comment)
             self.comment.setCursorPosition(0)
-        self._promote.setEnabled(loaded.take.score is not None)
+        self._promote.setEnabled(loaded.drawn.score is not None)
 
     def _show_override(self, value: float | None) -> None:
         self._override = value
@@ -202,7 +193,7 @@ class TakeDetail(Card):
 
     def _give_score(self, bucket: int | None) -> None:
         """None is the half point."""
-        if not (attempt := self.attempt):
+        if not (take := self.take):
             return
         now = self._override or 0
         value = (
@@ -215,14 +206,14 @@ class TakeDetail(Card):
             self._context.report(error)
 
         self._context.tasks.write(
-            lambda: set_override(self._context.library, attempt.id, value), None, failed, owner=self
+            lambda: set_override(self._context.library, take.id, value), None, failed, owner=self
         )
 
     def _comment_edited(self, text: str) -> None:
-        if self.attempt:
-            if self._unsaved and self._unsaved[0] != self.attempt.id:
+        if self.take:
+            if self._unsaved and self._unsaved[0] != self.take.id:
                 self.save_comment()
-            self._unsaved = self.attempt.id, text
+            self._unsaved = self.take.id, text
             self._saving.start()
 
     def _menus(self) -> list[Button]:
@@ -230,9 +221,7 @@ class TakeDetail(Card):
         corrections_menu, others = QMenu(correct), QMenu(more)
         corrections_menu.addAction("Student…", self.correct_student)
         corrections_menu.addAction("Text…", self.correct_text)
-        self._promote = others.addAction(
-            "Make it an anchor…", lambda: self._context.go("anchors", self.attempt)
-        )
+        self._promote = others.addAction("Make it an anchor…", lambda: self._context.go("anchors", self.take))
         others.addAction("Delete", self.delete)
         correct.setMenu(corrections_menu)
         more.setMenu(others)

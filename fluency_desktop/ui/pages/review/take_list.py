@@ -14,12 +14,15 @@ from PySide6.QtWidgets import (
 
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import Attempt, get_attempts
-from fluency_desktop.library.takes.review import Order, Show, SortBy, concern
+from fluency_desktop.library.takes.records import Take, get_takes
+from fluency_desktop.library.takes.review import Order, Show, SortBy
 from fluency_desktop.messages.dates import day
+from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.takes import concern_name
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.widgets.basics import STRETCH, Card, ElidedLabel, combo, plain_tooltip, row
 from fluency_desktop.ui.widgets.tables import Index, TableView
-from fluency_desktop.ui.widgets.take.score import score_colour, score_text
+from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import colours, font, icon, paint_icon, translucent
 from fluency_desktop.wording import counted
 
@@ -29,22 +32,29 @@ _COLUMNS = (
     ("Date", SortBy.RECORDED),
     ("Score", SortBy.SCORE),
 )
+_SHOWS = {
+    Show.ALL: tr_later("All takes"),
+    Show.TO_CHECK: tr_later("To check"),
+    Show.UNSCORED: tr_later("Unscored"),
+    Show.MINE: tr_later("With my score"),
+    Show.COMMENTED: tr_later("With a comment"),
+}
 _TEXT, _DATE, _SCORE = 1, 2, 3
 _BLOCK, _BLOCKS_KEPT = 50, 20
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
-def _cell(attempt: Attempt, column: int) -> str:
+def _cell(take: Take, column: int) -> str:
     if column == _SCORE:
-        value = "" if attempt.result is None else score_text(attempt.result)
-        return ", ".join(filter(None, (value, "your score" * bool(attempt.teachers_score), concern(attempt))))
+        value = "" if take.result is None else score_text(take.result)
+        return ", ".join(filter(None, (value, "your score" * bool(take.teachers_score), concern_name(take))))
     if column == _DATE:
-        return day(attempt.recorded)
+        return day(take.recorded)
     if column == _TEXT:
-        unknown = "Free speech" if attempt.status is Status.SCORED else "–"
-        return " ".join((attempt.text or unknown)[:300].split())
-    return attempt.student_name or attempt.file_name or "Unknown"
+        unknown = "Free speech" if take.status is Status.SCORED else "–"
+        return " ".join((take.text or unknown)[:300].split())
+    return take.student_name or take.file_name or "Unknown"
 
 
 class TakesModel(QAbstractTableModel):
@@ -52,7 +62,7 @@ class TakesModel(QAbstractTableModel):
         super().__init__()
         self._library = library
         self.ids: list[int] = []
-        self._blocks: dict[int, dict[int, Attempt]] = {}
+        self._blocks: dict[int, dict[int, Take]] = {}
 
     def set_ids(self, ids: list[int]) -> None:
         self._blocks.clear()
@@ -61,14 +71,14 @@ class TakesModel(QAbstractTableModel):
             self.ids = ids
             self.endResetModel()
 
-    def attempt(self, number: int) -> Attempt | None:
+    def take(self, number: int) -> Take | None:
         """None if it was deleted a moment ago."""
         block = number // _BLOCK
         if block not in self._blocks:
             if len(self._blocks) > _BLOCKS_KEPT:
                 self._blocks.clear()
-            found = get_attempts(self._library, self.ids[block * _BLOCK : (block + 1) * _BLOCK])
-            self._blocks[block] = {attempt.id: attempt for attempt in found}
+            found = get_takes(self._library, self.ids[block * _BLOCK : (block + 1) * _BLOCK])
+            self._blocks[block] = {take.id: take for take in found}
         return self._blocks[block].get(self.ids[number])
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -80,8 +90,8 @@ class TakesModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.ForegroundRole and index.column() in (_TEXT, _DATE):
             return QColor(colours().muted)
-        if role in (_Role.DisplayRole, _Role.ToolTipRole) and (attempt := self.attempt(index.row())):
-            text = _cell(attempt, index.column())
+        if role in (_Role.DisplayRole, _Role.ToolTipRole) and (take := self.take(index.row())):
+            text = _cell(take, index.column())
             return text if role == _Role.DisplayRole else plain_tooltip(text)
         return None
 
@@ -103,13 +113,13 @@ class _ScoreCell(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        if not (attempt := self._model.attempt(index.row())):
+        if not (take := self._model.take(index.row())):
             return
-        theme, worry = colours(), concern(attempt)
-        if attempt.result is None:
+        theme, worry = colours(), concern_name(take)
+        if take.result is None:
             text, colour = worry, theme.warning
         else:
-            text, colour = f"{attempt.result:.1f}", score_colour(attempt.result)
+            text, colour = f"{take.result:.1f}", score_colour(take.result)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font(12, QFont.Weight.DemiBold))
@@ -120,8 +130,8 @@ class _ScoreCell(QStyledItemDelegate):
         painter.drawRoundedRect(pill, 10, 10)
         painter.setPen(QColor(colour))
         painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
-        if attempt.result is not None:
-            marks = [("edit", theme.muted)] if attempt.teachers_score else []
+        if take.result is not None:
+            marks = [("edit", theme.muted)] if take.teachers_score else []
             marks += [("warning", theme.warning)] if worry else []
             for number, (name, tint) in enumerate(marks):
                 paint_icon(
@@ -152,8 +162,8 @@ class TakeList(Card):
         self.search.addAction(icon("search", colours().faint), QLineEdit.ActionPosition.LeadingPosition)
         self.kind.setMinimumContentsLength(8)
         self.setMinimumWidth(280)
-        for show in Show:
-            self.kind.addItem(show.value[0], show)
+        for show, title in _SHOWS.items():
+            self.kind.addItem(tr(title), show)
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionsClickable(True)

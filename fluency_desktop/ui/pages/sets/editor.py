@@ -1,4 +1,4 @@
-"""Edits one sentence of a set: its text, how its words are said, its pauses and its model reading."""
+"""Edits one sentence of a set: its text, how its words are said, its pauses and its demo reading."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +17,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats import sentence_text
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.shell.demo_readings import ModelSound, model_sound
+from fluency_desktop.ui.shell.demo_readings import DemoSound, demo_sound
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Button, Card, ElidedLabel, Label, boxed, row
 from fluency_desktop.ui.widgets.recording import RecordButton
@@ -62,11 +62,11 @@ class SentenceEditor(Card):
         self.split = Button("Split before it", self._split)
         self.listen = Button("Listen", self._listen, icon="play")
         self.record = RecordButton(context, "Record mine")
-        self.remove = Button("Remove my recording", self._remove_model, role="quiet", icon="trash", bare=True)
-        self._model_note = ElidedLabel("", "muted")
+        self.remove = Button("Remove my recording", self._remove_demo, role="quiet", icon="trash", bare=True)
+        self._demo_note = ElidedLabel("", "muted")
         self._word_tools = boxed(row(Label("Say it as"), (self.said_as, 1), 6, self.pause, 6, self.split))
         self.from_file = Button(
-            "Use a recording from a file", self._open_model, role="quiet", icon="folder", bare=True
+            "Use a recording from a file", self._open_demo, role="quiet", icon="folder", bare=True
         )
         super().__init__(
             self.text,
@@ -74,8 +74,8 @@ class SentenceEditor(Card):
             self.words,
             self._word_tools,
             row(
-                Label("Model reading", "strong"),
-                (self._model_note, 1),
+                Label("Demo reading", "strong"),
+                (self._demo_note, 1),
                 self.remove,
                 self.from_file,
                 self.listen,
@@ -88,7 +88,7 @@ class SentenceEditor(Card):
         self.words.currentRowChanged.connect(self._show_word)
         self.said_as.editingFinished.connect(self._respell)
         self.pause.clicked.connect(self._mark_pause)
-        self.record.recorded.connect(lambda samples: self._keep_model(lambda: samples))
+        self.record.recorded.connect(lambda samples: self._keep_demo(lambda: samples))
 
     def show_sentence(self, sentence: StoredSentence, prompt: Prompt) -> None:
         is_same = self._sentence is not None and self._sentence.uid == sentence.uid
@@ -109,8 +109,8 @@ class SentenceEditor(Card):
                     item.setForeground(QColor(colours().accent_text))
             self.words.setCurrentRow(min(word, len(prompt.words) - 1))
         self._show_word()
-        self._model_note.setText("Your own recording" if sentence.model_audio else "The app’s voice")
-        self.remove.setVisible(bool(sentence.model_audio))
+        self._demo_note.setText("Your own recording" if sentence.demo_audio else "The app’s voice")
+        self.remove.setVisible(bool(sentence.demo_audio))
 
     def save_text(self) -> None:
         if self.text.document().isModified():
@@ -163,7 +163,7 @@ class SentenceEditor(Card):
     def _listen(self) -> None:
         context = self._context
 
-        def play(sound: ModelSound | None) -> None:
+        def play(sound: DemoSound | None) -> None:
             if sound:
                 context.player.play(sound.samples, source=self)
             else:
@@ -175,28 +175,28 @@ class SentenceEditor(Card):
         if context.player.source is self:
             context.player.stop()
         elif self._sentence:
-            context.tasks.run(partial(model_sound, context, self._sentence), play, owner=self, key="listen")
+            context.tasks.run(partial(demo_sound, context, self._sentence), play, owner=self, key="listen")
 
-    def _open_model(self) -> None:
+    def _open_demo(self) -> None:
         if path := dialogs.open_file(self, "Choose your reading of this sentence", dialogs.RECORDINGS):
-            self._keep_model(partial(decode, path))
+            self._keep_demo(partial(decode, path))
 
-    def _keep_model(self, sound: Callable[[], Samples]) -> None:
+    def _keep_demo(self, sound: Callable[[], Samples]) -> None:
         """Only the sound is kept, since it goes home to learners: a file may also hold tags or video."""
         context = self._context
 
-        def with_model(sentence: StoredSentence) -> list[StoredSentence]:
-            samples, plain = sound(), replace(sentence, model_analysis=None)
+        def with_demo(sentence: StoredSentence) -> list[StoredSentence]:
+            samples, plain = sound(), replace(sentence, demo_analysis=None)
             analysis = context.worker.analyse(samples, plain.prompt())
             if analysis.status is not Status.SCORED:
-                raise FluencyError(f"That recording was not kept as the model reading. {analysis.message}")
+                raise FluencyError(f"That recording was not kept as the demo reading. {analysis.message}")
             [audio] = context.library.store_audio([to_flac(samples)])
-            return [replace(plain, model_audio=audio, model_analysis=analysis)]
+            return [replace(plain, demo_audio=audio, demo_analysis=analysis)]
 
-        self._edit(with_model)
+        self._edit(with_demo)
 
-    def _remove_model(self) -> None:
-        self._edit(lambda sentence: [replace(sentence, model_audio=None, model_analysis=None)])
+    def _remove_demo(self) -> None:
+        self._edit(lambda sentence: [replace(sentence, demo_audio=None, demo_analysis=None)])
 
 
 def _word_strip() -> QListWidget:

@@ -218,7 +218,7 @@ class SetsPage(Page):
 
 
 def _marks(sentence: StoredSentence) -> str:
-    marks = {"recording": sentence.model_audio, "spelling": sentence.said_as, "pauses": sentence.pauses_after}
+    marks = {"recording": sentence.demo_audio, "spelling": sentence.said_as, "pauses": sentence.pauses_after}
     return ", ".join(name for name, found in marks.items() if found).capitalize()
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Banner, Stat, boxed, column, row
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.reading_text import ReadingText
 from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share
 from fluency_desktop.ui.widgets.take.take_panel import TakePanel
@@ -43,7 +43,7 @@ class KeyFigures(QWidget):
 class AnalysisView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.take: Take | None = None
+        self.take: DrawnTake | None = None
         self.dial, self.figures, self.banner = ScoreDial(120), KeyFigures(), Banner(closable=False)
         self.text = ReadingText(15, most_lines=4)
         self.panel = TakePanel(context, self.text)
@@ -53,7 +53,7 @@ class AnalysisView(QWidget):
         self.setLayout(column(self._content))
         self.clear()
 
-    def show_take(self, take: Take | None) -> None:
+    def show_take(self, take: DrawnTake | None) -> None:
         self.take, analysis = take, take.analysis if take else None
         self._content.setVisible(take is not None)
         self.dial.show_score(take.score if take else None)

@@ -29,7 +29,7 @@ class ScoredSentence:
     score: float | None
 
 
-class Take:
+class DrawnTake:
     """Without samples it cannot be heard; without an analysis it is only a waveform."""
 
     def __init__(
@@ -55,7 +55,8 @@ class Take:
         self.score: Score | None = None
         self.anchor_values: dict[int, Floats] = {}
         self.sentences: list[ScoredSentence] = []
-        if analysis and analysis.vector and scorer:
+        # Another model's vector means nothing to this scorer.
+        if analysis and analysis.vector and scorer and analysis.model == scorer.anchor_set.model:
             self.score = scorer.score(analysis.vector)
             self.anchor_values = {
                 bucket: np.asarray(values) for bucket, values in scorer.anchor_values.items()

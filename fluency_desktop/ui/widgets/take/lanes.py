@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPolygonF
 
 from fluency_desktop.analysis.records import TRACK_STEP, Span
-from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, Floats, Take
+from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, DrawnTake, Floats
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
 S = TypeVar("S", bound=Span)
@@ -29,7 +29,7 @@ def clock(seconds: float, *, tenths: bool = False) -> str:
 
 @dataclass(frozen=True)
 class Lane:
-    take: Take
+    take: DrawnTake
     name: str
     colour: str
     wave: QRectF

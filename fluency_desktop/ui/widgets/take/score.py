@@ -5,17 +5,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
 from fluency_desktop.scoring.scorer import Score
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.theme import BUCKET_FILLS, colours, font, translucent
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _SWEEP = 240  # degrees of the dial
-
-
-def score_text(value: float) -> str:
-    return f"{value:.1f} {BUCKET_NAMES[nearest_bucket(value)]}"
 
 
 def score_colour(value: float | None) -> str:
@@ -100,12 +97,12 @@ class AnchorPlot(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._take: Take | None = None
+        self._take: DrawnTake | None = None
         self.setMinimumSize(230, 132)
         self.setAccessibleName("The take among the anchors")
         self.setToolTip("Each dot is an anchor: a rated reading that this take was compared with.")
 
-    def show_take(self, take: Take | None) -> None:
+    def show_take(self, take: DrawnTake | None) -> None:
         self._take = take
         score = take.score if take else None
         self.setAccessibleDescription(

@@ -4,7 +4,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from fluency_desktop.analysis.records import Analysis
-from fluency_desktop.library.takes.review import STATUS_NAMES
+from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.takes import status_name
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
@@ -17,9 +18,9 @@ from fluency_desktop.ui.widgets.basics import (
     scrolling,
 )
 from fluency_desktop.ui.widgets.tables import Column, Table
-from fluency_desktop.ui.widgets.take.drawn_take import ScoredSentence, Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake, ScoredSentence
 from fluency_desktop.ui.widgets.take.reading_text import ReadingText
-from fluency_desktop.ui.widgets.take.score import AnchorPlot, score_colour, score_text
+from fluency_desktop.ui.widgets.take.score import AnchorPlot, score_colour
 from fluency_desktop.ui.widgets.take.timeline import Timeline
 
 WAVEFORM, COMPARISON, SENTENCES, DETAILS = range(4)
@@ -60,7 +61,7 @@ def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
 def _verdict(row: ScoredSentence) -> str:
     if row.score is not None:
         return score_text(row.score)
-    return STATUS_NAMES[row.sentence.status] if row.sentence.span else "Not read"
+    return status_name(row.sentence.status) if row.sentence.span else "Not read"
 
 
 class TakePanel(QTabWidget):
@@ -69,8 +70,8 @@ class TakePanel(QTabWidget):
     def __init__(self, context: Context, text: ReadingText) -> None:
         super().__init__()
         self._text = text
-        self._take: Take | None = None
-        self._model: Take | None = None
+        self._take: DrawnTake | None = None
+        self._demo: DrawnTake | None = None
         self._wanted = COMPARISON
         self.timeline, self.anchors, self._figures = Timeline(context), AnchorPlot(), QGridLayout()
         self._figures.setVerticalSpacing(4)
@@ -90,7 +91,7 @@ class TakePanel(QTabWidget):
         for layout in (*self._holders, details):
             layout.setContentsMargins(0, 8, 0, 0)
         self.addTab(boxed(self._holders[WAVEFORM]), "Waveform")
-        self.addTab(boxed(self._holders[COMPARISON]), "Me and the model")
+        self.addTab(boxed(self._holders[COMPARISON]), "Me and the demo")
         self.addTab(self.sentences, "Weakest sentences")
         self.addTab(boxed(details), "Details")
         self.tabBar().setAccessibleName("Views of the reading")
@@ -102,18 +103,18 @@ class TakePanel(QTabWidget):
         text.words_chosen.connect(self._play_words)
         self.show_take(None)
 
-    def show_take(self, take: Take | None, model: Take | None = None) -> None:
-        self._take, self._model = take, model if take and len(take.word_numbers) else None
+    def show_take(self, take: DrawnTake | None, demo: DrawnTake | None = None) -> None:
+        self._take, self._demo = take, demo if take and len(take.word_numbers) else None
         analysis = take.analysis if take else None
         self.blockSignals(True)
-        self.setTabVisible(COMPARISON, self._model is not None)
+        self.setTabVisible(COMPARISON, self._demo is not None)
         self.setTabVisible(SENTENCES, bool(take and take.sentences))
         self.setTabVisible(DETAILS, bool(analysis and analysis.measures))
         self.setCurrentIndex(self._wanted if self.isTabVisible(self._wanted) else WAVEFORM)
         self.blockSignals(False)
         self.sentences.set_rows(sorted(take.sentences if take else [], key=lambda row: row.score or 0))
         self.anchors.show_take(take)
-        self.timeline.show_take(take, self._model if self.currentIndex() == COMPARISON else None)
+        self.timeline.show_take(take, self._demo if self.currentIndex() == COMPARISON else None)
         self._fill_tab()
 
     def sizeHint(self) -> QSize:
@@ -122,12 +123,12 @@ class TakePanel(QTabWidget):
 
     def show_timeline(self) -> None:
         if self.currentIndex() not in (WAVEFORM, COMPARISON):
-            self.setCurrentIndex(COMPARISON if self._model else WAVEFORM)
+            self.setCurrentIndex(COMPARISON if self._demo else WAVEFORM)
 
     def _tab_chosen(self, index: int) -> None:
         self._wanted = index
         if index in (WAVEFORM, COMPARISON):
-            self.timeline.show_take(self._take, self._model if index == COMPARISON else None)
+            self.timeline.show_take(self._take, self._demo if index == COMPARISON else None)
         self._fill_tab()
 
     def _fill_tab(self) -> None:

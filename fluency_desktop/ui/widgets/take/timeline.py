@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QScrollBar, QWidget
 from fluency_desktop.analysis.records import Span
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, column, row
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.lanes import clock
 from fluency_desktop.ui.widgets.take.waveform import Selection, Waveform
 
@@ -23,7 +23,7 @@ class Timeline(QWidget):
         self._player = context.player
         self.waveform = Waveform()
         self.play_button = Button("Play", self.toggle_play, icon="play")
-        self.model_button = Button("Model", lambda: self._toggle(self.waveform.model), icon="play")
+        self.demo_button = Button("Demo", lambda: self._toggle(self.waveform.demo), icon="play")
         self.loop_button = Button("Loop", self._loop_changed, role="quiet", icon="loop", bare=True)
         self.loop_button.setCheckable(True)
         self._clock, self._hint = ElidedLabel("", "muted"), ElidedLabel("", "caption")
@@ -37,7 +37,7 @@ class Timeline(QWidget):
         self._scroll.setAccessibleName("Scroll the waveform")
         self.extra_buttons = row()
         controls = row(
-            self.play_button, self.model_button, self.loop_button, self._clock, self.extra_buttons,
+            self.play_button, self.demo_button, self.loop_button, self._clock, self.extra_buttons,
             (self._hint, 1), row(self._zoom_out, self._zoom_in, self._fit, gap=0), gap=6,
         )  # fmt: skip
         self.setLayout(column((self.waveform, 1), self._scroll, 4, controls, gap=0))
@@ -49,12 +49,12 @@ class Timeline(QWidget):
         self._player.stopped.connect(self._stopped)
         self.show_take(None)
 
-    def show_take(self, take: Take | None, model: Take | None = None) -> None:
-        if self._is_mine(self._player.source) and self._player.source not in (take, model):
+    def show_take(self, take: DrawnTake | None, demo: DrawnTake | None = None) -> None:
+        if self._is_mine(self._player.source) and self._player.source not in (take, demo):
             self._player.stop()
-        self.waveform.show_takes(take, model)
+        self.waveform.show_takes(take, demo)
         self.play_button.setEnabled(take is not None and take.samples is not None)
-        self.model_button.setVisible(model is not None)
+        self.demo_button.setVisible(demo is not None)
         has_words = bool(take and len(take.word_numbers))
         self._hint.setText("Click a word to hear it. Line: pitch." if has_words else "")
         if take and take.samples is None:
@@ -72,8 +72,8 @@ class Timeline(QWidget):
         self._toggle(self.waveform.take)
 
     def play_words(self, words: range) -> None:
-        """In the take, or in the model reading if the take left them out."""
-        takes = (self.waveform.take, self.waveform.model)
+        """In the take, or in the demo reading if the take left them out."""
+        takes = (self.waveform.take, self.waveform.demo)
         if found := next((take for take in takes if take and take.span_of(words)), None):
             self.waveform.pick_words(found, words)
 
@@ -82,7 +82,7 @@ class Timeline(QWidget):
             self.waveform.select(Selection(take, span, words))
             self._play_selection()
 
-    def _toggle(self, take: Take | None) -> None:
+    def _toggle(self, take: DrawnTake | None) -> None:
         if not take:
             return
         if self._player.source is take:
@@ -108,7 +108,7 @@ class Timeline(QWidget):
         else:
             self._show_time(self.waveform.resume_at)
 
-    def _play(self, take: Take, span: Span) -> None:
+    def _play(self, take: DrawnTake, span: Span) -> None:
         if take.samples is not None:
             loop = self.loop_button.isChecked()
             self._player.play(take.samples, span.start - _MARGIN, span.end + _MARGIN, source=take, loop=loop)
@@ -121,9 +121,9 @@ class Timeline(QWidget):
             self._toggle(chosen.take if chosen else self.waveform.take)
 
     def _is_mine(self, source: object) -> bool:
-        return source is not None and source in (self.waveform.take, self.waveform.model)
+        return source is not None and source in (self.waveform.take, self.waveform.demo)
 
-    def _moved(self, source: Take, seconds: float) -> None:
+    def _moved(self, source: DrawnTake, seconds: float) -> None:
         if self._is_mine(source):
             self.waveform.set_cursor(source, seconds)
             self.word_reached.emit(source.word_at(seconds, slack=0.1))
@@ -137,12 +137,12 @@ class Timeline(QWidget):
             self._show_state()
 
     def _show_state(self) -> None:
-        source, take, model = self._player.source, self.waveform.take, self.waveform.model
+        source, take, demo = self._player.source, self.waveform.take, self.waveform.demo
         is_playing = take is not None and source is take
         self.play_button.set(
-            "Me" if model else "Pause" if is_playing else "Play", "pause" if is_playing else "play"
+            "Me" if demo else "Pause" if is_playing else "Play", "pause" if is_playing else "play"
         )
-        self.model_button.set("Model", "pause" if model and source is model else "play")
+        self.demo_button.set("Demo", "pause" if demo and source is demo else "play")
 
     def _show_time(self, seconds: float) -> None:
         take = self.waveform.take

@@ -1,4 +1,4 @@
-"""The picture of a take, alone or above the model reading, to zoom, scroll and pick words from.
+"""The picture of a take, alone or above the demo reading, to zoom, scroll and pick words from.
 
 It paints itself instead of using pyqtgraph, whose import would double the time that the window takes to open.
 """
@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.analysis.records import Span
-from fluency_desktop.ui.widgets.take.drawn_take import Take
+from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.lanes import Lane, paint_axis, paint_lane, paint_links, paint_pace
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
@@ -32,11 +32,11 @@ _DRAG_PIXELS = 5
 
 @dataclass(frozen=True)
 class Selection:
-    take: Take  # the one that it was made in
+    take: DrawnTake  # the one that it was made in
     span: Span
     words: range  # empty for a stretch without words
 
-    def span_in(self, take: Take) -> Span | None:
+    def span_in(self, take: DrawnTake) -> Span | None:
         return self.span if take is self.take else take.span_of(self.words)
 
 
@@ -46,12 +46,12 @@ class Waveform(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.take: Take | None = None
-        self.model: Take | None = None
+        self.take: DrawnTake | None = None
+        self.demo: DrawnTake | None = None
         self.selection: Selection | None = None
         self.view = Span(0.0, 1.0)
         self._stretch, self._links = 1.0, (np.zeros(1), np.zeros(1))
-        self._cursor: tuple[Take, float] | None = None
+        self._cursor: tuple[DrawnTake, float] | None = None
         self._pressed: tuple[Lane, float] | None = None
         self._picture: tuple[object, QPixmap] | None = None
         self.setMinimumHeight(104)
@@ -59,16 +59,16 @@ class Waveform(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Waveform")
         self.setAccessibleDescription(
-            "Left and Right play a word, and Shift adds one. Up and Down change between you and the model. "
+            "Left and Right play a word, and Shift adds one. Up and Down change between you and the demo. "
             "Plus and Minus zoom."
         )
 
-    def show_takes(self, take: Take | None, model: Take | None = None) -> None:
+    def show_takes(self, take: DrawnTake | None, demo: DrawnTake | None = None) -> None:
         if take is not self.take:
             self.selection = self._cursor = None
-        self.take, self.model, self._picture = take, model, None
-        self._link(take, model)
-        self.setMinimumHeight(160 if model else 104)
+        self.take, self.demo, self._picture = take, demo, None
+        self._link(take, demo)
+        self.setMinimumHeight(160 if demo else 104)
         self.fit()
 
     @property
@@ -76,8 +76,8 @@ class Waveform(QWidget):
         """Long enough for both readings, which are drawn as if they began together."""
         if not self.take:
             return 1.0
-        model_end = (self.model.duration - self._model_time(0.0)) * self._stretch if self.model else 0.0
-        return max(self.take.duration, model_end, _SHORTEST_VIEW)
+        demo_end = (self.demo.duration - self._demo_time(0.0)) * self._stretch if self.demo else 0.0
+        return max(self.take.duration, demo_end, _SHORTEST_VIEW)
 
     def fit(self) -> None:
         self.set_view(0.0, self.extent)
@@ -106,7 +106,7 @@ class Waveform(QWidget):
                 self.set_view(span.start - 0.3, max(self.view.duration, span.duration + 0.6))
         self.update()
 
-    def set_cursor(self, take: Take | None, seconds: float = 0.0) -> None:
+    def set_cursor(self, take: DrawnTake | None, seconds: float = 0.0) -> None:
         self._cursor = (take, seconds) if take else None
         if take and take is self.take and not self.view.start <= seconds <= self.view.end:
             self.set_view(seconds - self.view.duration / 20, self.view.duration)
@@ -121,7 +121,7 @@ class Waveform(QWidget):
         def strip(top: float, size: float) -> QRectF:
             return QRectF(area.left(), area.top() + top, area.width(), size)
 
-        if not self.model:
+        if not self.demo:
             words = _WORDS if self.take.analysis else 0
             wave = height - words - self._pace_height()
             return [
@@ -138,15 +138,15 @@ class Waveform(QWidget):
         wave = (height - 2 * _WORDS - _LINKS) / 2
         upper = strip(0, wave), strip(wave, _WORDS)
         lower = strip(height - wave, wave), strip(height - wave - _WORDS, _WORDS)
-        name = "Model,\nzoomed" if self._stretch > 1 else "Model"
+        name = "Demo,\nzoomed" if self._stretch > 1 else "Demo"
         return [
             Lane(self.take, "Me", theme.accent_text, *upper, self.view.start, scale),
             Lane(
-                self.model,
+                self.demo,
                 name,
-                theme.model,
+                theme.demo,
                 *lower,
-                self._model_time(self.view.start),
+                self._demo_time(self.view.start),
                 scale * self._stretch,
             ),
         ]
@@ -217,8 +217,8 @@ class Waveform(QWidget):
             case key.Key_Left | key.Key_Right if self.take:
                 extends = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
                 self._step(chosen.take if chosen else self.take, event.key() == key.Key_Right, extends)
-            case key.Key_Up | key.Key_Down if chosen and self.take and self.model:
-                self.pick_words(self.take if event.key() == key.Key_Up else self.model, chosen.words)
+            case key.Key_Up | key.Key_Down if chosen and self.take and self.demo:
+                self.pick_words(self.take if event.key() == key.Key_Up else self.demo, chosen.words)
             case key.Key_Return | key.Key_Enter if chosen:
                 self.picked.emit()
             case key.Key_Escape if chosen:
@@ -227,7 +227,7 @@ class Waveform(QWidget):
             case _:
                 super().keyPressEvent(event)
 
-    def pick_words(self, take: Take, words: range) -> None:
+    def pick_words(self, take: DrawnTake, words: range) -> None:
         if span := take.span_of(words):
             self.select(Selection(take, span, words))
             self.picked.emit()
@@ -236,7 +236,7 @@ class Waveform(QWidget):
     def resume_at(self) -> float:
         return self._cursor[1] if self._cursor and self._cursor[0] is self.take else 0.0
 
-    def _step(self, take: Take, forward: bool, extends: bool) -> None:
+    def _step(self, take: DrawnTake, forward: bool, extends: bool) -> None:
         if not len(take.word_numbers):
             self.set_view(
                 self.view.start + (0.25 if forward else -0.25) * self.view.duration, self.view.duration
@@ -263,21 +263,21 @@ class Waveform(QWidget):
     def _clamped(lane: Lane, x: float) -> float:
         return min(max(lane.seconds(x), 0.0), lane.take.duration)
 
-    def _link(self, take: Take | None, model: Take | None) -> None:
-        """A model that is far shorter than the take is drawn magnified, or its words could not be read."""
+    def _link(self, take: DrawnTake | None, demo: DrawnTake | None) -> None:
+        """A demo that is far shorter than the take is drawn magnified, or its words could not be read."""
         self._stretch, self._links = 1.0, (np.zeros(1), np.zeros(1))
-        if take and model:
-            _, mine, theirs = np.intersect1d(take.word_numbers, model.word_numbers, return_indices=True)
+        if take and demo:
+            _, mine, theirs = np.intersect1d(take.word_numbers, demo.word_numbers, return_indices=True)
             if len(mine):
                 order = np.argsort(mine)
-                starts, others = take.word_starts[mine[order]], model.word_starts[theirs[order]]
+                starts, others = take.word_starts[mine[order]], demo.word_starts[theirs[order]]
                 self._stretch = max(
-                    1.0, np.floor(1.6 * np.ptp(starts) / max(np.ptp(model.word_starts), 1.0)) / 2
+                    1.0, np.floor(1.6 * np.ptp(starts) / max(np.ptp(demo.word_starts), 1.0)) / 2
                 )
                 self._links = starts, others - starts / self._stretch
 
-    def _model_time(self, seconds: float) -> float:
-        """The moment of the model reading that matches this moment of the take."""
+    def _demo_time(self, seconds: float) -> float:
+        """The moment of the demo reading that matches this moment of the take."""
         return seconds / self._stretch + float(np.interp(seconds, *self._links))
 
     def _area(self) -> QRectF:
@@ -285,7 +285,7 @@ class Waveform(QWidget):
         return QRectF(self.rect()).adjusted(gutter, 2, -2, -2)
 
     def _pace_height(self) -> float:
-        has_pace = self.take and self.take.analysis and self.take.analysis.syllable_times and not self.model
+        has_pace = self.take and self.take.analysis and self.take.analysis.syllable_times and not self.demo
         return min(52.0, self.height() * 0.22) if has_pace else 0.0
 
     def _draw(self, lanes: list[Lane]) -> QPixmap:
@@ -298,7 +298,7 @@ class Waveform(QWidget):
             painter.setClipRect(area)
             for lane in lanes:
                 paint_lane(painter, lane)
-            if self.model:
+            if self.demo:
                 paint_links(painter, *lanes)
             elif height := self._pace_height():
                 box = QRectF(area.left(), lanes[0].words.bottom() + 3, area.width(), height - 3)

@@ -1,3 +1,4 @@
+import gettext
 from itertools import count
 
 import pytest
@@ -7,6 +8,7 @@ from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes.assignments import add_assignment
+from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.grading.grades import Choice, decide, grade_sheet, record_export, regrade
 from fluency_desktop.library.grading.rules import (
     DEFAULT_RULES,
@@ -19,7 +21,9 @@ from fluency_desktop.library.grading.rules import (
     save_rules,
 )
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import NewAttempt, add_attempts, delete_attempts, set_override
+from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.records import NewTake, add_takes, delete_takes, set_override
+from fluency_desktop.messages.grades import grade_note
 from tests.builders import TEXT
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
 
@@ -37,14 +41,14 @@ def group(library):
 
 def hand_in(library, group, score=None, analysis=None, **fields):
     """A take of the second sentence, with the teacher's score."""
-    take = NewAttempt(
+    take = NewTake(
         audio=sound(next(_seeds)),
         analysis=analysis or analysis_near(3, SECOND),
         student_id=group.students[0].id,
         assignment_id=group.week,
         **fields,
     )
-    [row] = add_attempts(library, [take])
+    [row] = add_takes(library, [take])
     set_override(library, row, score)
     return row
 
@@ -67,7 +71,7 @@ def test_retakes_and_sentences_follow_the_rules(library, group):
 )
 def test_a_missing_sentence_waits_for_a_decision_that_lapses_with_new_work(library, group, choice, score):
     held = grade(library, group)
-    assert (held.score, held.note) == (None, "Held: 1 of 2 sentences missing")
+    assert (held.score, grade_note(held)) == (None, "Held: 1 of 2 sentences missing")
     decide(library, group.week, [held], choice, 3.5)
     assert (grade(library, group).score, grade(library, group).is_held) == (score, False)
     hand_in(library, group, 5)
@@ -79,20 +83,32 @@ def test_refused_textless_flagged_and_disputed_takes_are_held(library, group):
     for fields, reason in [
         ({"analysis": refused}, "1 of 2 sentences could not be scored"),
         ({"analysis": replace(analysis_near(3), text=None)}, "scored without its text"),
-        ({"flag": "It was played back."}, "it was played back"),
+        ({"flag": Flag.PLAYED_BACK}, "demo reading played back"),
     ]:
         row = hand_in(library, group, **fields)
-        assert reason in grade(library, group).note
+        assert reason in grade_note(grade(library, group))
         assert grade(library, group).score is None
-        delete_attempts(library, [row])
+        delete_takes(library, [row])
     row = hand_in(library, group)
     labels.set_label(library, row, 1, 1)
     labels.set_label(library, row, labels.add_rater(library, "Second").id, 5)
-    assert grade(library, group).note == "Held: the raters disagree"
+    assert grade_note(grade(library, group)) == "Held: the raters disagree"
     set_override(library, row, 2)
     hand_in(library, group, analysis=refused)
     assert grade(library, group).score == 3
-    assert grade(library, group, retakes=Retakes.LATEST).note == "Held: the latest take could not be scored"
+    assert (
+        grade_note(grade(library, group, retakes=Retakes.LATEST))
+        == "Held: the latest take could not be scored"
+    )
+
+
+def test_a_decision_outlasts_any_rewording_of_its_reason(library, group, monkeypatch):
+    add_student(library, group.id, "Zoe")
+    partly, absent = grade_sheet(library, group.week).grades
+    decide(library, group.week, [partly, absent], Choice.OWN_SCORE, 4)
+    monkeypatch.setattr(gettext.NullTranslations, "gettext", lambda _, message: message.replace(" ", "  "))
+    assert grade_note(absent) == "Nothing  handed  in"
+    assert [found.text for found in grade_sheet(library, group.week).grades] == ["80", "80"]
 
 
 def test_exported_grades_stay_until_the_teacher_asks(library):

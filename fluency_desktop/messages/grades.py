@@ -1,0 +1,64 @@
+"""Holds and decisions, in words."""
+
+from fluency_desktop.library.grading.grades import Choice, Grade
+from fluency_desktop.library.grading.situation import Gap, GapKind, Situation
+from fluency_desktop.library.takes.concerns import Concern
+from fluency_desktop.translation import tr, tr_count, tr_later
+
+_DECISIONS = {
+    Choice.AS_READ: tr_later("Graded on what was scored"),
+    Choice.MISSING_AS_LOWEST: tr_later("Sentences without a score count as 1"),
+    Choice.OWN_SCORE: tr_later("The teacher’s own score"),
+    Choice.NO_GRADE: tr_later("No grade, by the teacher’s choice"),
+}
+_HOLDS = {
+    Concern.RATERS_DIFFER: tr_later("the raters disagree"),
+    Concern.NO_TEXT: tr_later("scored without its text"),
+    Concern.PLAYED_BACK: tr_later("this sounds like the demo reading played back"),
+    Concern.SHARED_RECORDING: tr_later("the same recording was handed in for another student"),
+    Concern.FLAGGED_AT_HOME: tr_later("the learner’s own app flagged a take"),
+}
+
+
+def grade_note(grade: Grade) -> str:
+    """Its hold or its decision; empty if it has neither."""
+    if grade.decision:
+        return tr(_DECISIONS[grade.decision.choice])
+    return (
+        tr("Held: {reasons}", reasons=_reasons(grade.situation))
+        if grade.is_held
+        else _reasons(grade.situation)
+    )
+
+
+def _reasons(situation: Situation) -> str:
+    concerns = (tr(words) for concern, words in _HOLDS.items() if concern in situation.concerns)
+    return "; ".join([*map(_gap, situation.gaps), *concerns])
+
+
+def _gap(gap: Gap) -> str:
+    match gap.kind:
+        case GapKind.NOTHING_HANDED_IN:
+            return tr("Nothing handed in")
+        case GapKind.MISSING if gap.out_of == 1:
+            return tr("the sentence is missing")
+        case GapKind.MISSING:
+            return tr_count(
+                gap.out_of,
+                "{some} of {count} sentence missing",
+                "{some} of {count} sentences missing",
+                some=gap.count,
+            )
+        case GapKind.UNSCORED if gap.out_of == 1:
+            return tr("the sentence could not be scored")
+        case GapKind.UNSCORED:
+            return tr_count(
+                gap.out_of,
+                "{some} of {count} sentence could not be scored",
+                "{some} of {count} sentences could not be scored",
+                some=gap.count,
+            )
+        case GapKind.STRAY_TAKES:
+            return tr("a take of no known sentence")
+        case GapKind.LATEST_UNSCORED:
+            return tr("the latest take could not be scored")

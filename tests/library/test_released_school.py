@@ -1,0 +1,168 @@
+"""A school's files as version 0.1.0 wrote them, with every kind of hold, decision and flag.
+
+The readings are synthetic. `shown.json` and `export.csv` are what that version made of the library.
+"""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from fluency_desktop.analysis import stored
+from fluency_desktop.analysis.measuring import measure
+from fluency_desktop.exchange.exporting.results import export_results
+from fluency_desktop.exchange.homework import homework
+from fluency_desktop.exchange.importing.delivery import Delivery
+from fluency_desktop.exchange.importing.plan import plan_import
+from fluency_desktop.exchange.importing.run import run_import
+from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.classes import find_class, list_classes
+from fluency_desktop.library.classes.sentences import sentences_of_assignment, sentences_of_set
+from fluency_desktop.library.classes.students import list_students
+from fluency_desktop.library.grading.grades import Choice, grade_sheet
+from fluency_desktop.library.grading.situation import GapKind
+from fluency_desktop.library.storage import schema
+from fluency_desktop.library.storage.errors import DamagedLibraryError
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.measuring import outdated_takes, update_library
+from fluency_desktop.library.takes.records import get_analysis, list_takes
+from fluency_desktop.library.upkeep import repair
+from fluency_desktop.messages.takes import flag_text
+from fluency_desktop.scoring.anchor_file import read_anchor_set
+from tests.classroom import csv_rows
+from tests.made_up_class import assert_sound
+from tests.released import FIRST_RELEASE, SCHOOL, as_left_on_disk, restored, unpack
+
+SHOWN = json.loads((FIRST_RELEASE / "shown.json").read_text("utf-8"))
+REWORDED = {"model reading": "demo reading", "the sentence missing": "the sentence is missing"}
+
+
+def reworded(cell):
+    for old, new in REWORDED.items() if isinstance(cell, str) else ():
+        cell = cell.replace(old, new)
+    return cell
+
+
+def sheets(library):
+    return [grade_sheet(library, week.id) for week in list_assignments(library, find_class(library, "7B").id)]
+
+
+def grades_shown(library):
+    return [
+        [
+            sheet.assignment.name, grade.student.name, grade.score, grade.text, grade.is_held,
+            grade.decision and grade.decision.choice, grade.exported and grade.exported.grade,
+        ]
+        for sheet in sheets(library)[:4]
+        for grade in sheet.grades
+    ]  # fmt: skip
+
+
+@pytest.fixture(params=[as_left_on_disk, restored])
+def school(request, home):
+    with request.param(home) as library:
+        yield library
+
+
+def test_every_take_label_and_own_score_is_as_it_was(school):
+    assert_sound(school)
+    shown = [
+        [
+            take.student_name, take.assignment_name, take.text, take.status,
+            get_analysis(school, take.id).message,
+            flag_text(take.flag) if take.flag else "", take.score and round(take.score, 2), take.label,
+            take.disputed, take.override, take.comment,
+        ]
+        for take in list_takes(school)
+    ]  # fmt: skip
+    assert shown == [[*map(reworded, row)] for row in SHOWN["takes"]]
+    assert [len(list_students(school, group.id)) for group in list_classes(school)] == [12, 1]
+    assert [profile.name for profile in list_students(school, None)] == ["Me"]
+    [sentence] = sentences_of_set(school, 1)
+    assert sentence.demo_analysis.words and school.audio.existing(sentence.demo_audio)
+    assert not outdated_takes(school)
+
+
+def test_every_decision_and_exported_grade_is_as_it_was(school):
+    assert grades_shown(school) == SHOWN["grades"]
+    decided = [grade for sheet in sheets(school) for grade in sheet.grades if grade.decision]
+    assert {grade.decision.choice for grade in decided} == set(Choice)
+    assert {gap.kind for grade in decided for gap in grade.situation.gaps} == set(GapKind)
+    assert {concern for grade in decided for concern in grade.situation.concerns} == {
+        "raters_differ", "no_text", "played_back", "shared_recording"
+    }  # fmt: skip
+
+
+def test_its_export_is_the_same(school, tmp_path):
+    export_results(school, sheets(school), tmp_path / "now.csv")
+    now, then = csv_rows(tmp_path / "now.csv"), csv_rows(FIRST_RELEASE / "export.csv")
+    assert list(now[0]) == list(then[0])
+    local_time = {"recorded": ""}
+    assert [row | local_time for row in now] == [
+        {column: reworded(cell) for column, cell in row.items()} | local_time for row in then
+    ]
+
+
+def test_no_sentence_is_left_in_the_database(school):
+    with school.reading() as connection:
+        rows = [
+            row for table in schema.tables(connection) for row in connection.execute(f"SELECT * FROM {table}")
+        ]
+    for words in ("handed in", "played back", "sentences missing", "try again", "Bundled", ", version"):
+        assert words not in repr(rows)
+
+
+def test_measuring_it_again_finds_the_same_and_moves_no_grade(home, monkeypatch):
+    with as_left_on_disk(home) as school:
+        before = list_takes(school)
+        monkeypatch.setattr(stored, "CODE_REVISION", stored.CODE_REVISION + 1)
+        assert update_library(school, measure) == len(before)
+        after = list_takes(school)
+        assert [(t.status, t.text, t.sentence_id, t.flag) for t in after] == [
+            (t.status, t.text, t.sentence_id, t.flag) for t in before
+        ]
+        assert [t.score or 0 for t in after] == pytest.approx([t.score or 0 for t in before], abs=0.05)
+        assert [row for row in grades_shown(school) if row[-1]] == [row for row in SHOWN["grades"] if row[-1]]
+        assert not outdated_takes(school)
+
+
+def test_its_anchor_set_homework_and_hand_in_open(home, tmp_path):
+    with Library(tmp_path / "learner") as learner:
+        strict = anchor_sets.add_anchor_set(
+            learner, read_anchor_set(FIRST_RELEASE / "strict.fluency-anchors")
+        )
+        assert not anchor_sets.get_version(learner, strict).approximate
+        assert [anchor.bucket for anchor in anchor_sets.list_anchors(learner, strict)] == [4, 3, 2, 1]
+        opened = homework.open_homework(learner, FIRST_RELEASE / "at-home.fluency-homework")
+        own, bundled = sentences_of_assignment(learner, opened.id)
+        assert (own.said_as, own.pauses_after, opened.anchor_set_id) == ({1: "sis ter"}, (2,), strict)
+        assert own.demo_analysis and bundled.demo_audio and not bundled.demo_analysis
+    with (
+        as_left_on_disk(home) as school,
+        closing(Delivery([FIRST_RELEASE / "ann-lee.fluency-handin"])) as delivery,
+    ):
+        assert [take.flag for take in delivery.hand_ins[0].takes] == [None, Flag.PLAYED_BACK]
+        report = run_import(school, plan_import(school, delivery, "", ""))
+        takes = list_takes(school, assignment_id=report.assignment.id)
+        assert [(take.student_name, take.status, take.flag) for take in takes] == [
+            ("Ann Lee", "scored", None),
+            ("Ann Lee", "scored", Flag.PLAYED_BACK),
+        ]
+
+
+def test_one_that_was_damaged_before_the_update_is_repaired_from_what_can_be_read(home):
+    unpack(home, SCHOOL)
+    with closing(schema.connect(home / schema.DATABASE)) as connection:
+        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'analyses'")
+        [(size,)] = connection.execute("PRAGMA page_size")
+    with (home / schema.DATABASE).open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    with pytest.raises(DamagedLibraryError):
+        Library(home)
+    assert repair.repair(home).lost_tables == ("analyses",)
+    with Library(home) as library:
+        assert_sound(library)
+        assert [take.label for take in list_takes(library)] == [row[7] for row in SHOWN["takes"]]
