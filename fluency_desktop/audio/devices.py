@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from fluency_desktop.errors import FluencyError
@@ -11,6 +11,10 @@ from fluency_desktop.translation import tr
 # PortAudio is not thread-safe: streams are opened and closed, and devices listed, under this lock.
 _LOCK = threading.RLock()
 _streams: set[Any] = set()
+_NOT_STARTED = (
+    "This computer’s sound system does not start, so nothing can be recorded or played. "
+    "Files can still be opened and scored."
+)
 
 
 class DeviceError(FluencyError):
@@ -31,6 +35,8 @@ def sound_system() -> Iterator[Any]:
                     "scored."
                 )
             ) from error
+        except Exception as error:  # a PortAudioError, whose class the failed import takes with it
+            raise DeviceError(_NOT_STARTED) from error
         yield sounddevice
 
 
@@ -38,8 +44,12 @@ def rescan() -> None:
     """PortAudio lists devices once, as it starts; starting it again would close any open stream."""
     with sound_system() as sound:
         if not _streams:
-            sound._terminate()
-            sound._initialize()
+            with suppress(sound.PortAudioError):  # it may not have started last time
+                sound._terminate()
+            try:
+                sound._initialize()
+            except sound.PortAudioError as error:
+                raise DeviceError(_NOT_STARTED) from error
 
 
 def microphones() -> dict[str, int]:
