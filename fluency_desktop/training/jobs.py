@@ -1,5 +1,6 @@
 """Runs training's long steps on every core, and keeps their results so that a run can resume."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -22,7 +23,8 @@ def checkpoint(path: Path, make: Callable[[], Result]) -> Result:
 
 
 def in_parallel(title: str, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-    results = joblib.Parallel(-1, return_as="generator", max_nbytes=None)(
+    # The folder is never used, but joblib fails on its own choice if the user's name has an accent.
+    results = joblib.Parallel(-1, return_as="generator", max_nbytes=None, temp_folder=os.sep)(
         joblib.delayed(work)(*job) for job in jobs
     )
     return list(tqdm(results, title, len(jobs), mininterval=2))

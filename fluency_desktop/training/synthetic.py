@@ -17,7 +17,7 @@ from fluency_desktop.analysis.acoustic.frames import (
     true_runs,
     voice_power,
 )
-from fluency_desktop.analysis.text.phones import SILENCE, ipa_symbols
+from fluency_desktop.analysis.text.phones import SILENCE, espeak_data, ipa_symbols
 from fluency_desktop.audio.samples import Samples, resample
 from fluency_desktop.training.hub import voice_path
 
@@ -64,7 +64,9 @@ class Spoken:
 class Voice:
     def __init__(self, name: str, seed: int) -> None:
         onnxruntime.set_seed(seed)
-        self._piper = PiperVoice.load(voice_path(name), include_alignments=True)
+        self._piper = PiperVoice.load(
+            voice_path(name), espeak_data_dir=espeak_data(), include_alignments=True
+        )
 
     def to_ipa(self, text: str) -> str:
         """Connected speech, with its weak forms."""

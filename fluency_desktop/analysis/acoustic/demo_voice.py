@@ -9,7 +9,7 @@ import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from fluency_desktop.analysis.acoustic.networks import open_network
-from fluency_desktop.analysis.text.phones import ESPEAK_LOCK
+from fluency_desktop.analysis.text.phones import ESPEAK_LOCK, espeak_data
 from fluency_desktop.analysis.text.prompt import Break, Prompt
 from fluency_desktop.audio.samples import Samples, resample, to_index
 from fluency_desktop.audio.voices import VoiceError
@@ -73,4 +73,4 @@ def load(voice: Path) -> PiperVoice:
         raise VoiceError(
             tr("The voice “{name}” is damaged. Download or copy it again in Settings.", name=voice.name)
         ) from error
-    return PiperVoice(session, settings)
+    return PiperVoice(session, settings, espeak_data_dir=espeak_data())

@@ -1,12 +1,15 @@
 """The sounds that the recogniser tells apart, and how written words become them."""
 
+import ctypes
 import re
+import sys
 import threading
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from piper import espeakbridge
-from piper.phonemize_espeak import EspeakPhonemizer
+from piper.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
 
 Phones = tuple[int, ...]
 
@@ -77,6 +80,15 @@ def pronounce(phrases: Iterable[str]) -> dict[str, list[Phones]]:
     }
 
 
+def espeak_data() -> Path:
+    """On Windows, by its short name: eSpeak NG cannot open a path with accents, and ends the process."""
+    if sys.platform == "win32":
+        short = ctypes.create_unicode_buffer(str(ESPEAK_DATA_DIR), 32_768)
+        ctypes.windll.kernel32.GetShortPathNameW(short, short, len(short))
+        return Path(short.value)
+    return ESPEAK_DATA_DIR
+
+
 @cache
 def _start_espeak() -> None:
-    EspeakPhonemizer()
+    EspeakPhonemizer(espeak_data())
