@@ -12,23 +12,25 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
+ROOT = Path(__file__).parents[1]
 FLUENCY = Path(sys.executable).with_name("fluency")
 _QUIET_TICKS = 12  # longer than a page waits before it refreshes
 
 
 @contextmanager
-def running(script, *arguments, under=()):
+def running(script, *arguments, under=(), folder=ROOT):
     """The process, whose standard output has what the script prints. `under` is a command that runs it."""
     command = [*under, sys.executable, "-m", __spec__.name, f"tests.{script}", *map(str, arguments)]
-    with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True) as app:
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as app:
         try:
             yield app
         finally:
             app.kill()
 
 
-def output_of(script, *arguments, under=()):
-    with running(script, *arguments, under=under) as app:
+def output_of(script, *arguments, **options):
+    with running(script, *arguments, **options) as app:
         output = app.stdout.read()
         assert app.wait() == 0
     return output

@@ -146,9 +146,7 @@ app.main()
 def test_the_first_window_is_wholly_on_the_screen(tmp_path, monkeypatch, width, height):
     """1366×768 less a taskbar, the same at 125%, and a netbook."""
     screen = {"name": "Laptop", "width": width, "height": height, "logicalDpi": 96, "logicalBaseDpi": 96}
-    (settings := tmp_path / "screen.json").write_text(json.dumps({"screens": [screen]}))
-    # Without the drive's letter, whose colon would end the option.
-    monkeypatch.setenv(
-        "QT_QPA_PLATFORM", f"offscreen:configfile={settings.as_posix().removeprefix(settings.drive)}"
-    )
-    assert output_of("app_scripts:measure_window") == "True\n"
+    (tmp_path / "screen.json").write_text(json.dumps({"screens": [screen]}))
+    # A relative path, since the colon after a drive's letter would end the option.
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen:configfile=screen.json")
+    assert output_of("app_scripts:measure_window", folder=tmp_path) == "True\n"
