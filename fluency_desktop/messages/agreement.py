@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fluency_desktop.scoring.agreement import Agreement
+from fluency_desktop.translation import number, tr, tr_in
 
 
 class Metric(NamedTuple):
@@ -13,17 +14,26 @@ class Metric(NamedTuple):
     text: Callable[[Agreement], str]
 
 
-METRICS = (
-    Metric(
-        "Correlation",
-        "Pearson’s r: 1 means the same order",
-        lambda found: "–" if math.isnan(found.correlation) else f"{found.correlation:.2f}",
-    ),
-    Metric(
-        "Average gap",
-        "Mean absolute error: lower is better",
-        lambda found: f"{found.mean_absolute_error:.2f}",
-    ),
-    Metric("Close", "Fine: less than 0.5 apart", lambda found: f"{found.fine:.0%}"),
-    Metric("Far apart", "Coarse: 1.5 or more apart", lambda found: f"{found.coarse:.0%}"),
-)
+def metrics() -> tuple[Metric, ...]:
+    return (
+        Metric(
+            tr("Correlation"),
+            tr("Pearson’s r: 1 means the same order"),
+            lambda found: "–" if math.isnan(found.correlation) else number(found.correlation, ".2f"),
+        ),
+        Metric(
+            tr("Average gap"),
+            tr("Mean absolute error: lower is better"),
+            lambda found: number(found.mean_absolute_error, ".2f"),
+        ),
+        Metric(
+            tr_in("two scores that are near each other", "Close"),
+            tr("Fine: less than {gap} apart", gap=0.5),
+            lambda found: number(found.fine, ".0%"),
+        ),
+        Metric(
+            tr("Far apart"),
+            tr("Coarse: {gap} or more apart", gap=1.5),
+            lambda found: number(found.coarse, ".0%"),
+        ),
+    )

@@ -24,9 +24,9 @@ class Context(QObject):
     preferences_changed = Signal()
     voices_changed = Signal()
     lock_changed = Signal()
-    noticed = Signal(str, object)
-    troubled = Signal(str)
-    page_wanted = Signal(str, object)
+    notified = Signal(str, object)
+    error_reported = Signal(str)
+    page_requested = Signal(str, object)
 
     def __init__(self, library: Library) -> None:
         super().__init__()
@@ -47,14 +47,14 @@ class Context(QObject):
 
     def notify(self, text: str, action: Action | None = None) -> None:
         """A passing note that something worked, perhaps with a button such as Undo."""
-        self.noticed.emit(text, action)
+        self.notified.emit(text, action)
 
     def report(self, error: BaseException) -> None:
         """Shows an error above the page until it is closed."""
-        self.troubled.emit(explain(error))
+        self.error_reported.emit(explain(error))
 
     def go(self, page: str, what: object = None) -> None:
-        self.page_wanted.emit(page, what)
+        self.page_requested.emit(page, what)
 
     def prefer(self, **choices: Any) -> None:
         if (chosen := replace(self.preferences, **choices)) != self.preferences:

@@ -45,11 +45,11 @@ class MainWindow(QMainWindow):
         self.toast = Toast(self._stack)
 
         self.sidebar.chosen.connect(self.show_page)
-        context.page_wanted.connect(self.show_page)
-        context.noticed.connect(self.toast.say)
+        context.page_requested.connect(self.show_page)
+        context.notified.connect(self.toast.say)
         # After another change, its Undo would take back something other than what the note names.
         context.changed.connect(lambda _: self.toast.withdraw(context.undo, context.redo))
-        context.troubled.connect(self._show_trouble)
+        context.error_reported.connect(self._show_error)
         context.tasks.bulk_started.connect(self._show_activity)
         context.preferences_changed.connect(self._apply_appearance)
         context.lock_changed.connect(self._apply_lock)
@@ -105,14 +105,12 @@ class MainWindow(QMainWindow):
             if key == HOME_PAGE and owner not in (None, HOME_PAGE):
                 continue
             if not self._is_allowed(key):
-                self._show_trouble(
-                    "Only a teacher can open this file here. Choose Teacher… and enter the PIN."
-                )
+                self._show_error("Only a teacher can open this file here. Choose Teacher… and enter the PIN.")
                 return
             self.show_page(key)
             if self.page(key).take_files(list(paths)):
                 return
-        self._show_trouble(f"“{paths[0].name}” is not a kind of file that can be opened here.")
+        self._show_error(f"“{paths[0].name}” is not a kind of file that can be opened here.")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -167,7 +165,7 @@ class MainWindow(QMainWindow):
     def _apply_appearance(self) -> None:
         apply_theme(self.context.preferences.appearance)
 
-    def _show_trouble(self, text: str) -> None:
+    def _show_error(self, text: str) -> None:
         self.banner.say(text, Tone.ERROR)
         announce(self.banner, text)
 

@@ -6,12 +6,10 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Item, Label, column, row
 
-RECORDINGS = (
-    "Recordings (*.wav *.flac *.mp3 *.m4a *.aac *.ogg *.opus *.webm *.amr *.3gp *.wma *.mp4 *.mov *.qta);;"
-    "All files (*)"
-)
+_RECORDINGS = "*.wav *.flac *.mp3 *.m4a *.aac *.ogg *.opus *.webm *.amr *.3gp *.wma *.mp4 *.mov *.qta"
 
 
 class Dialog(QDialog):
@@ -22,16 +20,18 @@ class Dialog(QDialog):
         parent: QWidget | None,
         title: str,
         *items: Item,
-        accept: str = "OK",
-        cancel: str | None = "Cancel",
+        accept: str = "",
+        cancel: str | None = "",
         danger: bool = False,
         width: int = 440,
     ) -> None:
+        """The buttons say OK and Cancel unless they are named. `cancel=None` leaves that one out."""
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.accept_button = Button(accept, self.accept, role="danger" if danger else "primary")
+        self.accept_button = Button(accept or tr("OK"), self.accept, role="danger" if danger else "primary")
         self.accept_button.setDefault(not danger)
-        self.buttons = row(STRETCH, *([Button(cancel, self.reject)] if cancel else []), self.accept_button)
+        cancelling = [] if cancel is None else [Button(cancel or tr("Cancel"), self.reject)]
+        self.buttons = row(STRETCH, *cancelling, self.accept_button)
         self.body = column(Label(title, "heading", wrap=True), *items, 4, self.buttons, margin=22)
         self.setLayout(self.body)
         self.setMinimumWidth(width)
@@ -61,7 +61,7 @@ def ask_text(
     prompt: str,
     text: str = "",
     *,
-    action: str = "OK",
+    action: str = "",
     secret: bool = False,
 ) -> str | None:
     """None when the user cancels. An empty answer cannot be given."""
@@ -76,6 +76,10 @@ def ask_text(
     field.selectAll()
     field.setFocus()
     return field.text().strip() if dialog.ask() else None
+
+
+def recording_kinds() -> str:
+    return f"{tr('Recordings')} ({_RECORDINGS});;{tr('All files')} (*)"
 
 
 def open_file(parent: QWidget | None, title: str, kinds: str = "") -> Path | None:

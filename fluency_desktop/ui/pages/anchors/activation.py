@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from fluency_desktop.library.anchors.activation import ENOUGH_TO_JUDGE, MOVED, Comparison, Preview, preview
 from fluency_desktop.library.classes.classes import SchoolClass
-from fluency_desktop.messages.agreement import METRICS
+from fluency_desktop.messages.agreement import metrics
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
@@ -109,7 +109,7 @@ class ActivationDialog(Dialog):
         self._metrics.setColumnStretch(0, 1)
         for number, heading in enumerate(("Now", "New"), 1):
             self._metrics.addWidget(Label(heading, "caption"), 0, number)
-        for number, metric in enumerate(METRICS, 1):
+        for number, metric in enumerate(metrics(), 1):
             name = Label(metric.name)
             name.setToolTip(metric.meaning)
             self._metrics.addWidget(name, number, 0)

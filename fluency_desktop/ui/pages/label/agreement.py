@@ -4,7 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
 from fluency_desktop.library.takes.labelling import Judge, Pairing
-from fluency_desktop.messages.agreement import METRICS, Metric
+from fluency_desktop.messages.agreement import Metric, metrics
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import Banner, Card, EmptyState, Label, Stat, boxed, column, row
 from fluency_desktop.ui.widgets.charts import AgreementPlot
@@ -37,15 +37,15 @@ class AgreementTab(QStackedWidget):
             [
                 Column("Between", _title),
                 Column("Takes", lambda pairing: f"{pairing.agreement.count:,}", 70),
-                *map(_column, METRICS[:2]),
+                *map(_column, metrics()[:2]),
             ],
             sortable=False,
         )
-        self.plot, self.stats = AgreementPlot(), [Stat(metric.name) for metric in METRICS]
+        self.plot, self.stats = AgreementPlot(), [Stat(metric.name) for metric in metrics()]
         self.disputes = Banner(closable=False)
         figures = QGridLayout()
         figures.setSpacing(12)
-        for number, (stat, metric) in enumerate(zip(self.stats, METRICS, strict=True)):
+        for number, (stat, metric) in enumerate(zip(self.stats, metrics(), strict=True)):
             words = column(stat, Label(metric.meaning, "caption", wrap=True), gap=0)
             stat.caption.setProperty("role", "strong")
             figures.addWidget(Card(words, margin=14), number // 2, number % 2)
@@ -86,6 +86,6 @@ class AgreementTab(QStackedWidget):
             self.disputes.say(f"A third rater is needed for {counted(disputed, 'take')}.", Tone.WARNING)
 
     def _show_pairing(self, pairing: Pairing) -> None:
-        for stat, metric in zip(self.stats, METRICS, strict=True):
+        for stat, metric in zip(self.stats, metrics(), strict=True):
             stat.set(metric.text(pairing.agreement))
         self.plot.show_points(pairing.points, _name(pairing.first), _name(pairing.second))

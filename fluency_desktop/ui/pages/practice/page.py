@@ -283,7 +283,7 @@ class PracticePage(Page):
             focus.click()
 
     def _choose_file(self) -> None:
-        if path := dialogs.open_file(self, "Open a recording of this text", dialogs.RECORDINGS):
+        if path := dialogs.open_file(self, "Open a recording of this text", dialogs.recording_kinds()):
             self.take_files([path])
 
     def _follow_preferences(self) -> None:

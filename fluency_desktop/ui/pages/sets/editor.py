@@ -178,7 +178,7 @@ class SentenceEditor(Card):
             context.tasks.run(partial(demo_sound, context, self._sentence), play, owner=self, key="listen")
 
     def _open_demo(self) -> None:
-        if path := dialogs.open_file(self, "Choose your reading of this sentence", dialogs.RECORDINGS):
+        if path := dialogs.open_file(self, "Choose your reading of this sentence", dialogs.recording_kinds()):
             self._keep_demo(partial(decode, path))
 
     def _keep_demo(self, sound: Callable[[], Samples]) -> None:
