@@ -17,6 +17,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from fluency_desktop import __version__
+from fluency_desktop.translation import tr
 
 LOG_NAME = "problems.log"
 LOG_BYTES = 250_000
@@ -46,7 +47,12 @@ def outline(error: BaseException) -> str:
 
 
 def about() -> str:
-    return f"Fluency Desktop {__version__} on {platform.platform()}, Python {platform.python_version()}"
+    return tr(
+        "Fluency Desktop {version} on {system}, Python {python}",
+        version=__version__,
+        system=platform.platform(),
+        python=platform.python_version(),
+    )
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from fluency_desktop import doctor, problems
 from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.cli.main import app
-from fluency_desktop.doctor import Check, State
+from fluency_desktop.doctor import Check, State, Subject
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import DamagedLibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import NewTake, add_takes
 
-LIBRARY_ONLY = [check for check in doctor.CHECKS if check.title == "Library"]
+LIBRARY_ONLY = [check for check in doctor.CHECKS if check.subject is Subject.LIBRARY]
 
 
 def run_doctor():
@@ -24,7 +24,7 @@ def run_doctor():
     return result.exit_code, result.stdout
 
 
-def add_recording(home):
+def add_take(home):
     with Library(home) as library:
         take = NewTake(audio=b"sound", analysis=Analysis(Status.NO_SPEECH, model_version()))
         add_takes(library, [take], "Add")
@@ -40,8 +40,8 @@ def test_a_sound_install_passes_and_scores_an_example():
 
 
 def test_a_check_that_crashes_or_breaks_does_not_stop_the_rest(home, monkeypatch):
-    crash = Check("Crash", sys.exit, is_in_worker=True)
-    mistake = Check("Mistake", len, is_in_worker=False)
+    crash = Check(Subject.MODELS, sys.exit, is_in_worker=True)
+    mistake = Check(Subject.SOUND, len, is_in_worker=False)
     monkeypatch.setattr(doctor, "CHECKS", [crash, mistake, *LIBRARY_ONLY])
     status, output = run_doctor()
     assert [line.split()[0] for line in output.splitlines()[1:4]] == ["failed", "failed", "ok"]
@@ -66,16 +66,16 @@ def test_a_missing_sound_library_is_named(home, monkeypatch):
     assert state is State.WARNING and "libportaudio2" in text
 
 
-def test_recordings_deleted_by_hand_are_counted(home):
-    recording = add_recording(home)
-    assert doctor.check_library(home)[1].startswith("1 recording in")
-    recording.unlink()
+def test_sound_files_deleted_by_hand_are_counted(home):
+    sound = add_take(home)
+    assert doctor.check_library(home)[1].startswith("1 sound file in")
+    sound.unlink()
     state, text = doctor.check_library(home)
     assert state is State.WARNING and "Missing from its audio folder: 1." in text
 
 
 def test_hidden_damage_fails_and_the_next_start_offers_a_repair(home, monkeypatch):
-    add_recording(home)
+    add_take(home)
     with closing(sqlite3.connect(home / schema.DATABASE)) as connection:
         sql = "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'labels'"
         page, size = connection.execute(sql).fetchone()

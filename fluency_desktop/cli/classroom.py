@@ -7,30 +7,33 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.wording import counted
+from fluency_desktop.translation import listing, tr, tr_count, tr_later
 
 if TYPE_CHECKING:
     from fluency_desktop.exchange.importing.plan import Plan
     from fluency_desktop.exchange.importing.run import Report
+    from fluency_desktop.exchange.importing.sources import Skipped
 
-ClassName = Annotated[str, typer.Option("--class", metavar="NAME", help="The class.")]
+ClassName = Annotated[str, typer.Option("--class", metavar="NAME", help=tr_later("The class."))]
 
 
 def import_recordings(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="Recordings, folders, zips or hand-in files.")
+        list[Path],
+        typer.Argument(metavar="SOURCE...", help=tr_later("Recordings, folders, zips or hand-in files.")),
     ],
     class_name: ClassName,
-    assignment: Annotated[str, typer.Option(metavar="NAME", help="The assignment; a new one is made.")],
+    assignment: Annotated[
+        str, typer.Option(metavar="NAME", help=tr_later("The assignment; a new one is made."))
+    ],
     text: Annotated[
         list[str] | None,
-        typer.Option(help="What was read. Repeat it for an assignment of several sentences."),
+        typer.Option(help=tr_later("What was read. Repeat it for an assignment of several sentences.")),
     ] = None,
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The class list, as CSV or xlsx.")
+        Path | None, typer.Option(metavar="FILE", help=tr_later("The class list, as CSV or xlsx."))
     ] = None,
 ) -> None:
-    """Import a class's recordings into the library, and score them."""
     from tqdm import tqdm
 
     from fluency_desktop.exchange.formats.rosters import read_roster
@@ -45,19 +48,22 @@ def import_recordings(
 
     names = clean_name(class_name), clean_name(assignment)
     texts = [checked_sentence(each) for each in text or [] if each.strip()]
-    entries = read_roster(roster) if roster else []
+    students = read_roster(roster) if roster else []
     with closing(Delivery(sources)) as delivery:
         if not delivery.recordings and not delivery.hand_ins:
-            reasons = [f"Skipped {path}: {reason}" for path, reason in delivery.skipped]
-            raise FluencyError("\n".join([*reasons, "No recordings were found, so nothing was imported."]))
-        with Library() as library, tqdm(desc="Scoring", unit="take", disable=None, leave=False) as bar:
+            nothing = tr("No recordings were found, so nothing was imported.")
+            raise FluencyError("\n".join([*_skipped_lines(delivery.skipped), nothing]))
+        with (
+            Library() as library,
+            tqdm(desc=tr("Scoring"), unit=tr("take"), disable=None, leave=False) as bar,
+        ):
 
             def progress(done: int, total: int) -> None:
                 bar.total = total
                 bar.update(done - bar.n)
 
-            if entries:
-                enrol(library, names[0], entries)
+            if students:
+                enrol(library, names[0], students)
             plan = plan_import(library, delivery, *names)
             report = run_import(library, plan, texts, progress)
             back_up_automatically(library)
@@ -67,12 +73,17 @@ def import_recordings(
 
 
 def export_results(
-    output: Annotated[Path, typer.Argument(metavar="OUT.csv", help="A CSV file, or an .xlsx workbook.")],
+    output: Annotated[
+        Path, typer.Argument(metavar="OUT.csv", help=tr_later("A CSV file, or an .xlsx workbook."))
+    ],
     class_name: ClassName,
-    assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Only this assignment.")] = None,
-    grades: Annotated[bool, typer.Option("--grades", help="A row a student, not a row a take.")] = False,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help=tr_later("Only this assignment."))
+    ] = None,
+    grades: Annotated[
+        bool, typer.Option("--grades", help=tr_later("A row a student, not a row a take."))
+    ] = False,
 ) -> None:
-    """Write a class's scores and grades, a row a take."""
     from fluency_desktop.exchange.exporting import results
     from fluency_desktop.library.classes.assignments import list_assignments
     from fluency_desktop.library.classes.classes import find_class, list_classes
@@ -82,36 +93,59 @@ def export_results(
 
     with Library() as library:
         if not (school_class := find_class(library, class_name)):
-            raise _unknown("class", class_name, [found.name for found in list_classes(library)])
+            problem = tr("There is no class called “{name}”.", name=class_name)
+            raise _with_choices(problem, [found.name for found in list_classes(library)])
         listed = list_assignments(library, school_class.id)
         chosen = [found for found in listed if assignment is None or same_name(found.name, assignment)]
         if assignment is not None and not chosen:
-            raise _unknown("assignment", assignment, [found.name for found in listed])
+            problem = tr("There is no assignment called “{name}”.", name=assignment)
+            raise _with_choices(problem, [found.name for found in listed])
         sheets = [grade_sheet(library, found.id) for found in chosen]
         count = results.export_results(library, sheets, output, by_student=grades)
-    typer.echo(f"Saved the results of {counted(count, 'take')} in {output}.")
+    typer.echo(
+        tr_count(
+            count,
+            "Saved the results of {count} take in {path}.",
+            "Saved the results of {count} takes in {path}.",
+            path=output,
+        )
+    )
     if held := sum(grade.is_held for sheet in sheets for grade in sheet.grades):
-        typer.echo(f"{counted(held, 'grade')} left blank, held for your decision on the Grades page.")
+        typer.echo(
+            tr_count(
+                held,
+                "{count} grade left blank, held for your decision on the Grades page.",
+                "{count} grades left blank, held for your decision on the Grades page.",
+            )
+        )
     if any(sheet.moved for sheet in sheets):
-        typer.echo("Scores that were exported before are unchanged. Update them on the Grades page.")
+        typer.echo(tr("Scores that were exported before are unchanged. Update them on the Grades page."))
 
 
 def _describe(plan: "Plan", report: "Report") -> None:
-    lines = [f"Skipped {path}: {reason}" for path, reason in report.skipped]
-    lines += [f"No score for {path}: {reason}" for path, reason in report.unscored]
+    lines = _skipped_lines(report.skipped)
+    lines += [tr("No score for {path}: {reason}", path=path, reason=why) for path, why in report.unscored]
     for sender in plan.questions():
         names = {student.id: student.name for student in sender.destination.students}
-        likely = " or ".join(names[student] for student in sender.suggestions)
-        doubt = f"uncertain, perhaps {likely}" if likely else "no student of the class is named"
-        lines += [f"Not matched: {take.file.path} ({doubt})" for take in sender.takes]
-    lines += [f"Missing: {student.name}" for student in plan.missing()]
+        likely = listing((names[student] for student in sender.suggestions), "or")
+        lines += [
+            tr("Not matched: {path} (uncertain, perhaps {names})", path=take.file.path, names=likely)
+            if likely
+            else tr("Not matched: {path} (no student of the class is named)", path=take.file.path)
+            for take in sender.takes
+        ]
+    lines += [tr("Missing: {student}", student=student.name) for student in plan.missing()]
     lines.append(report.summary())
     if plan.questions():
-        lines.append("Takes that were not matched have no student. Choose one on the Review page.")
+        lines.append(tr("Takes that were not matched have no student. Choose one on the Review page."))
     for line in lines:
         typer.echo("".join(c if c.isprintable() else " " for c in line))
 
 
-def _unknown(what: str, name: str, known: list[str]) -> FluencyError:
-    others = f"There is: {', '.join(known)}." if known else "Import some recordings first."
-    return FluencyError(f"There is no {what} called “{name}”. {others}")
+def _skipped_lines(skipped: "list[Skipped]") -> list[str]:
+    return [tr("Skipped {path}: {reason}", path=path, reason=reason) for path, reason in skipped]
+
+
+def _with_choices(problem: str, known: list[str]) -> FluencyError:
+    choices = tr_count(len(known), "There is: {names}.", "There are: {names}.", names=listing(known))
+    return FluencyError(" ".join([problem, choices if known else tr("Import some recordings first.")]))

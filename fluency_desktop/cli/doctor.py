@@ -6,7 +6,6 @@ from fluency_desktop.paths import library_home
 
 
 def doctor() -> None:
-    """Check the models, codecs, sound devices and library, and score an example."""
     from fluency_desktop import problems
     from fluency_desktop.doctor import State, as_line, conclusion, examine
 

@@ -14,10 +14,12 @@ from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.analyse import analyse_file
 from fluency_desktop.analysis.records import Analysis, Measures, Status
 from fluency_desktop.analysis.text.prompt import TextError, prompt_for
-from fluency_desktop.exchange.formats.manifest import Entry
+from fluency_desktop.exchange.formats.manifest import ListedRecording
+from fluency_desktop.messages.scale import score_name
 from fluency_desktop.processes import keep_to_one_thread
 from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
 from fluency_desktop.scoring.scorer import Scorer
+from fluency_desktop.translation import tr, tr_count
 
 # Most of the work holds the interpreter's lock, so only processes add speed. Each takes as long to start as
 # this many files take to score, and needs its own copy of the networks.
@@ -34,7 +36,7 @@ class _UnusableText(Analysis, frozen=True):
         return self.advice
 
 
-def analysed(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Analysis]]:
+def analysed(entries: Sequence[ListedRecording]) -> Iterator[tuple[ListedRecording, Analysis]]:
     """In order, with progress on standard error."""
     processes = min(_MOST_PROCESSES, os.cpu_count() or 1, len(entries) // _FILES_A_PROCESS)
     pool: Executor = ThreadPoolExecutor(1)
@@ -42,12 +44,12 @@ def analysed(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Analysis]]:
         pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), keep_to_one_thread)
     try:
         results = zip(entries, pool.map(_analyse_entry, entries, chunksize=4), strict=True)
-        yield from tqdm(results, total=len(entries), unit="file", delay=2, mininterval=1, leave=False)
+        yield from tqdm(results, total=len(entries), unit=tr("file"), delay=2, mininterval=1, leave=False)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _analyse_entry(entry: Entry) -> Analysis:
+def _analyse_entry(entry: ListedRecording) -> Analysis:
     try:
         return analyse_file(entry.path, prompt_for(entry.text))
     except TextError as error:
@@ -91,15 +93,22 @@ def as_json_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
 
 def as_text_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
     if not analysis.vector or not analysis.measures:
-        return f"{name}: no score. {analysis.message}"
+        return tr("{name}: no score. {reason}", name=name, reason=analysis.message)
     score, measures = scorer.score(analysis.vector), analysis.measures
     notes = [
-        f"likely {score.low:.1f} to {score.high:.1f}",
-        f"{measures.speech_rate:.1f} syllables a second",
-        f"{len(analysis.pauses)} pause" + "s" * (len(analysis.pauses) != 1),
-        "free speech, scored without a text"
+        tr("likely {low:.1f} to {high:.1f}", low=score.low, high=score.high),
+        tr("{rate:.1f} syllables a second", rate=measures.speech_rate),
+        tr_count(len(analysis.pauses), "{count} pause", "{count} pauses"),
+        tr("free speech, scored without a text")
         if measures.completeness is None
-        else f"{measures.completeness:.0%} read",
-        *["listen before you rely on it"] * analysis.doubtful,
+        else tr("{share:.0%} read", share=measures.completeness),
+        *[tr("listen before you rely on it")] * analysis.doubtful,
     ]
-    return f"{name}: {score.value:.2f} {BUCKET_NAMES[nearest_bucket(score.value)]} ({'; '.join(notes)})"
+    rating = score_name(score.value)
+    return tr(
+        "{name}: {score:.2f} {rating} ({notes})",
+        name=name,
+        score=score.value,
+        rating=rating,
+        notes="; ".join(notes),
+    )

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from fluency_desktop.analysis.records import Status
-from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.exchange.importing.plan import plan_import
@@ -82,7 +82,7 @@ def test_a_cancelled_import_keeps_its_takes_and_can_be_finished(library, bring):
 
 
 def test_an_answer_settles_the_earlier_take_and_is_remembered(library, bring):
-    enrol(library, "7B", [Entry("Robert Ek")])
+    enrol(library, "7B", [ListedStudent("Robert Ek")])
     [robert] = list_students(library, find_class(library, "7B").id)
     bring({"Bobby/a.wav": reading()})
     assert owners(library) == [None]
@@ -99,7 +99,7 @@ def test_moodle_ids_do_not_carry_over_to_another_assignment(library, bring):
 
 def test_a_class_list_gives_canvas_students_their_real_names(library, bring):
     bring({"leeann_41_977_a.wav": b"a"})
-    assert enrol(library, "7B", [Entry("Ann Lee", "007")]) == (0, 1)
+    assert enrol(library, "7B", [ListedStudent("Ann Lee", "007")]) == (0, 1)
     assert owners(library) == ["Ann Lee"]
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.downloads import clues_in
 from fluency_desktop.exchange.importing.enrolment import enrol
@@ -16,15 +16,15 @@ from fluency_desktop.library.classes.students import list_students
 from tests.classroom import download, moodle
 
 ROSTER = [
-    Entry("José García", "20260007"),
-    Entry("Ann Lee", email="ann@example.org"),
-    Entry("Anne Lee"),
-    Entry("Mary Jane O’Neil-Smith"),
-    Entry("Li Wei", "501", canvas_id="91"),
-    Entry("Li Wei", "502"),
-    Entry("张伟"),
-    Entry("=1+1"),
-    Entry("<b>x"),
+    ListedStudent("José García", "20260007"),
+    ListedStudent("Ann Lee", email="ann@example.org"),
+    ListedStudent("Anne Lee"),
+    ListedStudent("Mary Jane O’Neil-Smith"),
+    ListedStudent("Li Wei", "501", canvas_id="91"),
+    ListedStudent("Li Wei", "502"),
+    ListedStudent("张伟"),
+    ListedStudent("=1+1"),
+    ListedStudent("<b>x"),
 ]
 
 
@@ -118,7 +118,7 @@ def test_without_a_class_list_clear_names_become_students(plan_for):
 
 def test_a_class_list_again_adds_only_newcomers(library):
     assert enrol(library, "7B", ROSTER) == (9, 0)
-    assert enrol(library, "7b", [*ROSTER[::-1], Entry("Li Wei", "503")]) == (1, 9)
+    assert enrol(library, "7b", [*ROSTER[::-1], ListedStudent("Li Wei", "503")]) == (1, 9)
     students = list_students(library, find_class(library, "7B").id)
     assert [student.number for student in students if student.name == "Li Wei"] == ["501", "502", "503"]
 

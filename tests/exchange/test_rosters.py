@@ -6,10 +6,14 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluency_desktop.exchange.formats.rosters import Entry, parse_roster, read_roster
+from fluency_desktop.exchange.formats.rosters import ListedStudent, parse_roster, read_roster
 from fluency_desktop.exchange.formats.tables import TableError
 
-CLASS = [Entry("José García", "007"), Entry("Zoë O’Neil", "012"), Entry("Ann Lee", "100")]
+CLASS = [
+    ListedStudent("José García", "007"),
+    ListedStudent("Zoë O’Neil", "012"),
+    ListedStudent("Ann Lee", "100"),
+]
 NAMES = [entry.name for entry in CLASS]
 
 
@@ -64,9 +68,11 @@ def test_gbk(tmp_path):
 
 def test_gradebooks_are_rosters():
     canvas = 'Student,ID,SIS User ID,Section,Week 1 (9)\n  Points Possible,,,,10\n"Lee, Ann",41,007,7B,\n'
-    assert parse_roster(canvas + '"Student, Test",9,,7B,') == [Entry("Ann Lee", "007", canvas_id="41")]
+    assert parse_roster(canvas + '"Student, Test",9,,7B,') == [
+        ListedStudent("Ann Lee", "007", canvas_id="41")
+    ]
     moodle = "ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in12,Ann Lee,ann@example.org"
-    assert parse_roster(moodle) == [Entry("Ann Lee", email="ann@example.org")]
+    assert parse_roster(moodle) == [ListedStudent("Ann Lee", email="ann@example.org")]
 
 
 def test_two_students_of_one_name_stay_two_and_odd_names_stay_text():

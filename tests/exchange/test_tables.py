@@ -67,7 +67,7 @@ def test_a_bad_table_names_its_fault(data, cause):
 
 def test_limits(tmp_path, monkeypatch):
     with pytest.raises(TableError, match="100,000 rows"):
-        parse_table("a\n" * 100_001, COLUMNS)
+        parse_table("a\n" * 100_001, COLUMNS, "list")
     monkeypatch.setattr(tables, "MAX_MEGABYTES", 1)
     (tmp_path / "big.csv").write_bytes(b"a" * (2**20 + 1))
     with pytest.raises(TableError, match="larger than 1 MB"):

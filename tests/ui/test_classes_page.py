@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.library.takes.records import list_takes
 from tests.classroom import TEXTS, download, moodle, reading
@@ -59,7 +59,7 @@ def test_from_a_pasted_list_and_a_zip_to_scored_takes(
 
 
 def test_editing_the_text_scores_again(window, context, open_page, settle, qtbot, monkeypatch, tmp_path):
-    enrol(context.library, "7B", [Entry("Ann Lee")])
+    enrol(context.library, "7B", [ListedStudent("Ann Lee")])
     page = open_page("classes")
     (tmp_path / "Ann Lee.wav").write_bytes(reading())
     preview_import(
@@ -76,7 +76,7 @@ def test_editing_the_text_scores_again(window, context, open_page, settle, qtbot
 def test_a_second_class_is_not_mixed_into_the_one_in_view(
     window, context, open_page, settle, qtbot, monkeypatch, tmp_path
 ):
-    enrol(context.library, "7B", [Entry("Ann Lee")])
+    enrol(context.library, "7B", [ListedStudent("Ann Lee")])
     page = open_page("classes")
     answer_dialogs(qtbot, monkeypatch)
     (tmp_path / "8C.csv").write_text("Name\nBo Ek\n")

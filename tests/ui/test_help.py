@@ -28,7 +28,10 @@ def test_help_runs_the_checks_and_copies_their_report(window, context, settle):
 
 def test_closing_help_stops_its_checks_and_their_process(window, context, settle, monkeypatch):
     later = []
-    checks = [doctor.Check("Codecs", doctor.check_codecs, True), doctor.Check("Later", later.append, False)]
+    checks = [
+        doctor.Check(doctor.Subject.CODECS, doctor.check_codecs, True),
+        doctor.Check(doctor.Subject.LIBRARY, later.append, False),
+    ]
     monkeypatch.setattr(doctor, "CHECKS", checks)
     before = set(multiprocessing.active_children())
     dialog = HelpDialog(context, window)

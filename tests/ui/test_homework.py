@@ -1,6 +1,6 @@
 import pytest
 
-from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import list_assignments
@@ -21,7 +21,7 @@ def test_homework_goes_to_another_library_and_back(
         dialog.pasted.setPlainText(f"{MODEL.text} {TEXTS[0]}")
 
     school = open_window(tmp_path / "school")
-    enrol(school.context.library, "7B", [Entry("Ann Lee"), Entry("Bo Ek")])
+    enrol(school.context.library, "7B", [ListedStudent("Ann Lee"), ListedStudent("Bo Ek")])
     school.show_page("sets")
     sets = school.page("sets")
     answer_dialogs(qtbot, monkeypatch, paste)

@@ -15,6 +15,7 @@ from fluency_desktop.library.classes.aliases import Alias, AliasKind, aliases_of
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, record_export
 from fluency_desktop.library.grading.rules import Step
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.translation import listing, tr
 
 _MOODLE_HEADINGS = {
     "account": "identifier, identifiant, identificador",
@@ -74,8 +75,12 @@ def open_gradebook(path: Path) -> Gradebook:
     students = [row for row in rows[1:] if _PARTICIPANT.fullmatch(row[account].strip())]
     if width < 3 or not students:
         raise TableError(
-            f"{table.name} is neither a Moodle grading worksheet nor a Canvas gradebook. In Moodle, choose "
-            "“Download grading worksheet” in the assignment; in Canvas, choose “Export” in Grades."
+            tr(
+                "“{name}” is neither a Moodle grading worksheet nor a Canvas gradebook. "
+                "In Moodle, choose “Download grading worksheet” in the assignment; "
+                "in Canvas, choose “Export” in Grades.",
+                name=table.name,
+            )
         )
     # In any language, the name follows the identifier, and the grade stands just before the maximum.
     constant = [n for n in range(2, width) if len({row[n] for row in students}) == 1]
@@ -85,8 +90,11 @@ def open_gradebook(path: Path) -> Gradebook:
         columns["grade"] = columns["maximum"] - 1
     if "grade" not in columns or not columns.keys() & {"maximum", "scale"}:
         raise TableError(
-            f"{table.name} has no “Grade” and “Maximum Grade” columns. In Moodle, give the assignment a "
-            "maximum grade, and download the worksheet again."
+            tr(
+                "“{name}” has no “Grade” and “Maximum Grade” columns. In Moodle, give the assignment a "
+                "maximum grade, and download the worksheet again.",
+                name=table.name,
+            )
         )
 
     return Gradebook(Origin.MOODLE, rows, {"name": 1, **columns})
@@ -135,7 +143,9 @@ def _canvas_column(rows: list[list[str]], column: int | None, sheet: GradeSheet)
         if possible:
             possible[column] = f"{sheet.rules.out_of:g}"
     if not possible:
-        raise TableError("This gradebook has lost its “Points Possible” row. Export it from Canvas again.")
+        raise TableError(
+            tr("This gradebook has lost its “Points Possible” row. Export it from Canvas again.")
+        )
     return column, possible[column].strip()
 
 
@@ -163,7 +173,9 @@ def _rows_of_students(library: Library, book: Gradebook, sheet: GradeSheet) -> d
 def _points(step: Step, out_of: float, maximum: str) -> str:
     """Scaled to the file's own maximum, and written with its decimal mark."""
     if not re.fullmatch(r"\d+([.,]\d+)?", maximum) or not (full := float(maximum.replace(",", "."))):
-        raise TableError("The file gives this assignment no maximum grade. Set one, and download it again.")
+        raise TableError(
+            tr("The file gives this assignment no maximum grade. Set one, and download it again.")
+        )
     return f"{step.points / out_of * full:.2f}".replace(".", "," if "," in maximum else ".")
 
 
@@ -172,8 +184,12 @@ def _on_scale(step: Step, scale: str) -> str:
     found = next((option for option in options if option.casefold() == step.grade.casefold()), None)
     if found is None:
         raise TableError(
-            f"This worksheet grades on a scale ({', '.join(options)}) that has no “{step.grade}”. "
-            "Give the rows of your grade table those names."
+            tr(
+                "This worksheet grades on a scale ({options}) that has no “{grade}”. "
+                "Give the rows of your grade table those names.",
+                options=listing(options, "unit-short"),
+                grade=step.grade,
+            )
         )
     return found
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.tables import ZIP_ERRORS
+from fluency_desktop.translation import tr
 
 MAX_FILES = 10_000
 MAX_FILE_MEGABYTES = 300
@@ -32,18 +33,31 @@ def open_archive(source: Path | bytes, name: str) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(source if isinstance(source, Path) else io.BytesIO(source))
     except ZIP_ERRORS as error:
-        raise ArchiveError(f"“{name}” is damaged or incomplete. Download or copy it again.") from error
+        raise ArchiveError(
+            tr("“{name}” is damaged or incomplete. Download or copy it again.", name=name)
+        ) from error
     entries = archive.infolist()
     if len(entries) > 2 * MAX_FILES or sum(not e.filename.endswith("/") for e in entries) > MAX_FILES:
-        excess = f"holds more than {MAX_FILES:,} files"
+        refusal = tr(
+            "“{name}” holds more than {most} files, so it was not opened.", name=name, most=MAX_FILES
+        )
     elif sum(entry.file_size for entry in entries) > MAX_TOTAL_GIGABYTES * 2**30:
-        excess = f"unpacks to more than {MAX_TOTAL_GIGABYTES} GB"
-    elif _is_swollen(entries, source.stat().st_size if isinstance(source, Path) else len(source)):
-        excess = f"unpacks to more than {MAX_COMPRESSION} times its size, which no recordings do"
+        refusal = tr(
+            "“{name}” unpacks to more than {most} GB, so it was not opened.",
+            name=name,
+            most=MAX_TOTAL_GIGABYTES,
+        )
+    elif _unpacks_too_far(entries, source.stat().st_size if isinstance(source, Path) else len(source)):
+        refusal = tr(
+            "“{name}” unpacks to more than {most} times its size, which no recordings do, "
+            "so it was not opened.",
+            name=name,
+            most=MAX_COMPRESSION,
+        )
     else:
         return archive
     archive.close()
-    raise ArchiveError(f"“{name}” {excess}, so it was not opened.")
+    raise ArchiveError(refusal)
 
 
 def members(archive: zipfile.ZipFile) -> list[Member]:
@@ -68,14 +82,17 @@ def read_member(archive: zipfile.ZipFile, name: zipfile.ZipInfo | str) -> bytes:
             # Asking for the stated size, not for everything, stops an entry that lies about it.
             return file.read(entry.file_size + 1)
     except (KeyError, *ZIP_ERRORS) as error:
-        raise ArchiveError("It is damaged inside the zip. Download or copy the zip again.") from error
+        raise ArchiveError(tr("It is damaged inside the zip. Download or copy the zip again.")) from error
+
+
+def is_too_large(size: int) -> bool:
+    return size > MAX_FILE_MEGABYTES * 2**20
 
 
 def size_fault(size: int) -> str:
-    too_large = size > MAX_FILE_MEGABYTES * 2**20
-    return (
-        f"It is larger than {MAX_FILE_MEGABYTES} MB. Save it as sound only, or cut it." if too_large else ""
-    )
+    if not is_too_large(size):
+        return ""
+    return tr("It is larger than {most} MB. Save it as sound only, or cut it.", most=MAX_FILE_MEGABYTES)
 
 
 def _states_encoding(entry: zipfile.ZipInfo) -> bool:
@@ -91,7 +108,7 @@ def _name_encoding(names: bytes) -> str:
     return chardet.detect(names)["encoding"] or "cp437"
 
 
-def _is_swollen(entries: list[zipfile.ZipInfo], packed_size: int) -> bool:
+def _unpacks_too_far(entries: list[zipfile.ZipInfo], packed_size: int) -> bool:
     """Many entries that are each allowed could still fill the disk between them."""
     unpacked = sum(entry.file_size for entry in entries if not _fault("", entry))
     return unpacked > max(3 * _SMALL_BYTES, MAX_COMPRESSION * packed_size)
@@ -99,13 +116,15 @@ def _is_swollen(entries: list[zipfile.ZipInfo], packed_size: int) -> bool:
 
 def _fault(path: str, entry: zipfile.ZipInfo) -> str:
     if ".." in path.split("/") or re.match(r"/|[A-Za-z]:/", path):
-        return "Its path points outside the zip, which is unsafe."
+        return tr("Its path points outside the zip, which is unsafe.")
     if stat.S_ISLNK(entry.external_attr >> 16):
-        return "It is a link to another file, which is unsafe."
+        return tr("It is a link to another file, which is unsafe.")
     if entry.flag_bits & 1:
-        return "It is locked with a password. Unpack the zip yourself, and import the folder."
+        return tr("It is locked with a password. Unpack the zip yourself, and import the folder.")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return "It is compressed in an unusual way. Unpack the zip yourself, and import the folder."
+        return tr("It is compressed in an unusual way. Unpack the zip yourself, and import the folder.")
     if entry.file_size > max(_SMALL_BYTES, MAX_COMPRESSION * entry.compress_size):
-        return f"It unpacks to more than {MAX_COMPRESSION} times its size, which no recording does."
+        return tr(
+            "It unpacks to more than {most} times its size, which no recording does.", most=MAX_COMPRESSION
+        )
     return size_fault(entry.file_size)

@@ -6,6 +6,7 @@ from pathlib import Path
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.tables import read_table
 from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
+from fluency_desktop.translation import tr
 
 _COLUMNS = {
     "file": ["file", "file name", "path", "audio", "recording"],
@@ -17,7 +18,7 @@ _NAMED_LABELS = {name.casefold(): bucket for bucket, name in BUCKET_NAMES.items(
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedRecording:
     name: str  # as the list spells it
     path: Path
     text: str
@@ -25,30 +26,42 @@ class Entry:
     speaker: str = ""
 
 
-def read_manifest(path: Path, *, labelled: bool = False) -> list[Entry]:
+def read_manifest(path: Path, *, labelled: bool = False) -> list[ListedRecording]:
     """An empty text is free speech. The column must be there, or a misspelt heading would change scores."""
     table = read_table(path, _COLUMNS)
-    entries = []
+    listed = []
     for line, row in table.records(_COLUMNS, required=["file", "text", *["label"] * labelled], prose="text"):
-        place = f"{table.name}, line {line}"
         if not row["file"]:
-            raise FluencyError(f"{place} names no file. Fill it in, or remove the line.")
-        label = _label(row["label"], place) if labelled else None
-        entries.append(
-            Entry(
+            raise FluencyError(
+                tr(
+                    "“{name}”, line {line} names no file. Fill it in, or remove the line.",
+                    name=table.name,
+                    line=line,
+                )
+            )
+        label = _label(row["label"], table.name, line) if labelled else None
+        listed.append(
+            ListedRecording(
                 row["file"], path.parent / row["file"].replace("\\", "/"), row["text"], label, row["speaker"]
             )
         )
-    if not entries:
-        raise FluencyError(f"{table.name} lists no recordings.")
-    return entries
+    if not listed:
+        raise FluencyError(tr("“{name}” lists no recordings.", name=table.name))
+    return listed
 
 
-def _label(written: str, place: str) -> float:
+def _label(written: str, name: str, line: int) -> float:
     try:
         label = float(_NAMED_LABELS.get(written.casefold()) or written.replace(",", "."))
     except ValueError:
         label = 0
     if not BUCKETS[0] <= label <= BUCKETS[-1]:
-        raise FluencyError(f"{place}: the label “{written}” is not a number from 1 to 5.")
+        raise FluencyError(
+            tr(
+                "“{name}”, line {line}: the label “{label}” is not a number from 1 to 5.",
+                name=name,
+                line=line,
+                label=written,
+            )
+        )
     return label

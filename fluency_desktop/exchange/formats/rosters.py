@@ -15,6 +15,7 @@ from fluency_desktop.exchange.formats.tables import (
     read_table,
 )
 from fluency_desktop.exchange.importing.matching import name_key, tidy
+from fluency_desktop.translation import tr
 
 MAX_STUDENTS = 2_000
 MAX_NAME_CHARACTERS = 120
@@ -38,19 +39,19 @@ _NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "total
 _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)]\s*|[-*•]\s+)(?=\w)")
 
 
-class Entry(NamedTuple):
+class ListedStudent(NamedTuple):
     name: str
     number: str = ""
     email: str = ""
     canvas_id: str = ""
 
 
-def read_roster(path: Path) -> list[Entry]:
-    return _entries(read_table(path, COLUMNS))
+def read_roster(path: Path) -> list[ListedStudent]:
+    return _students(read_table(path, COLUMNS))
 
 
-def parse_roster(text: str) -> list[Entry]:
-    return _entries(parse_table(text, COLUMNS, "The pasted list"))
+def parse_roster(text: str) -> list[ListedStudent]:
+    return _students(parse_table(text, COLUMNS, tr("Pasted list")))
 
 
 def natural_order(name: str) -> str:
@@ -60,7 +61,7 @@ def natural_order(name: str) -> str:
     return _joined(first, last) if comma and not is_suffix and "," not in first else name
 
 
-def _entries(table: Table) -> list[Entry]:
+def _students(table: Table) -> list[ListedStudent]:
     header = table.header(COLUMNS)
     if header and header.columns.keys() & {"name", "first", "last"}:
         rows, read = table.rows[header.position + 1 :], _under_headings(table, header)
@@ -69,27 +70,38 @@ def _entries(table: Table) -> list[Entry]:
         raise _no_names(table)
     else:
         rows, read = _without_headings(table)
-    entries: dict[object, Entry] = {}
+    entries: dict[object, ListedStudent] = {}
     for row in rows:
         entry = read(row)
         if _is_no_student(entry.name):
             continue
         if len(entry.name) > MAX_NAME_CHARACTERS:
             raise TableError(
-                f"{table.name}, line {row.line}: “{entry.name[:30]}…” is too long to be a name. "
-                "Put one student on each line."
+                tr(
+                    "“{name}”, line {line}: “{start}…” is too long to be a name. "
+                    "Put one student on each line.",
+                    name=table.name,
+                    line=row.line,
+                    start=entry.name[:30],
+                )
             )
         # Two rows of one name are two students, unless an id or an address shows them to be one.
         identity = entry.number or entry.email or entry.canvas_id or row.line
         entries.setdefault((name_key(entry.name), identity), entry)
         if len(entries) > MAX_STUDENTS:
-            raise TableError(f"{table.name} lists more than {MAX_STUDENTS:,} students. Use one list a class.")
+            raise TableError(
+                tr(
+                    "“{name}” lists more than {most} students. Use one list a class.",
+                    name=table.name,
+                    most=MAX_STUDENTS,
+                )
+            )
     if not entries:
-        raise TableError(f"{table.name} lists no students. Put one name on each line.")
+        raise TableError(tr("“{name}” lists no students. Put one name on each line.", name=table.name))
     return list(entries.values())
 
 
-def _under_headings(table: Table, header: Header) -> Callable[[Row], Entry]:
+def _under_headings(table: Table, header: Header) -> Callable[[Row], ListedStudent]:
     headings = table.rows[header.position]
     keys = [heading_key(cell) for cell in headings.cells]
     column = dict(header.columns)
@@ -104,7 +116,7 @@ def _under_headings(table: Table, header: Header) -> Callable[[Row], Entry]:
             column["last" if "first" in parts else "first"] = column.pop("name")
     canvas = 1 if keys[:2] == ["student", "id"] and "section" in keys else None
 
-    def read(row: Row) -> Entry:
+    def read(row: Row) -> ListedStudent:
         if table.separator == "," and "name" in column and row.width > len(headings.cells):
             row = _with_comma_in(column["name"], row, len(headings.cells), table)
         name = natural_order(tidy(row.get(column.get("name"))))
@@ -112,7 +124,7 @@ def _under_headings(table: Table, header: Header) -> Callable[[Row], Entry]:
         number, email = (tidy(row.get(column.get(key))) for key in ("number", "email"))
         if re.fullmatch(r"(?:Teilnehmer/in|Participante?) ?\d+", number):
             number = ""  # Moodle's number for one assignment, not for the student
-        return Entry(name, _whole(number), email if "@" in email else "", _whole(row.get(canvas)))
+        return ListedStudent(name, _whole(number), email if "@" in email else "", _whole(row.get(canvas)))
 
     return read
 
@@ -121,24 +133,21 @@ def _with_comma_in(column: int, row: Row, width: int, table: Table) -> Row:
     """Mends “Lee, Ann” typed without quotes."""
     cells = row.cells
     if row.width > width + 1 or not _is_name(row.get(column + 1)):
-        raise TableError(
-            f"{table.name}, line {row.line}, has {row.width} values under {width} headings. "
-            "Put double quotes around any name that has a comma in it."
-        )
+        raise table.too_many_values(row, width)
     return Row(row.line, (*cells[:column], f"{cells[column]},{cells[column + 1]}", *cells[column + 2 :]))
 
 
-def _without_headings(table: Table) -> tuple[list[Row], Callable[[Row], Entry]]:
+def _without_headings(table: Table) -> tuple[list[Row], Callable[[Row], ListedStudent]]:
     rows = [row for row in table.rows if not row.get(0).startswith(("#", "```"))]
     if len(rows) == 1 and sum(" " in cell.strip() for cell in rows[0].cells) > 2:
         rows = [Row(number, (cell,)) for number, cell in enumerate(rows[0].cells)]
     while len(rows) > 1 and _is_title(rows[0], rows[1:]):
         rows = rows[1:]
 
-    def read(row: Row) -> Entry:
+    def read(row: Row) -> ListedStudent:
         cells = [cell for cell in row.cells if cell.strip()]
         if len(cells) == 1:
-            return Entry(natural_order(_LIST_MARK.sub("", tidy(cells[0]))))
+            return ListedStudent(natural_order(_LIST_MARK.sub("", tidy(cells[0]))))
         names = [cell for cell in cells if _is_name(_LIST_MARK.sub("", cell.strip()))]
         others = [tidy(cell) for cell in cells if cell not in names]
         if not 0 < len(names) <= 2:
@@ -149,7 +158,7 @@ def _without_headings(table: Table) -> tuple[list[Row], Callable[[Row], Entry]]:
         else:
             name = _joined(first, rest[0]) if rest else natural_order(first)
         number = max((cell for cell in others if "@" not in cell), key=len, default="")
-        return Entry(name, _whole(number), next((cell for cell in others if "@" in cell), ""))
+        return ListedStudent(name, _whole(number), next((cell for cell in others if "@" in cell), ""))
 
     return rows, read
 
@@ -190,6 +199,9 @@ def _whole(number: str) -> str:
 
 def _no_names(table: Table) -> TableError:
     return TableError(
-        f"{table.name} does not show which column holds the names. "
-        "Head it “Name”, or head two columns “First name” and “Last name”."
+        tr(
+            "“{name}” does not show which column holds the names. "
+            "Head it “Name”, or head two columns “First name” and “Last name”.",
+            name=table.name,
+        )
     )

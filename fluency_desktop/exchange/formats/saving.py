@@ -9,6 +9,7 @@ from pathvalidate import sanitize_filename
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.storage.files import replacing
+from fluency_desktop.translation import tr
 
 _LONGEST_STEM_BYTES = 120
 
@@ -20,8 +21,9 @@ def saving(path: Path) -> Iterator[Path]:
         with replacing(path) as partial:
             yield partial
     except OSError as error:
-        advice = " If it is open in another program, close it there." if path.is_file() else ""
-        raise FluencyError(f"“{path}” cannot be saved: {error.strerror}.{advice}") from error
+        problem = tr("“{path}” cannot be saved: {cause}.", path=path, cause=error.strerror)
+        advice = [tr("If it is open in another program, close it there.")] * path.is_file()
+        raise FluencyError(" ".join([problem, *advice])) from error
 
 
 def new_folder(parent: Path, name: str) -> Path:
@@ -30,7 +32,9 @@ def new_folder(parent: Path, name: str) -> Path:
     try:
         folder.mkdir(parents=True)
     except OSError as error:
-        raise FluencyError(f"Nothing can be saved in “{parent}”: {error.strerror}.") from error
+        raise FluencyError(
+            tr("Nothing can be saved in “{folder}”: {cause}.", folder=parent, cause=error.strerror)
+        ) from error
     return folder
 
 

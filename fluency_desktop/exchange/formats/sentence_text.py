@@ -23,6 +23,7 @@ from fluency_desktop.exchange.homework.packs import MAX_SENTENCES
 from fluency_desktop.exchange.importing.matching import tidy
 from fluency_desktop.library.classes.sentences import LIGHT_EDIT, StoredSentence
 from fluency_desktop.library.storage.names import new_uid
+from fluency_desktop.translation import tr
 
 FILE_KINDS = (".txt", ".csv", ".tsv", ".xlsx", ".docx")
 _COLUMNS = {"text": ["text", "sentence", "sentences", "passage", "prompt", "english"]}
@@ -44,11 +45,13 @@ def read_text(path: Path) -> str:
 
 
 def _file_text(path: Path) -> str:
-    data, name, suffix = read_limited(path), f"“{path.name}”", path.suffix.lower()
+    data, name, suffix = read_limited(path), path.name, path.suffix.lower()
     if suffix == ".docx":
-        return _document_text(data, path.name)
+        return _document_text(data, name)
     if suffix in (".doc", ".odt", ".pages", ".pdf", ".rtf"):
-        raise TextError(f"{name} cannot be opened here. Copy its text and paste it, or save it as DOCX.")
+        raise TextError(
+            tr("“{name}” cannot be opened here. Copy its text and paste it, or save it as DOCX.", name=name)
+        )
     if suffix in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
         return "\n\n".join(_sentence_column(table_from_bytes(data, _COLUMNS, name)))
     return decode_text(data, name)
@@ -59,9 +62,9 @@ def split_text(text: str, *, by_paragraph: bool = False) -> list[str]:
     split = [sentences for paragraph in paragraphs(text) if (sentences := _sentences_of(paragraph))]
     found = [" ".join(group) for group in split] if by_paragraph else [s for group in split for s in group]
     if not found:
-        raise TextError("The text has no English words in it.")
+        raise TextError(tr("The text has no English words in it."))
     if len(found) > MAX_SENTENCES:
-        raise TextError(f"The text has more than {MAX_SENTENCES} sentences. Use a part of it.")
+        raise TextError(tr("The text has more than {most} sentences. Use a part of it.", most=MAX_SENTENCES))
     return found
 
 
@@ -80,7 +83,7 @@ def paragraphs(text: str) -> list[str]:
 
 
 def rewritten(sentence: StoredSentence, text: str) -> StoredSentence:
-    """Respellings and pauses stay with their words. The demo recording stays only if the words do."""
+    """Respellings and pauses stay with their words. The demo reading stays only if the words do."""
     text = checked_sentence(text).text
     before, after = ([w.text.casefold() for w in Prompt.from_text(t).words] for t in (sentence.text, text))
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
@@ -100,7 +103,7 @@ def from_lines(text: str, known: Sequence[StoredSentence]) -> list[StoredSentenc
     """A sentence a line. One that is `known`, or a light edit of one, keeps its marks and its takes."""
     lines = list(dict.fromkeys(filter(None, (tidy(_LIST_MARK.sub("", line)) for line in text.splitlines()))))
     if len(lines) > MAX_SENTENCES:
-        raise TextError(f"An assignment can have up to {MAX_SENTENCES} sentences.")
+        raise TextError(tr("An assignment can have up to {most} sentences.", most=MAX_SENTENCES))
     by_text = {tidy(sentence.text): sentence for sentence in reversed(known)}
     spare = {old: sentence for old, sentence in by_text.items() if old not in lines}
     found = []
@@ -145,7 +148,9 @@ def split_before(sentence: StoredSentence, word: int) -> tuple[StoredSentence, S
 
 def _check_length(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
-        raise TextError(f"The text is longer than {MAX_CHARACTERS:,} characters. Use a part of it.")
+        raise TextError(
+            tr("The text is longer than {most} characters. Use a part of it.", most=MAX_CHARACTERS)
+        )
 
 
 def _sentences_of(paragraph: str) -> list[str]:
@@ -181,10 +186,14 @@ def _document_text(data: bytes, name: str) -> str:
     try:
         with open_archive(data, name) as archive:
             if archive.getinfo("word/document.xml").file_size > MAX_MEGABYTES * 2**20:
-                raise TextError(f"“{name}” is too long. Copy the part that you need, and paste it.")
+                raise TextError(
+                    tr("“{name}” is too long. Copy the part that you need, and paste it.", name=name)
+                )
             document = ElementTree.fromstring(read_member(archive, "word/document.xml"))
     except (ArchiveError, ElementTree.ParseError, LookupError, ValueError) as error:
-        raise TextError(f"“{name}” is damaged, or is not a Word document. Paste its text instead.") from error
+        raise TextError(
+            tr("“{name}” is damaged, or is not a Word document. Paste its text instead.", name=name)
+        ) from error
     marks = {f"{_WORD}br": "\n", f"{_WORD}tab": " ", f"{_WORD}noBreakHyphen": "-"}
     return "\n\n".join(
         "".join(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from fluency_desktop.errors import FluencyError
+from fluency_desktop.translation import tr, tr_count
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 100_000
@@ -55,7 +56,7 @@ class Record(NamedTuple):
 
 
 class Table(NamedTuple):
-    name: str  # what messages call it
+    name: str  # of its file, for messages
     rows: list[Row]  # without the empty ones
     separator: str = ""  # none for a workbook
 
@@ -82,8 +83,12 @@ class Table(NamedTuple):
         missing = [name for name in required if not header or name not in header.columns]
         if missing or not header:
             raise TableError(
-                f"{self.name} has no column headed “{(missing or list(columns))[0]}”. "
-                f"Start it with a row of headings: {', '.join(columns)}."
+                tr(
+                    "“{name}” has no column headed “{missing}”. Start it with a row of headings: {headings}.",
+                    name=self.name,
+                    missing=(missing or list(columns))[0],
+                    headings=", ".join(columns),
+                )
             )
         heading_row = self.rows[header.position]
         width, records = heading_row.width, []
@@ -92,19 +97,31 @@ class Table(NamedTuple):
                 continue
             if self.separator and row.width > len(heading_row.cells):
                 if header.columns.get(prose) != width - 1:
-                    raise TableError(
-                        f"{self.name}, line {row.line}, has {row.width} values under {width} headings. "
-                        f"Put double quotes around any value that has “{self.separator}” in it."
-                    )
+                    raise self.too_many_values(row, width)
                 rest = self.separator.join(row.cells[width - 1 : row.width])
                 row = Row(row.line, (*row.cells[: width - 1], rest))
             records.append(Record(row.line, {name: row.get(header.columns.get(name)) for name in columns}))
         return records
 
+    def too_many_values(self, row: Row, headings: int) -> TableError:
+        return TableError(
+            tr_count(
+                headings,
+                "“{name}”, line {line}, has {values} values under {count} heading. "
+                "Put double quotes around any value that has “{separator}” in it.",
+                "“{name}”, line {line}, has {values} values under {count} headings. "
+                "Put double quotes around any value that has “{separator}” in it.",
+                name=self.name,
+                line=row.line,
+                values=row.width,
+                separator=self.separator,
+            )
+        )
+
 
 def read_table(path: Path, columns: Columns) -> Table:
     """`columns` picks the sheet of a workbook, or the separator of a text file."""
-    return table_from_bytes(read_limited(path), columns, f"“{path.name}”")
+    return table_from_bytes(read_limited(path), columns, path.name)
 
 
 def table_from_bytes(data: bytes, columns: Columns, name: str) -> Table:
@@ -113,7 +130,7 @@ def table_from_bytes(data: bytes, columns: Columns, name: str) -> Table:
     return parse_table(decode_text(data, name), columns, name)
 
 
-def parse_table(text: str, columns: Columns, name: str = "The pasted text") -> Table:
+def parse_table(text: str, columns: Columns, name: str) -> Table:
     if declared := re.match(r'"?sep=(.)"?[,;]*(?=[\r\n])', text):
         return Table(name, _rows(text[declared.end() :], declared[1], name), declared[1])
     trials = [Table(name, _rows(text[:_SAMPLE_CHARACTERS], s, name, strict=False), s) for s in _SEPARATORS]
@@ -126,9 +143,17 @@ def read_limited(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_MEGABYTES * 2**20 + 1)
     except OSError as error:
-        raise TableError(f"“{path.name}” cannot be opened: {error.strerror}.") from error
+        raise TableError(
+            tr("“{name}” cannot be opened: {cause}.", name=path.name, cause=error.strerror)
+        ) from error
     if len(data) > MAX_MEGABYTES * 2**20:
-        raise TableError(f"“{path.name}” is larger than {MAX_MEGABYTES} MB. Split it into smaller files.")
+        raise TableError(
+            tr(
+                "“{name}” is larger than {most} MB. Split it into smaller files.",
+                name=path.name,
+                most=MAX_MEGABYTES,
+            )
+        )
     return data
 
 
@@ -138,7 +163,9 @@ def decode_text(data: bytes, name: str) -> str:
     # Spreadsheets save in Unicode or a Windows code page, never in those of DOS or the old Macintosh.
     guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
     if guess["encoding"] is None or "\0" in (text := data.decode(guess["encoding"], "replace")):
-        raise TableError(f"{name} is not a text file or a workbook. Save it as “CSV UTF-8” or as xlsx.")
+        raise TableError(
+            tr("“{name}” is not a text file or a workbook. Save it as “CSV UTF-8” or as xlsx.", name=name)
+        )
     return text.removeprefix("\ufeff")
 
 
@@ -177,7 +204,11 @@ def _rows(text: str, separator: str, name: str, *, strict: bool = True) -> list[
         pass
     if strict:
         raise TableError(
-            f"{name}, line {line}, opens a double quote that is never closed. Close or remove it."
+            tr(
+                "“{name}”, line {line}, opens a double quote that is never closed. Close or remove it.",
+                name=name,
+                line=line,
+            )
         )
     return rows
 
@@ -193,7 +224,10 @@ def _sheets(data: bytes, name: str) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     unreadable = TableError(
-        f"{name} is damaged, has a password, or is not a workbook. Save it again as xlsx or CSV."
+        tr(
+            "“{name}” is damaged, has a password, or is not a workbook. Save it again as xlsx or CSV.",
+            name=name,
+        )
     )
     try:
         padded = {}
@@ -262,5 +296,9 @@ def _sheet_rows(
 
 def _too_many_rows(name: str) -> TableError:
     return TableError(
-        f"{name} is too large: a table can have {MAX_ROWS:,} rows. Split it into smaller files."
+        tr(
+            "“{name}” is too large: a table can have {most} rows. Split it into smaller files.",
+            name=name,
+            most=MAX_ROWS,
+        )
     )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fluency_desktop.analysis.measuring import Expected, Measure, measure
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.formats.archives import MAX_FILE_MEGABYTES, size_fault
+from fluency_desktop.exchange.formats.archives import MAX_FILE_MEGABYTES, is_too_large
 from fluency_desktop.exchange.homework import packs
 from fluency_desktop.exchange.homework.packs import HandedTake, HandIn, Homework, HomeworkSentence, PackError
 from fluency_desktop.library.anchors import anchor_sets
@@ -26,6 +26,7 @@ from fluency_desktop.library.storage.names import clean_name
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import Take, list_takes
 from fluency_desktop.progress import Progress, unreported
+from fluency_desktop.translation import tr
 
 # A synthetic reading of the sentence as a file's bytes, or None if there is no voice.
 Voice = Callable[[StoredSentence], bytes | None]
@@ -37,7 +38,7 @@ def write_homework(
     """Returns how many sentences went without a demo reading."""
     assignment = get_assignment(library, assignment_id)
     if not (texts := sentences.sentences_of_assignment(library, assignment_id)):
-        raise FluencyError("This assignment has no sentences yet. Edit it, and add what is to be read.")
+        raise FluencyError(tr("This assignment has no sentences yet. Edit it, and add what is to be read."))
     files: dict[str, AudioSource] = {}
     packed = []
     for done, sentence in enumerate(texts):
@@ -68,14 +69,22 @@ def open_homework(library: Library, path: Path, measure: Measure = measure) -> A
     homework, files = packs.read_pack(_read(path), path.name, Homework)
     known = assignment_by_uid(library, homework.uid)
     if known and known.class_id is not None:
-        raise PackError(f"“{homework.name}” was set on this computer. Its file is for opening at home.")
+        raise PackError(
+            tr("“{name}” was set on this computer. Its file is for opening at home.", name=homework.name)
+        )
     try:
         anchors = anchor_sets.set_from_bytes(files[packs.ANCHORS]) if homework.has_anchors else None
         unpacked = {packed.uid: _unpacked(packed, files, measure) for packed in homework.sentences}
     except FluencyError as error:
-        raise PackError(f"“{path.name}” cannot be opened, and nothing has been changed. {error}") from error
+        raise PackError(
+            tr(
+                "“{name}” cannot be opened, and nothing has been changed. {problem}",
+                name=path.name,
+                problem=error,
+            )
+        ) from error
     library.store_audio([files[name] for name in homework.files() - {packs.ANCHORS}])
-    with library.operation(f"Open the homework {homework.name}") as operation:
+    with library.operation(tr("Open the homework {name}", name=homework.name)) as operation:
         set_id = anchor_sets.add_anchor_set(library, anchors) if anchors else None
         row = (known or add_assignment(library, None, homework.name, uid=homework.uid)).id
         operation.update("assignments", row, name=clean_name(homework.name), anchor_set_id=set_id)
@@ -101,17 +110,14 @@ def takes_to_hand_in(library: Library, assignment_id: int, student_id: int) -> d
 
 def write_hand_in(library: Library, assignment_id: int, student_id: int, path: Path, name: str = "") -> None:
     """`name` is the learner's full name, where their profile has only a nickname."""
-    assignment, learner = (
-        get_assignment(library, assignment_id),
-        get_student(library, student_id),
-    )
+    assignment, learner = get_assignment(library, assignment_id), get_student(library, student_id)
     handed = [
         HandedTake(take.audio, uid, take.recorded, take.flag)
         for uid, takes in takes_to_hand_in(library, assignment_id, student_id).items()
         for take in takes
     ]
     if not handed:
-        raise FluencyError("There is nothing to hand in yet. Record the sentences first.")
+        raise FluencyError(tr("There is nothing to hand in yet. Record the sentences first."))
     contents = HandIn(assignment.uid, assignment.name, learner.uid, name or learner.name, handed)
     packs.write_pack(path, contents, {audio: library.audio.existing(audio) for audio in contents.files()})
 
@@ -130,8 +136,16 @@ def _unpacked(packed: HomeworkSentence, files: dict[str, bytes], measure: Measur
 
 def _read(path: Path) -> bytes:
     try:
-        if size_fault(path.stat().st_size):
-            raise PackError(f"“{path.name}” is larger than {MAX_FILE_MEGABYTES} MB, which no homework is.")
+        if is_too_large(path.stat().st_size):
+            raise PackError(
+                tr(
+                    "“{name}” is larger than {most} MB, which no homework is.",
+                    name=path.name,
+                    most=MAX_FILE_MEGABYTES,
+                )
+            )
         return path.read_bytes()
     except OSError as error:
-        raise PackError(f"“{path.name}” cannot be opened: {error.strerror}.") from error
+        raise PackError(
+            tr("“{name}” cannot be opened: {cause}.", name=path.name, cause=error.strerror)
+        ) from error

@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.formats.archives import ArchiveError, open_archive, read_member, size_fault
+from fluency_desktop.exchange.formats.archives import ArchiveError, is_too_large, open_archive, read_member
 from fluency_desktop.exchange.formats.saving import saving
 from fluency_desktop.library.storage.files import AudioSource, audio_name
 from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.translation import tr, tr_later
 
 HOMEWORK_VERSION, HAND_IN_VERSION = 1, 2
 HOMEWORK_SUFFIX = ".fluency-homework"
@@ -82,8 +83,12 @@ class _Envelope(Struct):
 Pack = TypeVar("Pack", Homework, HandIn)
 
 _WRONG_KIND = {
-    "fluency-homework": "is the homework itself, with no recordings. Ask for the file that “Hand in” makes.",
-    "fluency-hand-in": "is finished work for the teacher to import. It is not homework to do.",
+    "fluency-homework": tr_later(
+        "“{name}” is the homework itself, with no takes. Ask for the file that “Hand in” makes."
+    ),
+    "fluency-hand-in": tr_later(
+        "“{name}” is finished work for the teacher to import. It is not homework to do."
+    ),
 }
 
 
@@ -93,17 +98,19 @@ def write_pack(path: Path, contents: Homework | HandIn, files: Mapping[str, Audi
             archive.writestr(_CONTENTS, msgspec.json.encode(contents))
             for name, source in files.items():
                 archive.writestr(name, source if isinstance(source, bytes) else source.read_bytes())
-        if size_fault(partial.stat().st_size):
-            raise PackError("The recordings are too large for one file. Use fewer or shorter sentences.")
+        if is_too_large(partial.stat().st_size):
+            raise PackError(tr("The sound is too large for one file. Use fewer or shorter sentences."))
 
 
 def read_pack(data: bytes, name: str, kind: type[Pack]) -> tuple[Pack, dict[str, bytes]]:
     """Checks every part, so that nothing is used from a file that turns out to be damaged."""
-    damaged = PackError(f"“{name}” is damaged or incomplete. Ask for it again; nothing has been changed.")
+    damaged = PackError(
+        tr("“{name}” is damaged or incomplete. Ask for it again; nothing has been changed.", name=name)
+    )
     try:
         with open_archive(data, name) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
-            if size_fault(unpacked) or archive.getinfo(_CONTENTS).file_size > _MAX_CONTENTS_BYTES:
+            if is_too_large(unpacked) or archive.getinfo(_CONTENTS).file_size > _MAX_CONTENTS_BYTES:
                 raise damaged
             contents = _contents(read_member(archive, _CONTENTS), name, kind)
             files = {file: read_member(archive, file) for file in contents.files()}
@@ -120,11 +127,14 @@ def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
         HAND_IN_VERSION if envelope.format == HandIn.__struct_config__.tag else HOMEWORK_VERSION
     ):
         raise PackError(
-            f"“{name}” was made by a newer version of Fluency Desktop. Update the app to open it; "
-            "nothing has been changed."
+            tr(
+                "“{name}” was made by a newer version of Fluency Desktop. Update the app to open it; "
+                "nothing has been changed.",
+                name=name,
+            )
         )
     if envelope.format != kind.__struct_config__.tag and envelope.format in _WRONG_KIND:
-        raise PackError(f"“{name}” {_WRONG_KIND[envelope.format]}")
+        raise PackError(tr(_WRONG_KIND[envelope.format], name=name))
     if kind is HandIn and envelope.version == 1:
         return msgspec.convert(_with_flag_codes(msgspec.json.decode(text)), kind)
     return msgspec.json.decode(text, type=kind)

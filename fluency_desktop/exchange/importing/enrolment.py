@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fluency_desktop.exchange.formats.rosters import Entry
+from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.matching import Matcher, Person, words
 from fluency_desktop.library.classes import aliases
 from fluency_desktop.library.classes.aliases import Alias, AliasKind
 from fluency_desktop.library.classes.classes import SchoolClass, add_class, find_class
 from fluency_desktop.library.classes.students import Student, add_student, list_students, update_student
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.translation import tr
 
 
 class Enrolment(NamedTuple):
@@ -24,13 +25,13 @@ def matcher_for(students: Sequence[Student]) -> Matcher:
 
 
 def class_named(library: Library, name: str) -> SchoolClass:
-    with library.operation("Add a class"):
+    with library.operation(tr("Add a class")):
         return find_class(library, name) or add_class(library, name)
 
 
-def enrol(library: Library, class_name: str, entries: Sequence[Entry]) -> Enrolment:
+def enrol(library: Library, class_name: str, entries: Sequence[ListedStudent]) -> Enrolment:
     """The class is made if it is new. The same list again changes nothing."""
-    with library.operation("Add a class list"):
+    with library.operation(tr("Add a class list")):
         class_id = class_named(library, class_name).id
         known = _known_students(library, class_id, entries)
         unlisted = aliases.unlisted_students(library, class_id)
@@ -51,7 +52,7 @@ def enrol(library: Library, class_name: str, entries: Sequence[Entry]) -> Enrolm
     return Enrolment(len(entries) - len(known), len(known))
 
 
-def _known_students(library: Library, class_id: int, entries: Sequence[Entry]) -> dict[int, Student]:
+def _known_students(library: Library, class_id: int, entries: Sequence[ListedStudent]) -> dict[int, Student]:
     """By the position of their entry. Ids are tried on the whole list first, since names repeat."""
     students = list_students(library, class_id)
     free = {student.id: student for student in students}

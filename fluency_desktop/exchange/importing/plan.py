@@ -20,6 +20,7 @@ from fluency_desktop.library.classes.assignments import assignment_by_uid, find_
 from fluency_desktop.library.classes.classes import find_class, get_class, list_classes
 from fluency_desktop.library.classes.students import Student, list_students
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.translation import tr
 
 _SAMPLE_TAKES = 200
 
@@ -91,7 +92,7 @@ class Sender:
         return next(mine, next((other for other in same if is_anonymous or other.student_id is None), None))
 
     def new_takes(self) -> list[Incoming]:
-        """With those that are in already but could not be read, since they get another try."""
+        """With those that are in already but could not be read, since they are tried again."""
         distinct = {take.audio: take for take in self.takes}.values()
         copies = ((take, self.earlier_copy(take, self.destination.present)) for take in distinct)
         return [take for take, copy in copies if not copy or copy.status is Status.UNREADABLE]
@@ -233,7 +234,10 @@ def _add_hand_ins(library: Library, hand_ins: Sequence[HandedIn], plan: Plan) ->
         contents = hand_in.contents
         assignment = assignment_by_uid(library, contents.assignment)
         if not assignment or assignment.class_id is None:
-            reason = f"It is for “{contents.assignment_name}”, which is not one of your assignments."
+            reason = tr(
+                "It is for “{assignment}”, which is not one of your assignments.",
+                assignment=contents.assignment_name,
+            )
             plan.skipped.append(Skipped(hand_in.path, reason))
             continue
         if assignment.id not in destinations:

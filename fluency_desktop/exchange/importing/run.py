@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -34,8 +35,7 @@ from fluency_desktop.library.takes.records import (
     set_student,
 )
 from fluency_desktop.progress import Progress, unreported
-from fluency_desktop.translation import tr, tr_later
-from fluency_desktop.wording import counted
+from fluency_desktop.translation import listing, tr, tr_count, tr_later
 
 _CAPTION = tr_later("Import recordings")
 # Takes are saved a few at a time: each save waits for the disk, and what is saved survives a cancel.
@@ -57,14 +57,21 @@ class Report:
         return self.scored + len(self.unscored)
 
     def summary(self) -> str:
-        details = {
-            "without a score": len(self.unscored),
-            "without a student": self.unclaimed,
-            "in the library already": self.known,
-            "skipped": len(self.skipped),
-        }
-        rest = ", ".join(f"{count:,} {what}" for what, count in details.items() if count)
-        return f"Imported {counted(self.added, 'recording')}{f' ({rest})' if rest else ''}."
+        counts = len(self.unscored), self.unclaimed, self.known, len(self.skipped)
+        details = (
+            tr_count(counts[0], "{count} without a score", "{count} without a score"),
+            tr_count(counts[1], "{count} without a student", "{count} without a student"),
+            tr_count(counts[2], "{count} in the library already", "{count} in the library already"),
+            tr_count(counts[3], "{count} skipped", "{count} skipped"),
+        )
+        if not any(counts):
+            return tr_count(self.added, "Imported {count} recording.", "Imported {count} recordings.")
+        return tr_count(
+            self.added,
+            "Imported {count} recording ({details}).",
+            "Imported {count} recordings ({details}).",
+            details=listing(compress(details, counts), "unit-short"),
+        )
 
 
 def run_import(

@@ -22,6 +22,7 @@ from fluency_desktop.exchange.formats.archives import (
     size_fault,
 )
 from fluency_desktop.exchange.homework.packs import HAND_IN_SUFFIX, HOMEWORK_SUFFIX
+from fluency_desktop.translation import tr
 
 RECORDING_SUFFIXES = frozenset(
     """.3g2 .3ga .3gp .3gpp .aac .aif .aifc .aiff .amr .au .avi .awb .caf .flac .m4a .m4b .m4v .mka .mkv .mov
@@ -48,7 +49,7 @@ class SourceFile:
 
 class Skipped(NamedTuple):
     path: str
-    reason: str
+    reason: str  # a whole message
 
 
 class Sources(ExitStack):
@@ -71,7 +72,7 @@ class Sources(ExitStack):
 
     def _add_dropped(self, path: Path) -> None:
         if not path.exists():
-            raise FluencyError(f"There is no file or folder “{path}”.")
+            raise FluencyError(tr("There is no file or folder “{path}”.", path=path))
         path = Path(os.path.abspath(path))  # noqa: PTH100 - keeps the name of a link
         if not path.is_dir():
             self._add_from_disk(path, path.name)
@@ -82,12 +83,14 @@ class Sources(ExitStack):
                 self._add_from_disk(file := Path(folder, name), file.relative_to(path.parent).as_posix())
 
     def _note_closed_folder(self, error: OSError) -> None:
-        self.skipped.append(Skipped(error.filename, f"This folder cannot be opened: {error.strerror}."))
+        self.skipped.append(
+            Skipped(error.filename, tr("This folder cannot be opened: {cause}.", cause=error.strerror))
+        )
 
     def _add_from_disk(self, path: Path, shown: str) -> None:
         shown = shown.encode(errors="replace").decode()
         if not path.is_file():
-            self.skipped.append(Skipped(shown, "It is not an ordinary file."))
+            self.skipped.append(Skipped(shown, tr("It is not an ordinary file.")))
         elif path.suffix.lower() == ".zip" and not _is_clutter(path.name):
             self._add_zip(path, shown, 1)
         else:
@@ -109,7 +112,9 @@ class Sources(ExitStack):
     def _add(self, file: SourceFile, fault: str, depth: int) -> None:
         self._seen += 1
         if self._seen > MAX_FILES:
-            raise FluencyError(f"There are more than {MAX_FILES:,} files here. Import one class at a time.")
+            raise FluencyError(
+                tr("There are more than {most} files here. Import one class at a time.", most=MAX_FILES)
+            )
         if not fault and (_is_clutter(file.name) or "__MACOSX" in file.path.split("/")):
             return
         try:
@@ -128,15 +133,17 @@ class Sources(ExitStack):
             self.packs.append(file)
         elif suffix == ".zip":
             if depth >= _ZIP_DEPTH or self._inner_zip_bytes > MAX_FILE_MEGABYTES * 2**20:
-                return "There are too many zips inside this zip. Unpack it yourself, and import the folder."
+                return tr(
+                    "There are too many zips inside this zip. Unpack it yourself, and import the folder."
+                )
             self._inner_zip_bytes += len(data := file.read())
             self._add_zip(data, file.path, depth + 1)
         elif suffix in (".7z", ".rar", ".gz", ".tar"):
-            return "Only zips are opened. Unpack it yourself, and import the folder."
+            return tr("Only zips are opened. Unpack it yourself, and import the folder.")
         elif suffix in RECORDING_SUFFIXES or (suffix not in _DOCUMENT_SUFFIXES and _has_sound(file)):
             self.recordings.append(file)
         else:
-            return "It is not a recording."
+            return tr("It is not a recording.")
         return ""
 
 
@@ -152,7 +159,7 @@ def read_file(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise FluencyError(f"It cannot be opened: {error.strerror}.") from error
+        raise FluencyError(tr("It cannot be opened: {cause}.", cause=error.strerror)) from error
 
 
 def _is_clutter(name: str) -> bool:

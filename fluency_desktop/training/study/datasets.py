@@ -14,7 +14,7 @@ from fluency_desktop.analysis.acoustic.frames import Integers
 from fluency_desktop.analysis.text.prompt import prompt_for
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.formats.manifest import Entry, read_manifest
+from fluency_desktop.exchange.formats.manifest import ListedRecording, read_manifest
 from fluency_desktop.scoring.placement import Reals
 from fluency_desktop.scoring.scale import BAND_EDGES, BUCKETS, band
 from fluency_desktop.training import corpora
@@ -155,7 +155,7 @@ def _speakers(takes: Sequence[LabelledRecording]) -> Integers:
     return np.unique([take.speaker for take in takes], return_inverse=True)[1]
 
 
-def _problem(entry: Entry) -> str:
+def _problem(entry: ListedRecording) -> str:
     try:
         prompt_for(entry.text)
         decode(entry.path)

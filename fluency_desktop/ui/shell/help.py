@@ -26,8 +26,8 @@ class HelpDialog(Dialog):
         self._context = context
         self.findings: list[Finding] = []
         self.verdict = Banner(closable=False)
-        self.rows = {check.title: (Glyph("more"), Label("", "muted", wrap=True)) for check in doctor.CHECKS}
-        checks = Card(*(self._row(title, *widgets) for title, widgets in self.rows.items()))
+        self.rows = {check.subject: (Glyph("more"), Label("", "muted", wrap=True)) for check in doctor.CHECKS}
+        checks = Card(*(self._row(subject.title, *widgets) for subject, widgets in self.rows.items()))
         about = Label(f"{APP_NAME} {__version__}. These checks send nothing anywhere.", "muted")
         title = "Check this computer"
         super().__init__(parent, title, about, checks, self.verdict, accept="Close", cancel=None, width=720)
@@ -60,7 +60,7 @@ class HelpDialog(Dialog):
     def _show(self, finding: Finding | None) -> None:
         if finding:
             self.findings.append(finding)
-            glyph, label = self.rows[finding.title]
+            glyph, label = self.rows[finding.subject]
             glyph.set(_TONES[finding.state].value, _TONES[finding.state])
             label.setText(finding.text)
             label.setAccessibleName(doctor.as_line(finding))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.exchange.formats.rosters import Entry, parse_roster, read_roster
+from fluency_desktop.exchange.formats.rosters import ListedStudent, parse_roster, read_roster
 from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import Assignment, add_assignment, rename_assignment
@@ -27,13 +27,16 @@ from fluency_desktop.wording import counted
 ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
-class RosterDialog(PasteDialog[Entry]):
+class RosterDialog(PasteDialog[ListedStudent]):
     enrolled = Signal(str)  # the class's name
 
     def __init__(
         self, context: Context, parent: QWidget, class_name: str = "", path: Path | None = None
     ) -> None:
-        columns = [Column[Entry]("Name", lambda e: e.name), Column[Entry]("ID", lambda e: e.number, 110)]
+        columns = [
+            Column[ListedStudent]("Name", lambda e: e.name),
+            Column[ListedStudent]("ID", lambda e: e.number, 110),
+        ]
         super().__init__(
             context,
             parent,
