@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -61,9 +61,9 @@ class Worker:
         with self._turn:
             for _ in range(2):
                 try:
-                    connection = self._ready_connection()
+                    process, connection = self._ready()
                     _send_call(connection, function, arguments)
-                    result, error = _receive(connection, seconds)
+                    result, error = _receive(process, connection, seconds)
                 except TimeoutError:
                     self._restart()
                     raise WorkerError(tr("Measuring this recording took too long. Try again.")) from None
@@ -89,18 +89,18 @@ class Worker:
         with self._turn:
             self._stop()
 
-    def _ready_connection(self) -> Connection:
+    def _ready(self) -> tuple[BaseProcess, Connection]:
         if self._is_closed:
             raise WorkerError(tr("The app is closing."))
-        _, connection = self._running or self._start()
+        process, connection = self._running or self._start()
         if not self._is_ready:
-            _receive(connection, START_SECONDS)
+            _receive(process, connection, START_SECONDS)
             self._is_ready = True
-        return connection
+        return process, connection
 
     def _start(self) -> tuple[BaseProcess, Connection]:
         spawning = multiprocessing.get_context("spawn")
-        ours, theirs = spawning.Pipe()
+        ours, theirs = cast(tuple[Any, Any], spawning.Pipe())  # Windows has its own class
         process = spawning.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
         process.start()
         theirs.close()
@@ -138,9 +138,12 @@ def _receive_call(connection: Connection) -> Any:
     return pickle.loads(pickled, buffers=[connection.recv_bytes() for _ in range(count)])
 
 
-def _receive(connection: Connection, seconds: float) -> Any:
-    if not connection.poll(seconds):
+def _receive(process: BaseProcess, connection: Connection, seconds: float) -> Any:
+    # On Windows, the pipe stays open if the process ends before it has taken its end.
+    if not wait([connection, process.sentinel], seconds):
         raise TimeoutError
+    if not connection.poll():
+        raise EOFError
     return connection.recv()
 
 

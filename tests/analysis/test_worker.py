@@ -47,6 +47,12 @@ def test_work_that_keeps_crashing_is_given_up(worker):
         worker.call(os._exit, 1)
 
 
+def test_a_process_that_dies_as_it_starts_is_not_waited_for(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    with closing(Worker()) as worker, pytest.raises(WorkerError, match="stopped unexpectedly"):
+        worker.call(abs, -1)
+
+
 def test_an_idle_process_ends_and_comes_back_when_needed():
     with closing(Worker(idle_seconds=0.5)) as worker:
         first = worker.call(os.getpid)
