@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.records import (
-    TRACK_STEP,
     Analysis,
     Extra,
     ExtraKind,
@@ -51,11 +51,11 @@ def made_up_analysis(
             now += wait
     reading, silent = Span(0.4, now), sum(pause.duration for pause in silences)
     read = len(words) - len(skipped)
-    times = np.arange(0, now + 0.4, TRACK_STEP)
+    times = np.arange(0, now + 0.4, FRAME_SECONDS)
     pitch = np.zeros(len(times), int)
     for word in words:
         if word.start is not None:
-            voiced = slice(round(word.start / TRACK_STEP) + 1, round(word.end / TRACK_STEP) - 1)
+            voiced = slice(round(word.start / FRAME_SECONDS) + 1, round(word.end / FRAME_SECONDS) - 1)
             pitch[voiced] = 200 + 35 * np.sin(times[voiced] * 3)
 
     def sentence(part):

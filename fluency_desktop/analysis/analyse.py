@@ -9,15 +9,10 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
 from fluency_desktop.analysis import description
-from fluency_desktop.analysis.acoustic.frames import (
-    FRAME_SAMPLES,
-    FRAME_SECONDS,
-    Floats,
-    frame_count,
-    frame_power,
-)
+from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, frame_power
 from fluency_desktop.analysis.acoustic.networks import Heard, Networks, shipped
 from fluency_desktop.analysis.acoustic.pitch import pitch_track
+from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN, Segments
 from fluency_desktop.analysis.alignment.evidence import gather_evidence
 from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, locate

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats
+from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import FILLER_SOUNDS, NO_WORD, UNKNOWN
 from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
 from fluency_desktop.analysis.records import Extra, ExtraKind, Measures, Pause, Span, Word, WordStatus

@@ -10,8 +10,6 @@ Vector = tuple[float, ...]
 # The two entries of a vector that scoring reads by name; the comparator reads them all.
 FLUENCY, DEVIATION = 0, 1
 
-TRACK_STEP = 0.02
-
 
 class Status(StrEnum):
     SCORED = "scored"
@@ -119,7 +117,7 @@ class Analysis(Struct, frozen=True):
     extras: tuple[Extra, ...] = ()
     sentences: tuple[Sentence, ...] = ()
     syllable_times: tuple[float, ...] = ()
-    pitch: tuple[int, ...] = ()  # hertz every TRACK_STEP seconds from 0; 0 where there is no voice
+    pitch: tuple[int, ...] = ()  # hertz for each frame; 0 where there is no voice
 
     @property
     def message(self) -> str:

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats, voice_power
+from fluency_desktop.analysis.acoustic.frames import Floats, voice_power
 from fluency_desktop.analysis.acoustic.networks import Networks
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN
 from fluency_desktop.analysis.alignment.evidence import match_evidence
 from fluency_desktop.analysis.alignment.reading import Reading

@@ -12,15 +12,20 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fluency_desktop.analysis.acoustic.frames import WINDOW_SAMPLES, levelled_spectrum
-from fluency_desktop.analysis.alignment.evidence import LAYER_FEATURES
+from fluency_desktop.analysis.acoustic.frames import levelled_spectrum
+from fluency_desktop.analysis.acoustic.shape import (
+    FEATURES,
+    HEADS,
+    LAYERS,
+    MELS,
+    SPECTRA_A_FRAME,
+    WIDTH,
+    WINDOW_SAMPLES,
+)
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.training.hub import download
 
 WHISPER = "openai/whisper-tiny.en"
-WIDTH, LAYERS, HEADS, MELS = 384, 4, 6, 80
-# Every layer's output, then the frame's own spectrum, which keeps the edges of sounds sharp.
-FEATURES = LAYER_FEATURES + 2 * MELS
 
 _FLOOR = 1e-6
 
@@ -57,7 +62,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.conv1, self.conv2 = (
             nn.Conv1d(MELS, WIDTH, 3, padding=1),
-            nn.Conv1d(WIDTH, WIDTH, 3, 2, padding=1),
+            nn.Conv1d(WIDTH, WIDTH, 3, SPECTRA_A_FRAME, padding=1),
         )
         self.embed_positions = nn.Embedding(1500, WIDTH)
         self.layers = nn.ModuleList(_Block() for _ in range(LAYERS))
@@ -77,7 +82,7 @@ class Encoder(nn.Module):
         for layer in self.layers:
             frames = layer(frames)
             outputs.append(functional.layer_norm(frames, (WIDTH,)))
-        return (torch.cat([*outputs, mel.reshape(-1, 2 * MELS)], 1) - self.centre) / self.spread
+        return (torch.cat([*outputs, mel.reshape(-1, SPECTRA_A_FRAME * MELS)], 1) - self.centre) / self.spread
 
 
 def export_encoder(examples: Iterable[Samples], path: Path) -> None:

@@ -18,14 +18,13 @@ from torch.nn import functional
 from tqdm import trange
 
 from fluency_desktop.analysis.acoustic.frames import (
-    FRAME_SAMPLES,
-    FRAME_SECONDS,
     Integers,
     frame_count,
     frame_power,
     true_runs,
     voice_power,
 )
+from fluency_desktop.analysis.acoustic.shape import FEATURES, FRAME_SAMPLES, FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN, align
 from fluency_desktop.analysis.text.phones import NAMES, SILENCE, Phones
 from fluency_desktop.analysis.text.prompt import Prompt
@@ -34,7 +33,7 @@ from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.audio.stretch import at_tempo
 from fluency_desktop.training import edits, rooms, sounds
 from fluency_desktop.training.corpora import Utterance
-from fluency_desktop.training.encoder import FEATURES, export_onnx
+from fluency_desktop.training.encoder import export_onnx
 from fluency_desktop.training.jobs import networks_in
 from fluency_desktop.training.precision import fast_arithmetic, precision
 from fluency_desktop.training.synthetic import Spoken

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy import signal
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SAMPLES, frame_count, frame_power, voice_power
+from fluency_desktop.analysis.acoustic.frames import frame_count, frame_power, voice_power
+from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.samples import RATE, Samples, resample, to_index

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fluency_desktop.analysis.acoustic.shape import LAYER_FEATURES
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN
-from fluency_desktop.analysis.alignment.evidence import LAYER_FEATURES
 from fluency_desktop.analysis.text.phones import SILENCE
 
 SOUND_AXES = 96

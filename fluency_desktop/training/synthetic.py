@@ -10,13 +10,13 @@ from piper import PiperVoice, SynthesisConfig
 from tqdm import tqdm
 
 from fluency_desktop.analysis.acoustic.frames import (
-    FRAME_SECONDS,
     Integers,
     frame_count,
     frame_power,
     true_runs,
     voice_power,
 )
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.text.phones import SILENCE, espeak_data, ipa_symbols
 from fluency_desktop.audio.samples import Samples, resample
 from fluency_desktop.training.hub import voice_path

@@ -4,14 +4,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from fluency_desktop.audio.samples import RATE, Samples
+from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, SPECTRA_A_FRAME, WINDOW_SAMPLES
+from fluency_desktop.audio.samples import Samples
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
-
-FRAME_SAMPLES = 320
-FRAME_SECONDS = FRAME_SAMPLES / RATE
-WINDOW_SAMPLES = 400
 
 _WINDOW = np.hanning(WINDOW_SAMPLES + 1)[:-1].astype(np.float32)
 _SPEECH_POWER = 0.1**2
@@ -33,10 +30,11 @@ def voice_power(power: Floats) -> float:
 
 
 def levelled_spectrum(samples: Samples) -> Floats:
-    """Power spectra, two a frame, with the voice brought to one fixed level."""
+    """Power spectra, with the voice brought to one fixed level."""
     gain = np.sqrt(_SPEECH_POWER / max(voice_power(frame_power(samples)), 1e-12))
     padded = np.pad((samples - samples.mean()) * np.float32(gain), WINDOW_SAMPLES // 2, mode="reflect")
-    windows = sliding_window_view(padded, WINDOW_SAMPLES)[:: FRAME_SAMPLES // 2][: 2 * frame_count(samples)]
+    windows = sliding_window_view(padded, WINDOW_SAMPLES)[:: FRAME_SAMPLES // SPECTRA_A_FRAME]
+    windows = windows[: SPECTRA_A_FRAME * frame_count(samples)]
     spectrum = np.fft.rfft(windows * _WINDOW)
     return np.asarray(spectrum.real**2 + spectrum.imag**2, dtype=np.float32)
 

@@ -12,7 +12,8 @@ import numpy as np
 import onnxruntime
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SAMPLES, Floats, frame_count, levelled_spectrum
+from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, levelled_spectrum
+from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS

@@ -3,7 +3,8 @@
 import numpy as np
 import parselmouth
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats, frame_count
+from fluency_desktop.analysis.acoustic.frames import Floats, frame_count
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.audio.samples import RATE, Samples, resample
 
 _LOWEST, _HIGHEST = 70.0, 600.0  # from a man's voice to a young child's

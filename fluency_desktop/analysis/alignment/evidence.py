@@ -6,12 +6,11 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.shape import LAYER_FEATURES
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN
 from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
 from fluency_desktop.analysis.text.prompt import Break
 
-# The encoder gives the output of its layers first, and then a plain spectrum, which tells mostly of the room.
-LAYER_FEATURES = 1536
 # Seconds of silence that cost nothing, by the break that the text has there.
 _FREE_PAUSE = {Break.NONE: 0.0, Break.PHRASE: 0.8, Break.SENTENCE: 1.3}
 # Syllables a second past which more speed says nothing more about fluency.
@@ -49,7 +48,7 @@ def gather_evidence(reading: Reading, features: Floats) -> Evidence:
         axis=1,
         dtype=np.float32,
     )
-    # How a silence sounds is the room's doing.
+    # How a silence sounds is the room's doing, as is most of a frame's plain spectrum.
     sounds = reading.means(features[:, :LAYER_FEATURES])[kept] * ~is_silence[:, None]
     return Evidence(segments.phone.astype(np.int64), traits, sounds, _overall(reading, kept, seconds))
 

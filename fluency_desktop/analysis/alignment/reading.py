@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats, Integers
+from fluency_desktop.analysis.acoustic.frames import Floats, Integers
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN, Segments, align, free_segments
 from fluency_desktop.analysis.text.phones import SILENCE, VOWELS
 from fluency_desktop.analysis.text.prompt import PromptWord

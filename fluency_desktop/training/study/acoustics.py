@@ -10,10 +10,10 @@ import numpy as np
 import parselmouth
 from scipy.signal import find_peaks
 
-from fluency_desktop.analysis.acoustic.frames import FRAME_SECONDS, Floats, true_runs
+from fluency_desktop.analysis.acoustic.frames import Floats, true_runs
 from fluency_desktop.analysis.acoustic.networks import shipped
 from fluency_desktop.analysis.acoustic.pitch import pitch_track
-from fluency_desktop.analysis.alignment.evidence import LAYER_FEATURES
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS, LAYER_FEATURES
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, to_index
 from fluency_desktop.training.study.cache import Cache

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fluency_desktop.analysis.records import TRACK_STEP, Analysis, ExtraKind, Sentence, Span
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
+from fluency_desktop.analysis.records import Analysis, ExtraKind, Sentence, Span
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.scoring.scorer import Score, Scorer
 
@@ -93,7 +94,7 @@ class DrawnTake:
 
     def pitch_at(self, times: Floats) -> Floats:
         """Hertz, and 0 where there is no voice."""
-        places = np.round(times / TRACK_STEP).astype(int)
+        places = np.round(times / FRAME_SECONDS).astype(int)
         inside = (places >= 0) & (places < len(self.pitch))
         hertz = np.zeros(len(times))
         hertz[inside] = self.pitch[places[inside]]

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPolygonF
 
-from fluency_desktop.analysis.records import TRACK_STEP, Span
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
+from fluency_desktop.analysis.records import Span
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, DrawnTake, Floats
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
@@ -182,7 +183,7 @@ def _paint_pitch(painter: QPainter, lane: Lane) -> None:
     measures = lane.take.analysis.measures if lane.take.analysis else None
     if not (measures and measures.pitch_median):
         return
-    times = lane.times(TRACK_STEP * max(1, round(2 / lane.scale / TRACK_STEP)))
+    times = lane.times(FRAME_SECONDS * max(1, round(2 / lane.scale / FRAME_SECONDS)))
     hertz = lane.take.pitch_at(times)
     octaves = np.log2(np.maximum(hertz, 1) / measures.pitch_median)
     heights = lane.wave.center().y() - octaves / _PITCH_OCTAVES * lane.wave.height() / 2

@@ -1,0 +1,12 @@
+"""The encoder's shape. Whatever makes or reads its frames takes their size from here."""
+
+from fluency_desktop.audio.samples import RATE
+
+FRAME_SAMPLES = 320
+FRAME_SECONDS = FRAME_SAMPLES / RATE
+# It reads two spectra a frame, each of a window of this many samples.
+SPECTRA_A_FRAME, WINDOW_SAMPLES = 2, 400
+WIDTH, LAYERS, HEADS, MELS = 384, 4, 6, 80
+# A frame holds every layer's output, then its own spectra, which keep the edges of sounds sharp.
+LAYER_FEATURES = LAYERS * WIDTH
+FEATURES = LAYER_FEATURES + SPECTRA_A_FRAME * MELS
