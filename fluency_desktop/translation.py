@@ -9,9 +9,12 @@ import os
 import string
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from copy import copy
 from decimal import Decimal
 from functools import cache
-from typing import Literal
+from numbers import Real
+from typing import Literal, cast
 
 from babel import Locale, UnknownLocaleError, default_locale
 
@@ -46,22 +49,28 @@ def tr_later(message: str) -> str:
 
 def number(value: float, spec: str = "") -> str:
     """Rounded as by `format(value, spec)`, for specs such as `.1f`, `+.1f`, `g` and `.0%`."""
-    from babel.numbers import format_decimal, format_percent
+    from babel.numbers import get_minus_sign_symbol, get_plus_sign_symbol
 
-    plain = format(value, spec)
-    if plain.endswith("%"):
-        return format_percent(Decimal(plain[:-1]) / 100, locale=current_locale(), decimal_quantization=False)
-    digits = Decimal(plain)
-    places = digits.as_tuple().exponent
-    pattern = "#,##0" + ("." + "0" * -places if isinstance(places, int) and places < 0 else "")
-    return format_decimal(digits, "+" * plain.startswith("+") + pattern, current_locale())
+    locale, plain = current_locale(), format(value, spec)
+    digits, is_share = Decimal(plain.strip("+-%")), plain.endswith("%")
+    if not digits.is_finite():
+        return plain
+    pattern = copy((locale.percent_formats if is_share else locale.decimal_formats)[None])
+    places = max(0, -int(digits.as_tuple().exponent))
+    pattern.frac_prec = places, places
+    sign = {"+": get_plus_sign_symbol, "-": get_minus_sign_symbol}.get(plain[0])
+    return (sign(locale) if sign else "") + str(pattern.apply(digits / 100 if is_share else digits, locale))
 
 
 def listing(items: Iterable[str], style: Literal["standard", "or", "unit-short"] = "standard") -> str:
     """“A, B and C”, “A, B or C”, or “A, B, C”."""
     from babel.lists import format_list
 
-    return format_list(list(items), style, current_locale())
+    locale = current_locale()
+    if style == "unit-short":
+        # Babel lacks part of this style in many languages, and in others it ends with “and”.
+        return str(locale.list_patterns["standard"]["middle"].format("", "").join(items))
+    return format_list(list(items), style, locale)
 
 
 def current_locale() -> Locale:
@@ -75,11 +84,13 @@ def _locale_named(name: str | None) -> Locale:
         buffer = ctypes.create_unicode_buffer(85)
         ctypes.windll.kernel32.GetUserDefaultLocaleName(buffer, len(buffer))
         name = buffer.value
-    try:
-        found = Locale.parse((name or default_locale("LC_NUMERIC") or _USUAL_LOCALE).replace("-", "_"))
-    except (UnknownLocaleError, ValueError):
-        return Locale.parse(_USUAL_LOCALE)
-    return Locale.parse(_USUAL_LOCALE) if found.variant == "POSIX" else found
+    name = (name or default_locale("LC_NUMERIC") or _USUAL_LOCALE).replace("-", "_")
+    # A system lets any language go with any region, and Babel knows only the usual pairs.
+    for candidate in (name, name.partition("_")[0]):
+        with suppress(UnknownLocaleError, ValueError):
+            found = Locale.parse(candidate)
+            return Locale.parse(_USUAL_LOCALE) if found.variant == "POSIX" else found
+    return Locale.parse(_USUAL_LOCALE)
 
 
 @cache
@@ -89,7 +100,9 @@ def _catalogue(locale: Locale) -> gettext.NullTranslations:
 
 class _Formatter(string.Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
-        return number(value, format_spec) if isinstance(value, int | float) else format(value, format_spec)
+        return (
+            number(cast(float, value), format_spec) if isinstance(value, Real) else format(value, format_spec)
+        )
 
 
 _FORMATTER = _Formatter()

@@ -24,6 +24,7 @@ from fluency_desktop.library.classes.bundled import bundled_audio
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.main_window import MainWindow
+from fluency_desktop.ui.shell.process import interpreter_tuned_for_qt
 from tests.packaging.scripts import ROOT, check_install
 
 pytestmark = pytest.mark.timeout(900)
@@ -121,7 +122,7 @@ def computer(display, tmp_path_factory):
 @pytest.fixture
 def own_text_button(qtbot, home):
     """Where it is on that screen, from the same window laid out here."""
-    with closing(Context(Library(home))) as context:
+    with interpreter_tuned_for_qt(), closing(Context(Library(home))) as context:
         window = MainWindow(context)
         qtbot.addWidget(window)
         window.show_page("practice")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.main_window import MainWindow
+from fluency_desktop.ui.shell.process import interpreter_tuned_for_qt
 from tests.virtual_mic import VirtualMic
 
 PATIENCE_MS = 60_000
@@ -58,7 +59,7 @@ def open_window(qtbot, caplog, sound_server):
             window.activateWindow()
         return window
 
-    with ExitStack() as windows:
+    with interpreter_tuned_for_qt(), ExitStack() as windows:
         yield open_on
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [record.exc_info for record in caplog.get_records("call") if record.levelname == "ERROR"]

@@ -1,18 +1,27 @@
+import gc
 import json
 import os
 import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
+from functools import partial
 
 import pytest
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QLocale, QObject, Qt
 from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QWidget
 from shiboken6 import delete
 
+from fluency_desktop.analysis.worker import Worker
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.classes.classes import add_class, list_classes
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.translation import LOCALE_VARIABLE, number
+from fluency_desktop.ui.shell import process
+from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.process import adopt_locale, interpreter_tuned_for_qt
 from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.widgets.notices import Activity
 from fluency_desktop.ui.widgets.theme import DARK, LIGHT, Appearance, Tone, colours
@@ -42,8 +51,8 @@ def test_work_that_the_user_waits_for_does_not_wait_for_bulk_work(qtbot, window,
 
 def test_only_the_latest_request_answers_and_only_to_a_living_owner(window, context, settle):
     results, gone = [], QObject()
-    for number in range(5):
-        context.tasks.run(lambda number=number: number, results.append, owner=window, key="rows")
+    for n in range(5):
+        context.tasks.run(lambda n=n: n, results.append, owner=window, key="rows")
     context.tasks.run(lambda: "late", results.append, owner=gone)
     delete(gone)
     settle()
@@ -150,3 +159,45 @@ def test_the_first_window_is_wholly_on_the_screen(tmp_path, monkeypatch, width, 
     # A relative path, since the colon after a drive's letter would end the option.
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen:configfile=screen.json")
     assert output_of("app_scripts:measure_window", folder=tmp_path) == "True\n"
+
+
+def test_only_start_up_changes_the_interpreters_settings(qapp, home):
+    def settings():
+        return sys.getswitchinterval(), gc.isenabled()
+
+    before = settings()
+    with closing(Context(Library(home))) as context:
+        assert settings() == before
+    delete(context)
+    with interpreter_tuned_for_qt():
+        assert sys.getswitchinterval() < before[0] and not gc.isenabled()
+    assert settings() == before
+
+
+def test_garbage_is_collected_on_the_ui_thread(qtbot, context):
+    collected_on = []
+
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+        def __del__(self):
+            collected_on.append(threading.current_thread())
+
+    context.tasks.run(lambda: all(Cycle() for _ in range(20_000)))
+    qtbot.waitUntil(lambda: bool(collected_on))
+    assert set(collected_on) == {threading.current_thread()}
+
+
+@pytest.mark.parametrize(
+    ("system", "named", "expected"),
+    [("de_DE", "", "3,50"), ("de_DE", "en_US", "3.50"), ("C", "", "3.50"), ("ar_EG", "", "3.50")],
+)
+def test_text_workers_and_spin_boxes_share_a_locale(qapp, monkeypatch, request, system, named, expected):
+    request.addfinalizer(partial(QLocale.setDefault, QLocale()))
+    monkeypatch.setattr(process, "QLocale", type("Locale", (QLocale,), {"system": lambda: QLocale(system)}))
+    monkeypatch.setenv(LOCALE_VARIABLE, named)
+    adopt_locale()
+    with closing(Worker()) as worker:
+        assert number(3.5, ".2f") == worker.call(number, 3.5, ".2f") == expected
+    assert QDoubleSpinBox(value=3.5).text() == expected

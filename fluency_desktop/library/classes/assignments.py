@@ -35,6 +35,12 @@ def assignment_by_uid(library: Library, uid: str) -> Assignment | None:
     return next(iter(library.records(Assignment, "assignments WHERE uid = ?", [uid])), None)
 
 
+def class_of_latest_take(library: Library) -> int | None:
+    latest = "SELECT assignment_id FROM takes WHERE assignment_id ORDER BY id DESC LIMIT 1"
+    class_id: int | None = library.value(f"SELECT class_id FROM assignments WHERE id = ({latest})")
+    return class_id
+
+
 def add_assignment(
     library: Library,
     class_id: int | None,

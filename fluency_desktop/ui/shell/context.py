@@ -1,6 +1,5 @@
 """What the pages of one window share."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from fluency_desktop.audio.voices import VoiceStore
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.classes.pin import TeacherPin
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.player import Player
 from fluency_desktop.ui.shell.preferences import read_preferences, write_preferences
 from fluency_desktop.ui.shell.tasks import Tasks
@@ -63,10 +63,24 @@ class Context(QObject):
             self.preferences_changed.emit()
 
     def undo(self) -> None:
-        self._step(self.library.undo, "Undone", "There is nothing to undo.", ("Redo", self.redo))
+        def say(change: str | None) -> None:
+            if change:
+                self.notify(tr("Undone: {change}", change=change), (tr("Redo"), self.redo))
+            else:
+                self.notify(tr("There is nothing to undo."))
+
+        if not self.is_locked:
+            self.tasks.write(self.library.undo, say)
 
     def redo(self) -> None:
-        self._step(self.library.redo, "Done again", "There is nothing to redo.", ("Undo", self.undo))
+        def say(change: str | None) -> None:
+            if change:
+                self.notify(tr("Done again: {change}", change=change), (tr("Undo"), self.undo))
+            else:
+                self.notify(tr("There is nothing to redo."))
+
+        if not self.is_locked:
+            self.tasks.write(self.library.redo, say)
 
     def set_locked(self, is_locked: bool) -> None:
         self.is_locked = is_locked
@@ -79,19 +93,15 @@ class Context(QObject):
         self.tasks.close()
         self.library.close()
 
-    def _step(self, step: Callable[[], str | None], verb: str, nothing: str, back: Action) -> None:
-        if not self.is_locked:
-            self.tasks.write(
-                step, lambda what: self.notify(f"{verb}: {what}", back) if what else self.notify(nothing)
-            )
-
 
 def explain(error: BaseException) -> str:
     """Any error in words for the user. One that is our own fault is logged."""
     if isinstance(error, FluencyError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
-        name = f" “{Path(str(error.filename)).name}”" if error.filename else " a file"
-        return f"The computer could not use{name}: {error.strerror}."
+        if not error.filename:
+            return tr("The computer could not use a file: {cause}.", cause=error.strerror)
+        name = Path(str(error.filename)).name
+        return tr("The computer could not use “{name}”: {cause}.", name=name, cause=error.strerror)
     problems.record(error)
-    return f"Something went wrong. The details are in {problems.LOG_NAME}, in the library folder."
+    return tr("Something went wrong. The details are in {log}, in the library folder.", log=problems.LOG_NAME)

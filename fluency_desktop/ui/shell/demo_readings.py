@@ -9,8 +9,14 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES
 from fluency_desktop.library.classes.bundled import bundled_audio
 from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.tasks import Task
+
+_DOWNLOAD_TEXTS = {
+    "american": (tr_later("Downloading the American voice"), tr_later("The American voice is ready.")),
+    "british": (tr_later("Downloading the British voice"), tr_later("The British voice is ready.")),
+}
 
 
 @dataclass(frozen=True)
@@ -21,9 +27,9 @@ class DemoSound:
 
 def demo_sound(context: Context, sentence: StoredSentence) -> DemoSound | None:
     """Blocks while a voice speaks, so call it in a task. None if there is no voice for a new text."""
-    if sentence.demo_audio and (recording := context.library.audio.path(sentence.demo_audio)).is_file():
+    if sentence.demo_audio and (path := context.library.audio.path(sentence.demo_audio)).is_file():
         # Homework carries the synthetic voice's reading too, but without an analysis.
-        return DemoSound(decode(recording), "teacher" if sentence.demo_analysis else "voice")
+        return DemoSound(decode(path), "teacher" if sentence.demo_analysis else "voice")
     accent, bundled = context.preferences.accent, bundled_audio(sentence.text)
     is_edited = bool(sentence.said_as or sentence.pauses_after)
     wants_other_accent = accent != BUNDLED_ACCENT and context.voices.installed(accent)
@@ -35,13 +41,16 @@ def demo_sound(context: Context, sentence: StoredSentence) -> DemoSound | None:
 
 
 def download_title(accent: str) -> str:
-    return f"Download ({VOICES[accent].size / 1e6:.0f} MB)"
+    return tr("Download ({megabytes:.0f} MB)", megabytes=VOICES[accent].size / 1e6)
 
 
 def download_voice(context: Context, accent: str) -> Task:
+    title, ready = _DOWNLOAD_TEXTS[accent]
+
     def announce(_: None) -> None:
         context.voices_changed.emit()
-        context.notify(f"The {VOICES[accent].title} voice is ready.")
+        context.notify(tr(ready))
 
-    title = f"Downloading the {VOICES[accent].title} voice"
-    return context.tasks.run_bulk(title, lambda progress: context.voices.download(accent, progress), announce)
+    return context.tasks.run_bulk(
+        tr(title), lambda progress: context.voices.download(accent, progress), announce
+    )

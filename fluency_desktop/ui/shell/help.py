@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from fluency_desktop import __version__, doctor, problems
 from fluency_desktop.doctor import Finding, State
 from fluency_desktop.paths import APP_NAME, RESOURCES
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.problem_dialog import CopyButton
 from fluency_desktop.ui.widgets.basics import STRETCH, Banner, Button, Card, Glyph, Label, column, row
@@ -28,16 +29,21 @@ class HelpDialog(Dialog):
         self.verdict = Banner(closable=False)
         self.rows = {check.subject: (Glyph("more"), Label("", "muted", wrap=True)) for check in doctor.CHECKS}
         checks = Card(*(self._row(subject.title, *widgets) for subject, widgets in self.rows.items()))
-        about = Label(f"{APP_NAME} {__version__}. These checks send nothing anywhere.", "muted")
-        title = "Check this computer"
-        super().__init__(parent, title, about, checks, self.verdict, accept="Close", cancel=None, width=720)
-        self.copy_button = CopyButton("Copy the report")
-        self.again_button = Button("Check again", self.check, icon="loop")
+        about = Label(
+            tr("{app} {version}. These checks send nothing anywhere.", app=APP_NAME, version=__version__),
+            "muted",
+        )
+        title = tr("Check this computer")
+        super().__init__(
+            parent, title, about, checks, self.verdict, accept=tr("Close"), cancel=None, width=720
+        )
+        self.copy_button = CopyButton(tr("Copy the report"))
+        self.again_button = Button(tr("Check again"), self.check, icon="loop")
         self.buttons.insertWidget(0, self.again_button)
         self.buttons.insertWidget(1, self.copy_button)
         if LICENCES.is_dir():
             show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(LICENCES))
-            self.buttons.insertWidget(2, Button("Licences and credits", show, role="quiet"))
+            self.buttons.insertWidget(2, Button(tr("Licences and credits"), show, role="quiet"))
         self.check()
 
     def check(self) -> None:
@@ -45,8 +51,8 @@ class HelpDialog(Dialog):
         for glyph, label in self.rows.values():
             glyph.set("more", Tone.NEUTRAL)
             label.setText("")
-        self.verdict.say("Checking…")
-        self.copy_button.set("Copy the report", "file")
+        self.verdict.say(tr("Checking…"))
+        self.copy_button.set(tr("Copy the report"), "file")
         self._set_finished(False)
         self._examination = doctor.examine(self._context.home)
         self._check_next()

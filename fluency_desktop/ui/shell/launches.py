@@ -18,6 +18,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from fluency_desktop.paths import APP_NAME
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.theme import Appearance, apply_theme
 
@@ -26,7 +27,7 @@ PATIENCE_SECONDS = 20.0
 _RETRY_SECONDS = 0.04
 # A library on a network drive may be open on another computer, whose window must not take our files.
 _ENDING = f".{zlib.crc32(platform.node().encode()):x}"
-_NO_ANSWER = (
+_NO_ANSWER = tr_later(
     "Another window is using this library, perhaps on another computer, and does not answer. "
     "Close it, or wait a moment, and try again."
 )
@@ -105,7 +106,7 @@ class Launches(QObject):
             return True
         if is_taken:
             apply_theme(Appearance.SYSTEM)
-            dialogs.tell(None, f"{APP_NAME} is already open", _NO_ANSWER)
+            dialogs.tell(None, tr("{app} is already open", app=APP_NAME), tr(_NO_ANSWER))
         return is_taken
 
     def _read_notes(self) -> None:

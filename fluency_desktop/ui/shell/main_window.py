@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
 
 from fluency_desktop.paths import APP_NAME
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
 from fluency_desktop.ui.shell.registry import PAGES, Section
@@ -105,12 +106,14 @@ class MainWindow(QMainWindow):
             if key == HOME_PAGE and owner not in (None, HOME_PAGE):
                 continue
             if not self._is_allowed(key):
-                self._show_error("Only a teacher can open this file here. Choose Teacher… and enter the PIN.")
+                self._show_error(
+                    tr("Only a teacher can open this file here. Choose Teacher… and enter the PIN.")
+                )
                 return
             self.show_page(key)
             if self.page(key).take_files(list(paths)):
                 return
-        self._show_error(f"“{paths[0].name}” is not a kind of file that can be opened here.")
+        self._show_error(tr("“{name}” is not a kind of file that can be opened here.", name=paths[0].name))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -143,7 +146,7 @@ class MainWindow(QMainWindow):
         if not self.context.is_locked:
             self.context.set_locked(True)
         elif typed := dialogs.ask_text(
-            self, "For teachers", "Enter the teacher PIN", action="Unlock", secret=True
+            self, tr("For teachers"), tr("Enter the teacher PIN"), action=tr("Unlock"), secret=True
         ):
             self.context.tasks.run(lambda: self.context.pin.matches(typed), self._unlock_if, owner=self)
 
@@ -151,7 +154,7 @@ class MainWindow(QMainWindow):
         if is_right:
             self.context.set_locked(False)
         else:
-            self.toast.say("That is not the PIN.", ("Try again", self._toggle_lock))
+            self.toast.say(tr("That is not the PIN."), (tr("Try again"), self._toggle_lock))
 
     def _apply_lock(self) -> None:
         self.sidebar.show_lock(has_pin=self.context.pin.is_set, is_locked=self.context.is_locked)

@@ -1,4 +1,4 @@
-"""The window's one voice: whatever starts to play stops what was playing."""
+"""Plays one sound at a time: whatever starts to play stops what was playing."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 

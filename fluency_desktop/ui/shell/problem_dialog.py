@@ -10,15 +10,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from fluency_desktop import problems
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.widgets.basics import Button, Label
 from fluency_desktop.ui.widgets.dialogs import Dialog
 from fluency_desktop.ui.widgets.theme import Appearance, apply_theme
 
-_ADVICE = (
+_ADVICE = tr_later(
     "This is a fault in the app, not in what you did. Everything already saved is safe. "
     "If it happens again, restart the app, and send these details with your report."
 )
-_NOTE = f"They hold no names, texts or recordings, and are kept in the library folder as {problems.LOG_NAME}."
+_NOTE = tr_later("They hold no names, texts or sound, and are kept in the library folder as {log}.")
 
 
 class CopyButton(Button):
@@ -28,23 +29,26 @@ class CopyButton(Button):
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.content)
-        self.set("Copied", "check")
+        self.set(tr("Copied"), "check")
 
 
 class ProblemDialog(Dialog):
     def __init__(self, parent: QWidget | None, outline: str) -> None:
         details = QPlainTextEdit(f"{problems.about()}\n{outline}", readOnly=True)
-        details.setAccessibleName("Details")
+        details.setAccessibleName(tr("Details"))
         details.setFixedHeight(140)
-        items = Label(_ADVICE, wrap=True), details, Label(_NOTE, "caption", wrap=True)
-        super().__init__(parent, "Something went wrong", *items, accept="Close", cancel=None, width=560)
-        self.copy_button = CopyButton("Copy the details")
+        note = Label(tr(_NOTE, log=problems.LOG_NAME), "caption", wrap=True)
+        items = Label(tr(_ADVICE), wrap=True), details, note
+        super().__init__(
+            parent, tr("Something went wrong"), *items, accept=tr("Close"), cancel=None, width=560
+        )
+        self.copy_button = CopyButton(tr("Copy the details"))
         self.copy_button.content = details.toPlainText()
         self.buttons.insertWidget(0, self.copy_button)
         self.accept_button.setFocus()
 
 
-class _Messenger(QObject):
+class _DialogOpener(QObject):
     arrived = Signal(str)
 
     def __init__(self) -> None:
@@ -61,26 +65,26 @@ class _Messenger(QObject):
             self._dialog.show()
 
 
-class _Relay(logging.Handler):
+class _DialogHandler(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self._messenger = _Messenger()
+        self._opener = _DialogOpener()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._messenger.arrived.emit(record.msg)
+        self._opener.arrived.emit(record.msg)
 
 
 @contextmanager
 def problems_shown(home: Path) -> Iterator[None]:
     """Logs and shows every unexpected error. One that ends the app is shown first."""
-    relay = _Relay()
+    handler = _DialogHandler()
     with problems.logged(home):
-        problems.LOGGER.addHandler(relay)
+        problems.LOGGER.addHandler(handler)
         try:
             try:
                 yield
             finally:
-                problems.LOGGER.removeHandler(relay)
+                problems.LOGGER.removeHandler(handler)
         except Exception as error:
             problems.record(error)
             apply_theme(Appearance.SYSTEM)

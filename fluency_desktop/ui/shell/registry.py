@@ -1,16 +1,17 @@
 """The window's pages, in the order of the sidebar."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from importlib import import_module
 
+from fluency_desktop.translation import tr_later
 from fluency_desktop.ui.shell.page import Page
 
 
 class Section(Enum):
-    LEARNER = "Learner"
-    TEACHER = "Teacher"
-    FOOT = ""
+    LEARNER = auto()
+    TEACHER = auto()
+    FOOT = auto()
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,18 @@ HOMEWORK = ".fluency-homework"
 DELIVERIES = ("/", ".zip", ".fluency-handin", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 PAGES = (
-    PageEntry("practice", "Practice", "microphone", LEARNER, "practice.page:PracticePage", (HOMEWORK,)),
-    PageEntry("progress", "Progress", "progress", LEARNER, "progress:ProgressPage"),
-    PageEntry("classes", "Classes", "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
-    PageEntry("review", "Review", "review", TEACHER, "review.page:ReviewPage"),
-    PageEntry("label", "Label", "label", TEACHER, "label.page:LabelPage"),
-    PageEntry("anchors", "Anchors", "anchor", TEACHER, "anchors.page:AnchorsPage", (".fluency-anchors",)),
-    PageEntry("grades", "Grades", "grades", TEACHER, "grades.page:GradesPage"),
-    PageEntry("sets", "Sentence sets", "book", TEACHER, "sets.page:SetsPage", (".txt", ".docx")),
-    PageEntry("backup", "Backup", "archive", FOOT, "backup:BackupPage", (".fluencybackup",)),
-    PageEntry("settings", "Settings", "settings", FOOT, "settings:SettingsPage"),
-)  # fmt: skip
+    PageEntry(
+        "practice", tr_later("Practice"), "microphone", LEARNER, "practice.page:PracticePage", (HOMEWORK,)
+    ),
+    PageEntry("progress", tr_later("Progress"), "progress", LEARNER, "progress:ProgressPage"),
+    PageEntry("classes", tr_later("Classes"), "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
+    PageEntry("review", tr_later("Review"), "review", TEACHER, "review.page:ReviewPage"),
+    PageEntry("label", tr_later("Label"), "label", TEACHER, "label.page:LabelPage"),
+    PageEntry(
+        "anchors", tr_later("Anchors"), "anchor", TEACHER, "anchors.page:AnchorsPage", (".fluency-anchors",)
+    ),
+    PageEntry("grades", tr_later("Grades"), "grades", TEACHER, "grades.page:GradesPage"),
+    PageEntry("sets", tr_later("Sentence sets"), "book", TEACHER, "sets.page:SetsPage", (".txt", ".docx")),
+    PageEntry("backup", tr_later("Backup"), "archive", FOOT, "backup:BackupPage", (".fluencybackup",)),
+    PageEntry("settings", tr_later("Settings"), "settings", FOOT, "settings:SettingsPage"),
+)

@@ -14,6 +14,7 @@ from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.launches import Application, Launches
 from fluency_desktop.ui.shell.main_window import HOME_PAGE, MainWindow
 from fluency_desktop.ui.shell.problem_dialog import problems_shown
+from fluency_desktop.ui.shell.process import adopt_locale, interpreter_tuned_for_qt
 from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.shell.upkeep import Upkeep, open_library
 
@@ -22,11 +23,12 @@ _SETTLE_MS = 1000
 
 def run(arguments: list[str]) -> int:
     app = Application(arguments)
+    adopt_locale()
     app.setApplicationName(APP_NAME)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fluency-desktop")
     home, files = library_home(), [Path(name) for name in app.arguments()[1:]]
-    with problems_shown(home), closing(Launches(home)) as launches:
+    with problems_shown(home), interpreter_tuned_for_qt(), closing(Launches(home)) as launches:
         app.files_opened.connect(launches.receive)
         return _run_window(app, home, launches) if launches.is_first(files) else 0
 

@@ -1,16 +1,13 @@
 """Runs work off the UI thread, and hands its result or its error back on the UI thread."""
 
-import gc
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import shiboken6
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
-from fluency_desktop.processes import return_free_memory
 from fluency_desktop.progress import Progress
 
 T = TypeVar("T")
@@ -64,13 +61,6 @@ class Tasks(QObject):
         self._latest: dict[tuple[int, str], Task] = {}
         self._is_closed = False
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
-        # Many Qt calls give up the interpreter lock, and by default wait 5 ms each to get it back.
-        sys.setswitchinterval(0.00002)
-        # A collection that starts on another thread would destroy Qt objects there, which crashes.
-        gc.disable()
-        self._collector = QTimer(self, interval=500)
-        self._collector.timeout.connect(_collect_garbage)
-        self._collector.start()
 
     @property
     def is_idle(self) -> bool:
@@ -135,8 +125,6 @@ class Tasks(QObject):
                 task.cancel()
         for lane in (self._now, self._writes, self._bulk):
             lane.shutdown()
-        self._collector.stop()
-        gc.enable()
 
     def _submit(
         self,
@@ -176,10 +164,3 @@ class Tasks(QObject):
     def _call(self, action: Callable[[], Any]) -> None:
         if not self._is_closed:
             action()
-
-
-def _collect_garbage() -> None:
-    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(2 if due[2] else int(due[1]))
-        return_free_memory()

@@ -15,10 +15,10 @@ from fluency_desktop.library.takes.measuring import (
 )
 from fluency_desktop.library.upkeep import backup, repair, sweep
 from fluency_desktop.messages.dates import moment
+from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.theme import Appearance, apply_theme
-from fluency_desktop.wording import counted
 
 _POLL_MS = 1000
 _SETTLE_MS = 3000
@@ -35,33 +35,41 @@ def open_library(home: Path) -> Library | None:
             return Library(home) if _offer_repair(home) else None
     except FluencyError as error:
         apply_theme(Appearance.SYSTEM)
-        dialogs.tell(None, "The library cannot be opened", str(error))
+        dialogs.tell(None, tr("The library cannot be opened"), str(error))
         return None
 
 
 def _offer_repair(home: Path) -> bool:
     latest = repair.latest_sound_backup(home)
-    source = f"the automatic backup of {moment(latest.created)} and " if latest else ""
-    question = (
-        f"It can be rebuilt from {source}whatever can still be read. No recording is deleted, and the "
-        f"damaged file is kept in {home / schema.BACKUPS}."
+    offer = (
+        tr(
+            "It can be rebuilt from the automatic backup of {time} and whatever can still be read.",
+            time=moment(latest.created),
+        )
+        if latest
+        else tr("It can be rebuilt from whatever can still be read.")
     )
-    if not dialogs.confirm(None, "The library is damaged", question, "Repair"):
+    promise = tr(
+        "No take is deleted, and the damaged file is kept in {folder}.", folder=home / schema.BACKUPS
+    )
+    if not dialogs.confirm(None, tr("The library is damaged"), f"{offer} {promise}", tr("Repair")):
         return False
     outcome = repair.repair(home)
-    report = "Everything in it could still be read."
+    report = tr("Everything in it could still be read.")
     if outcome.lost_tables:
         report = (
-            f"Changes made after {moment(latest.created)} may be missing."
+            tr("Changes made after {time} may be missing.", time=moment(latest.created))
             if latest
-            else "Some of it could not be read. If you have a backup file, restore it on the Backup page."
+            else tr("Some of it could not be read. If you have a backup file, restore it on the Backup page.")
         )
     if outcome.unclaimed:
-        report += (
-            f" Look under Review, in the class “{repair.RECOVERED}”, for "
-            f"{counted(outcome.unclaimed, 'recording')} without a name."
+        report += " " + tr_count(
+            outcome.unclaimed,
+            "Look under Review, in the class “{name}”, for {count} take without a name.",
+            "Look under Review, in the class “{name}”, for {count} takes without a name.",
+            name=tr(repair.RECOVERED),
         )
-    dialogs.tell(None, "The library has been repaired", report)
+    dialogs.tell(None, tr("The library has been repaired"), report)
     return True
 
 
@@ -127,8 +135,8 @@ class Upkeep(QObject):
     def _measure_again(self) -> None:
         context = self._context
         context.tasks.run_bulk(
-            "Measuring recordings again with the new model",
+            tr("Measuring takes again with the new model"),
             lambda progress: update_library(context.library, context.bulk_worker.measure, progress),
-            lambda _: context.notify("All measured again. Labels and grades have not changed."),
+            lambda _: context.notify(tr("All measured again. Labels and grades have not changed.")),
             owner=self,
         )

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.theme import GAP, Tone, colours, icon, paint_icon
 
 LabelRole = Literal[
@@ -263,7 +264,9 @@ class Banner(QFrame):
         self.buttons: list[Button] = []
         layout = row(self._glyph, (self._label, 1), self._actions, gap=10)
         if closable:
-            layout.addWidget(Button("Close this message", self.hide, role="quiet", icon="close", bare=True))
+            layout.addWidget(
+                Button(tr("Close this message"), self.hide, role="quiet", icon="close", bare=True)
+            )
         layout.setContentsMargins(12, 5, 6, 5)
         self.setLayout(layout)
         self.hide()

@@ -9,7 +9,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
+from fluency_desktop.messages.scale import bucket_name
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
+from fluency_desktop.translation import listing, number, tr, tr_count
 from fluency_desktop.ui.widgets.take.score import scale_share
 from fluency_desktop.ui.widgets.theme import BUCKET_FILLS, colours, font, translucent
 
@@ -71,7 +73,12 @@ class BucketBars(Chart):
 
     def show_counts(self, counts: Mapping[int, int], before: Mapping[int, int] | None = None) -> None:
         self.counts, self._before = counts, before
-        self._describe(", ".join(f"{counts[k]} {BUCKET_NAMES[k]}" for k in BUCKETS))
+        self._describe(
+            listing(
+                (tr("{count} {rating}", count=counts[k], rating=bucket_name(k)) for k in BUCKETS),
+                "unit-short",
+            )
+        )
 
     def draw(self, painter: QPainter) -> None:
         theme = colours()
@@ -83,31 +90,45 @@ class BucketBars(Chart):
         grey = translucent(theme.faint, 0.45)
         for bucket in BUCKETS:
             middle = plot.left() + (bucket - 0.5) * slot
-            for number, counts in enumerate(series):
+            for index, counts in enumerate(series):
                 is_now = counts is self.counts
-                x = middle + (number - (len(series) - 1) / 2) * (width + 3)
+                x = middle + (index - (len(series) - 1) / 2) * (width + 3)
                 height = max(2.0, plot.height() * counts[bucket] / tallest)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(BUCKET_FILLS[bucket - 1]) if is_now else grey)
                 painter.drawRoundedRect(QRectF(x - width / 2, plot.bottom() - height, width, height), 5, 5)
-                _write(painter, f"{counts[bucket]:,}", x, plot.bottom() - height - 11, strong=is_now)
-            _write(painter, f"{bucket} {BUCKET_NAMES[bucket]}", middle, plot.bottom() + 15, slot)
+                _write(painter, number(counts[bucket]), x, plot.bottom() - height - 11, strong=is_now)
+            _write(
+                painter,
+                tr("{bucket} {rating}", bucket=bucket, rating=bucket_name(bucket)),
+                middle,
+                plot.bottom() + 15,
+                slot,
+            )
         if self._before:
-            _legend(painter, plot.right(), [("Scores as they are now", grey)])
+            _legend(painter, plot.right(), [(tr("Scores as they are now"), grey)])
 
 
 class AgreementPlot(Chart):
     """One judge's ratings against another's. Inside the band they are less than half a point apart."""
 
     def __init__(self) -> None:
-        super().__init__("Agreement plot")
+        super().__init__(tr("Agreement plot"))
         self.show_points(np.empty((0, 2)), "", "")
 
     def show_points(self, points: NDArray[np.float64], across: str, up: str) -> None:
         places, counts = np.unique(points.round(1) @ [1, 1j], return_counts=True)
         self._points = {(at.real, at.imag): n for at, n in zip(places.tolist(), counts.tolist(), strict=True)}
         self._names = across, up
-        self._describe(f"{len(points)} takes: {across} across, {up} up")
+        self._describe(
+            tr_count(
+                len(points),
+                "{count} take: {across} across, {up} up",
+                "{count} takes: {across} across, {up} up",
+                across=across,
+                up=up,
+            )
+        )
 
     def draw(self, painter: QPainter) -> None:
         theme = colours()
@@ -142,13 +163,14 @@ class TrendChart(Chart):
     """A student's scores from one assignment to the next, beside the class's."""
 
     def __init__(self) -> None:
-        super().__init__("Progress over the assignments")
+        super().__init__(tr("Progress over the assignments"))
         self.show_trend([])
 
     def show_trend(self, steps: Sequence[tuple[str, float, float]]) -> None:
         """Each step is a name, the student's score and the class's."""
         self.steps = steps
-        self._describe(", ".join(f"{name}: {score:.1f}" for name, score, _ in steps))
+        scores = (tr("{assignment}: {score:.1f}", assignment=name, score=score) for name, score, _ in steps)
+        self._describe(listing(scores, "unit-short"))
 
     def draw(self, painter: QPainter) -> None:
         theme, plot = colours(), QRectF(self.rect()).adjusted(26, 44, -4, -34)
@@ -157,17 +179,17 @@ class TrendChart(Chart):
             _rule(painter, QLineF(plot.left(), y, plot.right(), y))
             _write(painter, str(k), 8, y, 16)
         if not self.steps:
-            _write(painter, "No scored hand-ins yet", plot.center().x(), plot.center().y() - 20, 300)
+            _write(painter, tr("No scored hand-ins yet"), plot.center().x(), plot.center().y() - 20, 300)
             return
         slot = plot.width() / len(self.steps)
 
-        def at(number: int, score: float) -> QPointF:
+        def at(index: int, score: float) -> QPointF:
             return QPointF(
-                plot.left() + (number + 0.5) * slot, plot.bottom() - scale_share(score) * plot.height()
+                plot.left() + (index + 0.5) * slot, plot.bottom() - scale_share(score) * plot.height()
             )
 
-        own = [at(number, step[1]) for number, step in enumerate(self.steps)]
-        others = [at(number, step[2]) for number, step in enumerate(self.steps)]
+        own = [at(index, step[1]) for index, step in enumerate(self.steps)]
+        others = [at(index, step[2]) for index, step in enumerate(self.steps)]
         painter.setPen(QPen(QColor(theme.faint), 1.5, Qt.PenStyle.DashLine))
         painter.drawPolyline(others)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -177,14 +199,17 @@ class TrendChart(Chart):
         painter.setPen(QPen(QColor(theme.accent_text), 2.5))
         painter.drawPolyline(own)
         every = math.ceil(70 / slot)
-        for number, ((name, score, _), point) in enumerate(zip(self.steps, own, strict=True)):
+        for index, ((name, score, _), point) in enumerate(zip(self.steps, own, strict=True)):
             painter.setPen(QPen(QColor(theme.card), 2))
             painter.setBrush(QColor(BUCKET_FILLS[nearest_bucket(score) - 1]))
             painter.drawEllipse(point, 6, 6)
-            if number % every == 0:
-                _write(painter, f"{score:.1f}", point.x(), point.y() - 17, strong=True)
+            if index % every == 0:
+                _write(painter, number(score, ".1f"), point.x(), point.y() - 17, strong=True)
                 _write(painter, name, point.x(), plot.bottom() + 20, slot * every - 6)
-        entries = [("This student", QColor(theme.accent_text)), ("Class average", QColor(theme.faint))]
+        entries = [
+            (tr("This student"), QColor(theme.accent_text)),
+            (tr("Class average"), QColor(theme.faint)),
+        ]
         _legend(painter, plot.right(), entries)
 
 

@@ -1,4 +1,4 @@
-"""Plays short recordings straight from their files."""
+"""Plays short sounds straight from their files."""
 
 from pathlib import Path
 

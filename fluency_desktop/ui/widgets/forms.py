@@ -7,6 +7,7 @@ from typing import Generic
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from fluency_desktop.library.storage.names import MAX_NAME_CHARACTERS
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Item, Label, column, row
@@ -22,12 +23,12 @@ def labelled(title: str, field: QWidget) -> Item:
 def name_field(text: str = "", example: str = "") -> QLineEdit:
     field = QLineEdit(text)
     field.setMaxLength(MAX_NAME_CHARACTERS)
-    field.setPlaceholderText(example and f"For example, {example}")
+    field.setPlaceholderText(example and tr("For example, {name}", name=example))
     return field
 
 
 def file_kinds(title: str, suffixes: Sequence[str]) -> str:
-    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
+    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)});;{tr('All files')} (*)"
 
 
 class PasteDialog(dialogs.Dialog, Generic[Row]):
@@ -54,13 +55,13 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
         self.pasted, self.found, self.problem = QPlainTextEdit(), Label("", "strong"), Banner()
         self.pasted.setAccessibleName(subject)
         self.pasted.setTabChangesFocus(True)
-        open_button = Button(opener[0], lambda: self._choose_file(*opener), icon="file")
+        open_button = Button(opener[0], lambda: self._choose_file(opener[1]), icon="file")
         sides = row(
             (column(Label(subject, "strong"), (self.pasted, 1), open_button, gap=6), 1),
             (column(self.found, (preview, 1), *choices, gap=6), 1),
             gap=14,
         )
-        naming = [labelled("Name", name)] if self._is_new else []
+        naming = [labelled(tr("Name"), name)] if self._is_new else []
         super().__init__(parent, title, *naming, (sides, 1), self.problem, accept=accept, width=width)
         self.setMinimumHeight(500)
         name.textChanged.connect(self._enable)
@@ -84,8 +85,8 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
     def _is_enough(self) -> bool:
         return bool(self.rows)
 
-    def _choose_file(self, title: str, kinds: str) -> None:
-        if path := dialogs.open_file(self, title.removesuffix("…"), kinds):
+    def _choose_file(self, kinds: str) -> None:
+        if path := dialogs.open_file(self, tr("Open a file"), kinds):
             self.open_path(path)
 
     def _read(self, reader: Callable[[], list[Row]]) -> None:
@@ -96,7 +97,7 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
         self.rows = rows
         self.problem.hide()
         self.preview.set_rows(rows)
-        self.found.setText(self._summary() if rows else "Preview")
+        self.found.setText(self._summary() if rows else tr("Preview"))
         self._enable()
 
     def _unreadable(self, error: Exception) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from fluency_desktop.library.classes.students import add_student, get_student, update_student
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.practice import FIRST_LEARNER, Learner, list_learners
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.classes.erasure import ask_and_delete_student
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
@@ -19,11 +20,11 @@ class LearnerBox(QWidget):
         super().__init__()
         self._context = context
         self._learners: list[Learner] = []
-        self.box, menu = combo("Who is practising"), QMenu(self)
-        menu.addAction("Add a learner…", self.add)
-        self._rename = menu.addAction("Change the name…", self.rename)
-        self._delete = menu.addAction("Delete this learner…", self._ask_to_delete)
-        more = Button("Add or change a learner", icon="person", bare=True)
+        self.box, menu = combo(tr("Who is practising")), QMenu(self)
+        menu.addAction(tr("Add a learner…"), self.add)
+        self._rename = menu.addAction(tr("Change the name…"), self.rename)
+        self._delete = menu.addAction(tr("Delete this learner…"), self._ask_to_delete)
+        more = Button(tr("Add or change a learner"), icon="person", bare=True)
         more.setMenu(menu)
         self.setLayout(row((self.box, 1), more, gap=6))
         self.box.activated.connect(lambda: context.prefer(learner=self.box.currentData()))
@@ -40,7 +41,7 @@ class LearnerBox(QWidget):
 
     def add(self) -> None:
         context = self._context
-        if name := dialogs.ask_text(self, "Add a learner", "Name", action="Add"):
+        if name := dialogs.ask_text(self, tr("Add a learner"), tr("Name"), action=tr("Add")):
             context.tasks.write(
                 lambda: add_student(context.library, None, name),
                 lambda added: context.prefer(learner=added.id),
@@ -50,7 +51,9 @@ class LearnerBox(QWidget):
         library, learner = self._context.library, self.learner
         if not learner:
             self.add()
-        elif name := dialogs.ask_text(self, "Change the name", "Name", learner.name, action="Save"):
+        elif name := dialogs.ask_text(
+            self, tr("Change the name"), tr("Name"), learner.name, action=tr("Save")
+        ):
             self._context.tasks.write(
                 lambda: update_student(library, replace(get_student(library, learner.id), name=name))
             )
@@ -71,7 +74,7 @@ class LearnerBox(QWidget):
             profiles = [learner for learner in learners if learner.class_name is None]
             self.box.clear()
             if not profiles:
-                self.box.addItem(FIRST_LEARNER, None)
+                self.box.addItem(tr(FIRST_LEARNER), None)
             for learner in learners:
                 self.box.addItem(" · ".join(filter(None, (learner.name, learner.class_name))), learner.id)
             if not self.learner and chosen == context.preferences.learner:
@@ -83,5 +86,5 @@ class LearnerBox(QWidget):
     def _show_choice(self) -> None:
         learner, is_locked = self.learner, self._context.is_locked
         self.box.setCurrentIndex(max(0, self.box.findData(learner.id)) if learner else 0)
-        self._rename.setEnabled(not is_locked or not learner or learner.name == FIRST_LEARNER)
+        self._rename.setEnabled(not is_locked or not learner or learner.name == tr(FIRST_LEARNER))
         self._delete.setEnabled(not is_locked and learner is not None and learner.class_name is None)

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.record import Captured
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets.basics import Banner, Button, Label, column, combo, row
 from fluency_desktop.ui.widgets.dialogs import Dialog
@@ -23,9 +24,9 @@ class MicrophoneBox(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.box = combo("Microphone")
+        self.box = combo(tr("Microphone"))
         self.box.activated.connect(lambda: context.prefer(microphone=self.box.currentData()))
-        again = Button("Look for microphones again", self.look, icon="loop", bare=True)
+        again = Button(tr("Look for microphones again"), self.look, icon="loop", bare=True)
         self.setLayout(row((self.box, 1), again, gap=6))
         self._show([])
 
@@ -38,11 +39,11 @@ class MicrophoneBox(QWidget):
     def _show(self, names: list[str]) -> None:
         chosen = self._context.preferences.microphone
         self.box.clear()
-        self.box.addItem("The computer’s usual microphone", None)
+        self.box.addItem(tr("The computer’s usual microphone"), None)
         for name in names:
             self.box.addItem(name, name)
         if chosen and chosen not in names:
-            self.box.addItem(f"{chosen} (not plugged in)", chosen)
+            self.box.addItem(tr("{microphone} (not plugged in)", microphone=chosen), chosen)
         self.box.setCurrentIndex(max(0, self.box.findData(chosen)))
 
 
@@ -50,17 +51,17 @@ class MicrophoneCheck(Dialog):
     """Nothing that it hears is stored."""
 
     def __init__(self, context: Context, parent: QWidget) -> None:
-        super().__init__(parent, "Check your microphone", accept="Done", cancel=None, width=500)
+        super().__init__(parent, tr("Check your microphone"), accept=tr("Done"), cancel=None, width=500)
         self._context = context
         self.recorder, self.microphones = Recorder(context, self), MicrophoneBox(context)
-        self.start_button = Button("Start the check", self._toggle, icon="microphone")
+        self.start_button = Button(tr("Start the check"), self._toggle, icon="microphone")
         self.verdict = Banner(closable=False)
         self.body.insertLayout(
             1,
             column(
                 self.microphones,
-                Label("Press Start, say this in your normal voice, then stay quiet:", "muted", wrap=True),
-                Label("Hello! I am ready to read.", "reading"),
+                Label(tr("Press Start, say this in your normal voice, then stay quiet:"), "muted", wrap=True),
+                Label(tr("Hello! I am ready to read."), "reading"),
                 (LiveWaveform(self.recorder), 1),
                 self.verdict,
             ),
@@ -98,9 +99,9 @@ class MicrophoneCheck(Dialog):
 
     def _show_state(self) -> None:
         if self.recorder.recording:
-            self.start_button.set("Stop", "stop", "live")
+            self.start_button.set(tr("Stop"), "stop", "live")
         else:
-            self.start_button.set("Check again", "microphone", "normal")
+            self.start_button.set(tr("Check again"), "microphone", "normal")
 
     def _finish(self) -> None:
         self.recorder.stop()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.shell.tasks import Task
 from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, Label, row
 
@@ -80,7 +81,7 @@ class Activity(QFrame):
         self.bar, self._count = QProgressBar(), Label("", "muted")
         self.bar.setRange(0, 0)
         self.bar.setAccessibleName(task.title)
-        self.cancel_button = Button("Cancel", self._cancel, role="quiet")
+        self.cancel_button = Button(tr("Cancel"), self._cancel, role="quiet")
         layout = row(
             ElidedLabel(task.title, "strong"), (self.bar, 1), self._count, self.cancel_button, gap=14
         )
@@ -95,9 +96,13 @@ class Activity(QFrame):
         self.bar.setRange(0, 1000 if total else 0)
         if total:
             self.bar.setValue(1000 * done // total)
-            self._count.setText(f"{done:,} of {total:,}" if total < 100_000 else f"{done / total:.0%}")
+            self._count.setText(
+                tr("{done} of {total}", done=done, total=total)
+                if total < 100_000
+                else number(done / total, ".0%")
+            )
 
     def _cancel(self) -> None:
         self._task.cancel()
-        self.cancel_button.set("Stopping…")
+        self.cancel_button.set(tr("Stopping…"))
         self.cancel_button.setEnabled(False)

@@ -12,6 +12,7 @@ from fluency_desktop.analysis.records import Analysis, Status, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.devices import DeviceError
 from fluency_desktop.audio.record import SILENT, Captured, Recording
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, row
 from fluency_desktop.ui.widgets.take.lanes import BAR_PITCH, paint_bars
@@ -91,7 +92,9 @@ class Recorder(QObject):
         elif outcome.is_silent and len(outcome.samples) > 8000:
             self.failed.emit(DeviceError(SILENT))
         elif outcome.is_silent:
-            self.failed.emit(DeviceError(outcome.problem or "That was too short. Press Record, then read."))
+            self.failed.emit(
+                DeviceError(outcome.problem or tr("That was too short. Press Record, then read."))
+            )
         else:
             self.captured.emit(outcome)
         self.changed.emit()
@@ -124,7 +127,7 @@ class Recorder(QObject):
         )
 
 
-class _Listener(QWidget):
+class _RecorderView(QWidget):
     def __init__(self, recorder: Recorder, name: str) -> None:
         super().__init__()
         self._recorder = recorder
@@ -136,13 +139,13 @@ class _Listener(QWidget):
         return self._recorder.recording.levels.peaks[-count:] if self._recorder.recording else []
 
 
-class LevelMeter(_Listener):
+class LevelMeter(_RecorderView):
     """Rising bars, from 60 dB below full scale to clipping."""
 
     _BARS = 10
 
     def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder, "Microphone level")
+        super().__init__(recorder, tr("Microphone level"))
         self.setFixedSize(6 * self._BARS, 22)
 
     @property
@@ -161,9 +164,9 @@ class LevelMeter(_Listener):
                 painter.drawRoundedRect(QRectF(6 * bar, self.height() - height - 1, 4, height), 2, 2)
 
 
-class LiveWaveform(_Listener):
+class LiveWaveform(_RecorderView):
     def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder, "Your voice, as it is recorded")
+        super().__init__(recorder, tr("Your voice, as it is recorded"))
         self.setMinimumHeight(70)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -179,16 +182,19 @@ class LiveWaveform(_Listener):
 
 
 class RecordButton(QWidget):
-    """A button and a meter, for a take that is no take, such as a teacher's demo reading."""
+    """A button and a meter, to record something other than a take, such as a teacher's demo reading."""
 
     recorded = Signal(object)  # the samples
 
-    def __init__(self, context: Context, title: str = "Record") -> None:
+    def __init__(self, context: Context, title: str = "") -> None:
         super().__init__()
-        self.prompt: Prompt | None = None  # with one, the take ends as soon as it has been read
-        self._context, self._title = context, title
+        self.prompt: Prompt | None = None  # with one, recording ends as soon as it has been read
+        self._context, self._title = context, title or tr("Record")
         self.recorder = Recorder(context, self)
-        self.button, self._meter = Button(title, self.toggle, icon="microphone"), LevelMeter(self.recorder)
+        self.button, self._meter = (
+            Button(self._title, self.toggle, icon="microphone"),
+            LevelMeter(self.recorder),
+        )
         self.setLayout(row(self.button, self._meter))
         self.recorder.changed.connect(self._show_state)
         self.recorder.captured.connect(self._deliver)
@@ -206,7 +212,7 @@ class RecordButton(QWidget):
 
     def _show_state(self) -> None:
         if self.recorder.recording:
-            self.button.set("Stop", "stop", "live")
+            self.button.set(tr("Stop"), "stop", "live")
         else:
             self.button.set(self._title, "microphone", "normal")
         self._meter.setVisible(self.recorder.recording is not None)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from fluency_desktop.library.classes.assignments import Assignment, list_assignments
+from fluency_desktop.library.classes.assignments import Assignment, class_of_latest_take, list_assignments
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import combo, row
 
 _PRACTICE = "practice"
@@ -36,9 +37,7 @@ class Scope:
         """Drops a choice that has been deleted. With none made, it takes the latest hand-in's class."""
         classes = list_classes(library)
         if wanted is None:
-            latest = "SELECT assignment_id FROM takes WHERE assignment_id ORDER BY id DESC LIMIT 1"
-            class_id = library.value(f"SELECT class_id FROM assignments WHERE id = ({latest})")
-            wanted = Selection(class_id or (classes[0].id if classes else None))
+            wanted = Selection(class_of_latest_take(library) or (classes[0].id if classes else None))
         if wanted.class_id not in [found.id for found in classes]:
             return cls(Selection(practice=wanted.practice), classes, [])
         assignments = list_assignments(library, wanted.class_id)
@@ -52,7 +51,7 @@ class ScopePicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.wanted: Selection | None = None
-        self.classes, self.assignments = combo("Class"), combo("Assignment")
+        self.classes, self.assignments = combo(tr("Class")), combo(tr("Assignment"))
         self.setLayout(row(self.classes, self.assignments))
         self.classes.currentIndexChanged.connect(self._class_chosen)
         self.assignments.currentIndexChanged.connect(self._assignment_chosen)
@@ -61,11 +60,15 @@ class ScopePicker(QWidget):
     def show_scope(self, scope: Scope) -> None:
         chosen = scope.selection
         self._is_filling = True
-        fill(self.classes, [("All classes", None), *((c.name, c.id) for c in scope.classes)], chosen.class_id)
+        fill(
+            self.classes,
+            [(tr("All classes"), None), *((c.name, c.id) for c in scope.classes)],
+            chosen.class_id,
+        )
         newest_first = ((a.name, a.id) for a in reversed(scope.assignments))
         fill(
             self.assignments,
-            [("All assignments", None), *newest_first, ("Practice", _PRACTICE)],
+            [(tr("All assignments"), None), *newest_first, (tr("Practice"), _PRACTICE)],
             _PRACTICE if chosen.practice else chosen.assignment_id,
         )
         self._is_filling = False

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.translation import number, tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Banner, Stat, boxed, column, row
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
@@ -17,9 +18,9 @@ class KeyFigures(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.read, self.pace, self.pauses = Stat("of the text read"), Stat("words a minute"), Stat("")
-        self.free_speech = Badge("Free speech", Tone.INFO)
-        self.free_speech.setToolTip("Scored without a text, so the score is less certain.")
+        self.read, self.pace, self.pauses = Stat(tr("of the text read")), Stat(""), Stat("")
+        self.free_speech = Badge(tr("Free speech"), Tone.INFO)
+        self.free_speech.setToolTip(tr("Scored without a text, so the score is less certain."))
         self.setLayout(row(self.free_speech, self.read, self.pace, self.pauses, STRETCH, gap=22))
 
     def show_analysis(self, analysis: Analysis | None) -> None:
@@ -30,13 +31,15 @@ class KeyFigures(QWidget):
         self.free_speech.setVisible(is_free)
         self.read.setVisible(measures.completeness is not None)
         self.read.set(read_share(measures.completeness or 0))
-        by_words = measures.words_per_minute is not None
-        self.pace.set(f"{measures.words_per_minute:.0f}" if by_words else f"{measures.speech_rate:.1f}")
-        self.pace.caption.setText("words a minute" if by_words else "syllables a second")
+        words = measures.words_per_minute
+        self.pace.set(number(measures.speech_rate, ".1f") if words is None else number(words, ".0f"))
+        self.pace.caption.setText(tr("syllables a second") if words is None else tr("words a minute"))
         count = sum(is_free or not pause.at_punctuation for pause in analysis.pauses)
-        self.pauses.set(str(count))
+        self.pauses.set(number(count))
         self.pauses.caption.setText(
-            ("pause" if count == 1 else "pauses") + ("" if is_free else " mid-phrase")
+            tr_count(count, "pause", "pauses")
+            if is_free
+            else tr_count(count, "pause mid-phrase", "pauses mid-phrase")
         )
 
 

@@ -1,4 +1,4 @@
-"""A recording made ready to draw. Building one is work for a task; drawing it then costs little."""
+"""A take made ready to draw. Building one is work for a task; drawing it then costs little."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,17 @@ from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Sentence, Span
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.scoring.scorer import Score, Scorer
+from fluency_desktop.translation import tr_later
 
 Floats = NDArray[np.float64]
 
 EXTRA_NAMES = {
-    ExtraKind.REPEAT: "repeat",
-    ExtraKind.RESTART: "restart",
-    ExtraKind.FILLER: "um",
-    ExtraKind.OTHER: "extra words",
-    ExtraKind.BEFORE: "talk before",
-    ExtraKind.AFTER: "talk after",
+    ExtraKind.REPEAT: tr_later("repeat"),
+    ExtraKind.RESTART: tr_later("restart"),
+    ExtraKind.FILLER: tr_later("um"),
+    ExtraKind.OTHER: tr_later("extra words"),
+    ExtraKind.BEFORE: tr_later("talk before"),
+    ExtraKind.AFTER: tr_later("talk after"),
 }
 _FINEST_BLOCK, _COARSER = 16, 8
 

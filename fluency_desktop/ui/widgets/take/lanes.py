@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPolygonF
 
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.records import Span
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, DrawnTake, Floats
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
@@ -23,9 +24,15 @@ _PITCH_OCTAVES = 0.85  # shown each way from the speaker's own middle
 _TOP_RATE = 7.0
 
 
-def clock(seconds: float, *, tenths: bool = False) -> str:
-    minutes, rest = divmod(round(max(0.0, seconds), 1 if tenths else 0), 60)
-    return f"{minutes:.0f}:{rest:04.1f}" if tenths else f"{minutes:.0f}:{rest:02.0f}"
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(max(0.0, seconds)), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def pause_text(pause: Span, *, is_named: bool) -> str:
+    if is_named:
+        return tr("pause {seconds:.1f} s", seconds=pause.duration)
+    return tr("{seconds:.1f} s", seconds=pause.duration)
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ def paint_lane(painter: QPainter, lane: Lane) -> None:
             _paint_pitch(painter, lane)
         (_paint_words if lane.shows_words else _paint_sentences)(painter, lane)
         for extra in lane.visible(lane.take.analysis.extras):
-            _chip(painter, lane.box(extra, lane.words), EXTRA_NAMES[extra.kind], colours().error, 0.16)
+            _chip(painter, lane.box(extra, lane.words), tr(EXTRA_NAMES[extra.kind]), colours().error, 0.16)
 
 
 def paint_links(painter: QPainter, upper: Lane, lower: Lane) -> None:
@@ -123,7 +130,7 @@ def paint_pace(painter: QPainter, lane: Lane, box: QRectF) -> None:
     painter.drawLine(QLineF(box.left(), level, box.right() - 76, level))
     painter.setPen(QColor(colours().muted))
     painter.setFont(font(11))
-    painter.drawText(QPointF(box.right() - 72, level + 4), "4 syllables/s")
+    painter.drawText(QPointF(box.right() - 72, level + 4), tr("4 syllables/s"))
 
 
 def paint_axis(painter: QPainter, lane: Lane, box: QRectF) -> None:
@@ -135,7 +142,8 @@ def paint_axis(painter: QPainter, lane: Lane, box: QRectF) -> None:
             painter.setPen(QColor(colours().outline))
             painter.drawLine(QLineF(x, box.top() + 3, x, box.bottom() - 2))
             painter.setPen(QColor(colours().muted))
-            text = f"{round(seconds, 2):g} s" if lane.take.duration < 60 or step < 1 else clock(seconds)
+            is_short = lane.take.duration < 60 or step < 1
+            text = tr("{seconds:g} s", seconds=round(seconds, 2)) if is_short else clock(seconds)
             painter.drawText(QPointF(x + 4, box.bottom() - 2), text)
 
 
@@ -171,7 +179,7 @@ def _paint_pauses(painter: QPainter, lane: Lane) -> None:
         if not is_usual and box.width() > 4:
             painter.fillRect(box, hatching)
         if box.width() >= 26:
-            text = f"{'pause ' if box.width() > 80 else ''}{pause.duration:.1f} s"
+            text = pause_text(pause, is_named=box.width() > 80)
             painter.setPen(QColor(theme.muted if is_usual else theme.warning))
             place = (
                 lane.box(pause, lane.words) if lane.shows_words else box.adjusted(0, 0, 0, -box.height() / 2)

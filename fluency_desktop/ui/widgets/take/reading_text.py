@@ -25,7 +25,9 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Status, WordStatus
 from fluency_desktop.analysis.tips import word_after
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES
+from fluency_desktop.ui.widgets.take.lanes import pause_text
 from fluency_desktop.ui.widgets.theme import Tone, colours, font
 
 Mark = tuple[str, Tone]
@@ -34,22 +36,21 @@ _PILL_HEIGHT = 19
 
 def marks_before(analysis: Analysis) -> dict[int, list[Mark]]:
     """What happened before each word, by its number; one past the last word stands for the end."""
-    events: list[tuple[float, int, Mark]] = [
-        (pause.start, word_after(analysis, pause), (f"pause {pause.duration:.1f} s", Tone.WARNING))
-        if not pause.at_punctuation
-        else (pause.start, word_after(analysis, pause), (f"{pause.duration:.1f} s", Tone.NEUTRAL))
-        for pause in analysis.pauses
-        if pause.after_word is not None
-    ]
+    events: list[tuple[float, int, Mark]] = []
+    for pause in analysis.pauses:
+        if pause.after_word is not None:
+            text = pause_text(pause, is_named=not pause.at_punctuation)
+            tone = Tone.NEUTRAL if pause.at_punctuation else Tone.WARNING
+            events.append((pause.start, word_after(analysis, pause), (text, tone)))
     for extra in analysis.extras:
         outside = {ExtraKind.BEFORE: 0, ExtraKind.AFTER: len(analysis.words)}
         tone = Tone.NEUTRAL if extra.kind in outside else Tone.ERROR
-        events.append((extra.start, outside.get(extra.kind, extra.word), (EXTRA_NAMES[extra.kind], tone)))
+        events.append((extra.start, outside.get(extra.kind, extra.word), (tr(EXTRA_NAMES[extra.kind]), tone)))
     marks = defaultdict(list)
     skipped = [word.status is WordStatus.SKIPPED for word in analysis.words]
     for number, (this, following) in enumerate(pairwise([*skipped, False])):
         if this and not following:
-            marks[number + 1].append(("skipped", Tone.ERROR))
+            marks[number + 1].append((tr("skipped"), Tone.ERROR))
     for _, number, mark in sorted(events):
         marks[min(max(number, 0), len(analysis.words))].append(mark)
     return dict(marks)
@@ -67,7 +68,7 @@ class ReadingText(QTextEdit):
         self._chosen = range(0)
         self._pressed: int | None = None
         self.setObjectName("reading")
-        self.setAccessibleName("The text")
+        self.setAccessibleName(tr("The text"))
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
@@ -212,7 +213,9 @@ class ReadingText(QTextEdit):
         cursor.endEditBlock()
         self.verticalScrollBar().setValue(0)
         described = (
-            f"{name} {f'after {words[number - 1]}' if number else 'at the start'}"
+            tr("{mark} after {word}", mark=name, word=words[number - 1])
+            if number
+            else tr("{mark} at the start", mark=name)
             for number in sorted(self.marks)[:40]
             for name, _ in self.marks[number]
         )

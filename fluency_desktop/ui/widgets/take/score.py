@@ -5,9 +5,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.messages.scale import score_text
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
+from fluency_desktop.messages.scale import bucket_name, score_name
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from fluency_desktop.scoring.scorer import Score
+from fluency_desktop.translation import number, tr, tr_count
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.theme import BUCKET_FILLS, colours, font, translucent
 
@@ -21,7 +22,7 @@ def score_colour(value: float | None) -> str:
 
 def read_share(completeness: float) -> str:
     """Rounded down, so that 100% means every word."""
-    return f"{int(completeness * 100 + 1e-6)}%"
+    return number(int(completeness * 100 + 1e-6) / 100, ".0%")
 
 
 def scale_share(value: float) -> float:
@@ -35,15 +36,23 @@ class ScoreDial(QWidget):
     def __init__(self, side: int = 132) -> None:
         super().__init__()
         self.setFixedSize(side, side - 2)
-        self.setToolTip("Expert raters would put this reading inside the likely range about 8 times in 10.")
+        self.setToolTip(
+            tr("Expert raters would put this reading inside the likely range about 8 times in 10.")
+        )
         self.show_score(None)
 
     def show_score(self, score: Score | None) -> None:
         self.score = score
         self.setAccessibleName(
-            f"Score {score_text(score.value)}, likely between {score.low:.1f} and {score.high:.1f}"
+            tr(
+                "Score {score:.1f} {rating}, likely between {low:.1f} and {high:.1f}",
+                score=score.value,
+                rating=score_name(score.value),
+                low=score.low,
+                high=score.high,
+            )
             if score
-            else "No score"
+            else tr("No score")
         )
         self.update()
 
@@ -79,16 +88,20 @@ class ScoreDial(QWidget):
                     3,
                 )
                 write(
-                    f"likely {score.low:.1f} to {score.high:.1f}",
+                    tr("likely {low:.1f} to {high:.1f}", low=score.low, high=score.high),
                     side - 14,
                     12,
                     QFont.Weight.Normal,
                     theme.muted,
                 )
             write(
-                f"{score.value:.1f}" if score else "–", side * 0.44, side // 4, QFont.Weight.Bold, theme.text
+                number(score.value, ".1f") if score else "–",
+                side * 0.44,
+                side // 4,
+                QFont.Weight.Bold,
+                theme.text,
             )
-            word = BUCKET_NAMES[nearest_bucket(score.value)] if score else "No score"
+            word = score_name(score.value) if score else tr("No score")
             write(word, side * 0.65, 13, QFont.Weight.DemiBold, colour)
 
 
@@ -99,15 +112,21 @@ class AnchorPlot(QWidget):
         super().__init__()
         self._take: DrawnTake | None = None
         self.setMinimumSize(230, 132)
-        self.setAccessibleName("The take among the anchors")
-        self.setToolTip("Each dot is an anchor: a rated reading that this take was compared with.")
+        self.setAccessibleName(tr("The take among the anchors"))
+        self.setToolTip(tr("Each dot is an anchor: a rated reading that this take was compared with."))
 
     def show_take(self, take: DrawnTake | None) -> None:
         self._take = take
         score = take.score if take else None
         self.setAccessibleDescription(
             " ".join(
-                f"Above {int((values < score.value).sum())} of {len(values)} {BUCKET_NAMES[bucket]} anchors."
+                tr_count(
+                    len(values),
+                    "Above {some} of {count} {rating} anchor.",
+                    "Above {some} of {count} {rating} anchors.",
+                    some=int((values < score.value).sum()),
+                    rating=bucket_name(bucket),
+                )
                 for bucket, values in take.anchor_values.items()
             )
             if take and score
@@ -134,17 +153,17 @@ class AnchorPlot(QWidget):
                 painter.setPen(QColor(theme.line))
                 painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
                 painter.setPen(QColor(theme.muted))
-                painter.drawText(QPointF(0, y + 4), BUCKET_NAMES[bucket])
+                painter.drawText(QPointF(0, y + 4), bucket_name(bucket))
                 painter.drawText(QRectF(x(bucket) - 10, plot.bottom() + 2, 20, 15), _CENTRE, str(bucket))
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(translucent(BUCKET_FILLS[bucket - 1], 0.7))
-                for number, value in enumerate(
+                for index, value in enumerate(
                     self._take.anchor_values.get(bucket, np.zeros(0))[:150].tolist()
                 ):
-                    scatter = (number * 0.618 % 1 - 0.5) * step * 0.5
+                    scatter = (index * 0.618 % 1 - 0.5) * step * 0.5
                     painter.drawEllipse(QPointF(x(min(max(value, 1), 5)), y + scatter), 3, 3)
             painter.setPen(QPen(QColor(theme.text), 2))
             painter.drawLine(QLineF(x(score.value), plot.top() - 2, x(score.value), plot.bottom()))
             painter.setFont(font(12, QFont.Weight.DemiBold))
             label = QRectF(min(x(score.value) - 45, self.width() - 86), 0, 90, 17)
-            painter.drawText(label, _CENTRE, f"This take {score.value:.1f}")
+            painter.drawText(label, _CENTRE, tr("This take {score:.1f}", score=score.value))

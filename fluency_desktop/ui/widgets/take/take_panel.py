@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget
 from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.messages.takes import status_name
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
@@ -32,36 +33,63 @@ def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
         return []
     mid_phrase = sum(not pause.at_punctuation for pause in analysis.pauses) if analysis.text else None
     rows = (
-        ("Speech rate", m.speech_rate, "{:.1f} syllables/s", "With the pauses counted in"),
-        ("Articulation rate", m.articulation_rate, "{:.1f} syllables/s", "With the pauses left out"),
-        ("Words a minute", m.words_per_minute, "{:.0f}", "Words of the text that were read"),
         (
-            "Mean length of run",
+            tr("Speech rate"),
+            m.speech_rate,
+            tr_later("{value:.1f} syllables/s"),
+            tr("With the pauses counted in"),
+        ),
+        (
+            tr("Articulation rate"),
+            m.articulation_rate,
+            tr_later("{value:.1f} syllables/s"),
+            tr("With the pauses left out"),
+        ),
+        (tr("Words a minute"), m.words_per_minute, "{value:.0f}", tr("Words of the text that were read")),
+        (
+            tr("Mean length of run"),
             m.mean_length_of_run,
-            "{:.1f} syllables",
-            "Said between one pause and the next",
+            tr_later("{value:.1f} syllables"),
+            tr("Said between one pause and the next"),
         ),
-        ("Pauses", len(analysis.pauses), "{}", "Silences inside the reading"),
-        ("Pauses in mid-phrase", mid_phrase, "{}", "Where the text has no break"),
-        ("Break share", m.break_share, "{:.0%}", "The part of the reading that is silence"),
+        (tr("Pauses"), len(analysis.pauses), "{value}", tr("Silences inside the reading")),
+        (tr("Pauses in mid-phrase"), mid_phrase, "{value}", tr("Where the text has no break")),
+        (tr("Break share"), m.break_share, "{value:.0%}", tr("The part of the reading that is silence")),
         (
-            "Break similarity",
+            tr("Break similarity"),
             m.break_similarity,
-            "{:.2f}",
-            "How like the reference breaks the pauses are in length",
+            "{value:.2f}",
+            tr("How like the reference breaks the pauses are in length"),
         ),
-        ("Break position similarity", m.break_position_similarity, "{:.2f}", "The same, in place"),
-        ("Pronunciation", m.pronunciation, "{:.2f}", "How well the sounds match what was expected"),
-        ("Pitch", m.pitch_median, "{:.0f} Hz", "The middle of the voice"),
-        ("Pitch range", m.pitch_range, "{:.1f} semitones", "How far the voice rises and falls"),
+        (
+            tr("Break position similarity"),
+            m.break_position_similarity,
+            "{value:.2f}",
+            tr("The same, in place"),
+        ),
+        (
+            tr("Pronunciation"),
+            m.pronunciation,
+            "{value:.2f}",
+            tr("How well the sounds match what was expected"),
+        ),
+        (tr("Pitch"), m.pitch_median, tr_later("{value:.0f} Hz"), tr("The middle of the voice")),
+        (
+            tr("Pitch range"),
+            m.pitch_range,
+            tr_later("{value:.1f} semitones"),
+            tr("How far the voice rises and falls"),
+        ),
     )
-    return [(name, form.format(value), meaning) for name, value, form, meaning in rows if value is not None]
+    return [
+        (name, tr(form, value=value), meaning) for name, value, form, meaning in rows if value is not None
+    ]
 
 
-def _verdict(row: ScoredSentence) -> str:
+def _score_or_status(row: ScoredSentence) -> str:
     if row.score is not None:
         return score_text(row.score)
-    return status_name(row.sentence.status) if row.sentence.span else "Not read"
+    return status_name(row.sentence.status) if row.sentence.span else tr("Not read")
 
 
 class TakePanel(QTabWidget):
@@ -72,16 +100,22 @@ class TakePanel(QTabWidget):
         self._text = text
         self._take: DrawnTake | None = None
         self._demo: DrawnTake | None = None
-        self._wanted = COMPARISON
+        self._preferred_tab = COMPARISON
         self.timeline, self.anchors, self._figures = Timeline(context), AnchorPlot(), QGridLayout()
         self._figures.setVerticalSpacing(4)
         self._figures.setColumnStretch(0, 1)
         self.sentences = Table[ScoredSentence](
-            "Sentences, the weakest first",
+            tr("Sentences, the weakest first"),
             [
-                Column("Score", _verdict, 130, lambda r: r.score or 0, lambda r: score_colour(r.score)),
-                Column("No.", lambda r: str(r.number), 56, lambda r: r.number),
-                Column("Sentence (click to hear it)", lambda r: r.sentence.text or "Free speech"),
+                Column(
+                    tr("Score"),
+                    _score_or_status,
+                    130,
+                    lambda r: r.score or 0,
+                    lambda r: score_colour(r.score),
+                ),
+                Column(tr("No."), lambda r: str(r.number), 56, lambda r: r.number),
+                Column(tr("Sentence (click to hear it)"), lambda r: r.sentence.text or tr("Free speech")),
             ],
         )
         self.sentences.verticalHeader().setDefaultSectionSize(30)
@@ -90,11 +124,11 @@ class TakePanel(QTabWidget):
         self._holders = [column(), column()]
         for layout in (*self._holders, details):
             layout.setContentsMargins(0, 8, 0, 0)
-        self.addTab(boxed(self._holders[WAVEFORM]), "Waveform")
-        self.addTab(boxed(self._holders[COMPARISON]), "Me and the demo")
-        self.addTab(self.sentences, "Weakest sentences")
-        self.addTab(boxed(details), "Details")
-        self.tabBar().setAccessibleName("Views of the reading")
+        self.addTab(boxed(self._holders[WAVEFORM]), tr("Waveform"))
+        self.addTab(boxed(self._holders[COMPARISON]), tr("Me and the demo"))
+        self.addTab(self.sentences, tr("Weakest sentences"))
+        self.addTab(boxed(details), tr("Details"))
+        self.tabBar().setAccessibleName(tr("Views of the reading"))
         self.currentChanged.connect(self._tab_chosen)
         self.sentences.clicked.connect(lambda: self._play_sentence(self.sentences.current()))
         self.sentences.opened.connect(self._play_sentence)
@@ -110,7 +144,7 @@ class TakePanel(QTabWidget):
         self.setTabVisible(COMPARISON, self._demo is not None)
         self.setTabVisible(SENTENCES, bool(take and take.sentences))
         self.setTabVisible(DETAILS, bool(analysis and analysis.measures))
-        self.setCurrentIndex(self._wanted if self.isTabVisible(self._wanted) else WAVEFORM)
+        self.setCurrentIndex(self._preferred_tab if self.isTabVisible(self._preferred_tab) else WAVEFORM)
         self.blockSignals(False)
         self.sentences.set_rows(sorted(take.sentences if take else [], key=lambda row: row.score or 0))
         self.anchors.show_take(take)
@@ -126,7 +160,7 @@ class TakePanel(QTabWidget):
             self.setCurrentIndex(COMPARISON if self._demo else WAVEFORM)
 
     def _tab_chosen(self, index: int) -> None:
-        self._wanted = index
+        self._preferred_tab = index
         if index in (WAVEFORM, COMPARISON):
             self.timeline.show_take(self._take, self._demo if index == COMPARISON else None)
         self._fill_tab()

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from fluency_desktop.analysis.records import Span
+from fluency_desktop.translation import tr, tr_in
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, column, row
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
@@ -22,19 +23,21 @@ class Timeline(QWidget):
         super().__init__()
         self._player = context.player
         self.waveform = Waveform()
-        self.play_button = Button("Play", self.toggle_play, icon="play")
-        self.demo_button = Button("Demo", lambda: self._toggle(self.waveform.demo), icon="play")
-        self.loop_button = Button("Loop", self._loop_changed, role="quiet", icon="loop", bare=True)
+        self.play_button = Button(tr("Play"), self.toggle_play, icon="play")
+        self.demo_button = Button(tr("Demo"), lambda: self._toggle(self.waveform.demo), icon="play")
+        self.loop_button = Button(tr("Loop"), self._loop_changed, role="quiet", icon="loop", bare=True)
         self.loop_button.setCheckable(True)
         self._clock, self._hint = ElidedLabel("", "muted"), ElidedLabel("", "caption")
         self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._zoom_out = Button(
-            "Zoom out", lambda: self.waveform.zoom(0.5), role="quiet", icon="minus", bare=True
+            tr("Zoom out"), lambda: self.waveform.zoom(0.5), role="quiet", icon="minus", bare=True
         )
-        self._zoom_in = Button("Zoom in", lambda: self.waveform.zoom(2), role="quiet", icon="plus", bare=True)
-        self._fit = Button("Show all", self.waveform.fit, role="quiet", icon="fit", bare=True)
+        self._zoom_in = Button(
+            tr("Zoom in"), lambda: self.waveform.zoom(2), role="quiet", icon="plus", bare=True
+        )
+        self._fit = Button(tr("Show all"), self.waveform.fit, role="quiet", icon="fit", bare=True)
         self._scroll = QScrollBar(Qt.Orientation.Horizontal)
-        self._scroll.setAccessibleName("Scroll the waveform")
+        self._scroll.setAccessibleName(tr("Scroll the waveform"))
         self.extra_buttons = row()
         controls = row(
             self.play_button, self.demo_button, self.loop_button, self._clock, self.extra_buttons,
@@ -56,9 +59,9 @@ class Timeline(QWidget):
         self.play_button.setEnabled(take is not None and take.samples is not None)
         self.demo_button.setVisible(demo is not None)
         has_words = bool(take and len(take.word_numbers))
-        self._hint.setText("Click a word to hear it. Line: pitch." if has_words else "")
+        self._hint.setText(tr("Click a word to hear it. Line: pitch.") if has_words else "")
         if take and take.samples is None:
-            self._hint.setText("The sound of this recording is missing.")
+            self._hint.setText(tr("The sound of this take is missing."))
         self._show_time(0.0)
         self._show_state()
         self.selection_changed.emit()
@@ -140,9 +143,14 @@ class Timeline(QWidget):
         source, take, demo = self._player.source, self.waveform.take, self.waveform.demo
         is_playing = take is not None and source is take
         self.play_button.set(
-            "Me" if demo else "Pause" if is_playing else "Play", "pause" if is_playing else "play"
+            tr("Me")
+            if demo
+            else tr_in("button that interrupts playing", "Pause")
+            if is_playing
+            else tr("Play"),
+            "pause" if is_playing else "play",
         )
-        self.demo_button.set("Demo", "pause" if demo and source is demo else "play")
+        self.demo_button.set(tr("Demo"), "pause" if demo and source is demo else "play")
 
     def _show_time(self, seconds: float) -> None:
         take = self.waveform.take

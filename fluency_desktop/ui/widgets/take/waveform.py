@@ -21,6 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.analysis.records import Span
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.lanes import Lane, paint_axis, paint_lane, paint_links, paint_pace
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
@@ -57,10 +58,12 @@ class Waveform(QWidget):
         self.setMinimumHeight(104)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Waveform")
+        self.setAccessibleName(tr("Waveform"))
         self.setAccessibleDescription(
-            "Left and Right play a word, and Shift adds one. Up and Down change between you and the demo. "
-            "Plus and Minus zoom."
+            tr(
+                "Left and Right play a word, and Shift adds one. "
+                "Up and Down change between you and the demo. Plus and Minus zoom."
+            )
         )
 
     def show_takes(self, take: DrawnTake | None, demo: DrawnTake | None = None) -> None:
@@ -127,7 +130,7 @@ class Waveform(QWidget):
             return [
                 Lane(
                     self.take,
-                    "Voice",
+                    tr("Voice"),
                     theme.accent_text,
                     strip(0, wave),
                     strip(wave, words),
@@ -138,9 +141,9 @@ class Waveform(QWidget):
         wave = (height - 2 * _WORDS - _LINKS) / 2
         upper = strip(0, wave), strip(wave, _WORDS)
         lower = strip(height - wave, wave), strip(height - wave - _WORDS, _WORDS)
-        name = "Demo,\nzoomed" if self._stretch > 1 else "Demo"
+        name = tr("Demo,\nzoomed") if self._stretch > 1 else tr("Demo")
         return [
-            Lane(self.take, "Me", theme.accent_text, *upper, self.view.start, scale),
+            Lane(self.take, tr("Me"), theme.accent_text, *upper, self.view.start, scale),
             Lane(
                 self.demo,
                 name,
@@ -303,7 +306,7 @@ class Waveform(QWidget):
             elif height := self._pace_height():
                 box = QRectF(area.left(), lanes[0].words.bottom() + 3, area.width(), height - 3)
                 paint_pace(painter, lanes[0], box)
-                names.append(("Pace", colours().muted, box))
+                names.append((tr("Pace"), colours().muted, box))
             paint_axis(painter, lanes[0], area.adjusted(0, area.height() - _AXIS, 0, 0))
             painter.setClipping(False)
             painter.setFont(font(12, QFont.Weight.DemiBold))
