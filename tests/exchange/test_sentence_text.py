@@ -1,6 +1,10 @@
 import contextlib
+import io
 
+import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -17,16 +21,31 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from tests.classroom import zipped
 
 SENTENCES = ["Dr. Lee’s café opens at 8:30.", "“Come in, please,” she says.", "Is it warm?"]
-DOCX = zipped(
-    {
-        "word/document.xml": (
-            '<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><body>'
-            "<p><r><t>Dr. Lee’s ca</t></r><del><r><delText>old</delText></r></del><r>"
-            "<t>fé opens at 8:30.</t></r>"
-            f"</p><p/><tbl><tr><tc><p><r><t>{SENTENCES[1]} {SENTENCES[2]}</t></r></p></tc></tr></tbl>"
-            "</body></document>"
+
+
+def word_file(*paragraphs, table=()):
+    """Each paragraph is the XML of its runs."""
+    document = docx.Document()
+    compatibility = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    for runs in paragraphs:
+        document.element.body.sectPr.addprevious(
+            parse_xml(f"<w:p {nsdecls('w')} {compatibility}>{runs}</w:p>")
         )
-    }
+    for text in table:
+        document.add_table(1, 1).cell(0, 0).text = text
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def run(text):
+    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+DOCX = word_file(
+    f"{run('Dr. Lee’s ca')}<w:del><w:r><w:delText>old</w:delText></w:r></w:del>"
+    f"<w:ins>{run('fé opens')}</w:ins><w:hyperlink>{run(' at 8:30.')}</w:hyperlink>",
+    "",
+    table=[" ".join(SENTENCES[1:])],
 )
 
 
@@ -49,6 +68,24 @@ DOCX = zipped(
 def test_every_kind_of_file_splits_alike(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
     assert split_text(read_text(tmp_path / name)) == SENTENCES
+
+
+def test_a_text_box_is_read_once_and_a_page_break_parts_words(tmp_path):
+    box = f"<w:txbxContent><w:p>{run('In a box.')}</w:p></w:txbxContent>"
+    (tmp_path / "a.docx").write_bytes(
+        word_file(
+            f'{run("One")}<w:r><w:br w:type="page"/></w:r>{run("Two")}<w:r><mc:AlternateContent>'
+            f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>"
+        )
+    )
+    assert read_text(tmp_path / "a.docx") == "One\nTwo\n\nIn a box."
+
+
+@pytest.mark.parametrize("data", [b"", DOCX[:-100], zipped({"a.txt": "Hi"})], ids=range(3))
+def test_a_file_that_is_no_word_document_says_so(tmp_path, data):
+    (tmp_path / "a.docx").write_bytes(data)
+    with pytest.raises(FluencyError, match="damaged, or is not a Word document"):
+        read_text(tmp_path / "a.docx")
 
 
 def test_paragraphs_can_stay_whole():

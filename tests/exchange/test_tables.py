@@ -1,5 +1,6 @@
 import contextlib
 import io
+from datetime import date
 
 import pytest
 import xlsxwriter
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from fluency_desktop.exchange.formats import tables
 from fluency_desktop.exchange.formats.tables import TableError, parse_table, read_table, table_from_bytes
+from tests.classroom import zipped
 
 COLUMNS = {"file": ["file"], "text": ["text", "sentence"]}
 EXPECTED = [{"file": "a.wav", "text": "Hello, José"}, {"file": "b.wav", "text": "It’s fine"}]
@@ -48,6 +50,46 @@ def test_the_sheet_with_the_headings_is_read_and_whole_numbers_stay_whole():
     assert table_from_bytes(data, COLUMNS, "").records(COLUMNS) == [(5, {"file": "12", "text": "Hi"})]
 
 
+def test_a_workbook_reads_as_excel_shows_it():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        hidden, sheet = book.add_worksheet(), book.add_worksheet()
+        hidden.write_row("A1", ["file", "text"])
+        sheet.activate()
+        hidden.hide()
+        sheet.write_column("A1", ["file", "one\r\ntwo"])
+        sheet.write_formula("A3", '="a"&".wav"', None, "a.wav")
+        sheet.write_formula("B3", "=1/0", None, "#DIV/0!")
+        sheet.write("AB4", 7, book.add_format({"num_format": "000"}))
+        sheet.write("A4", date(2026, 2, 18), book.add_format({"num_format": "dd/mm/yy"}))
+        sheet.write_blank("A1048576", None, book.add_format({"bold": True}))
+    rows = table_from_bytes(file.getvalue(), COLUMNS, "").rows
+    assert [[*filter(None, row.cells)] for row in rows] == [
+        ["file"],
+        ["one\r\ntwo"],
+        ["a.wav"],
+        ["2026-02-18", "007"],
+    ]
+
+
+def test_an_open_document_spreadsheet():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (map(cell.format, row) for row in [COLUMNS, *(record.values() for record in EXPECTED)])
+    spaces = (
+        f'xmlns:{s}="urn:oasis:names:tc:opendocument:xmlns:{s}:1.0"' for s in ("office", "table", "text")
+    )
+    content = (
+        f"<office:document-content {' '.join(spaces)}><office:body>"
+        '<office:spreadsheet><table:table table:name="A">'
+        + "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+        + "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    assert (
+        values(zipped({"mimetype": kind, "META-INF/manifest.xml": "<a/>", "content.xml": content}))
+        == EXPECTED
+    )
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -56,9 +98,11 @@ def test_the_sheet_with_the_headings_is_read_and_whole_numbers_stay_whole():
         (b"text,file\nHello, you,a.wav\n", "line 2, has 3 values under 2 headings"),
         (bytes(range(256)), "not a text file"),
         (b"PK\x03\x04 cut off", "damaged"),
+        (zipped({"xl/workbook.xml": "<"}), "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut off", "damaged"),
         (workbook({"A1": "file", "XFD1048576": "x"}), "too large"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_table_names_its_fault(data, cause):
     with pytest.raises(TableError, match=cause):

@@ -4,11 +4,11 @@ import io
 import re
 import stat
 import zipfile
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.exchange.formats.tables import ZIP_ERRORS
 from fluency_desktop.translation import tr
 
 MAX_FILES = 10_000
@@ -17,6 +17,8 @@ MAX_TOTAL_GIGABYTES = 8
 MAX_COMPRESSION = 200
 _SMALL_BYTES = 10 * 2**20  # below this, even pure silence may shrink as far as it likes
 _UTF8_FLAG = 0x800
+# What the zipfile module raises on a damaged archive, a password or an unknown compression.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 
 class ArchiveError(FluencyError):
@@ -32,7 +34,7 @@ class Member(NamedTuple):
 def open_archive(source: Path | bytes, name: str) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(source if isinstance(source, Path) else io.BytesIO(source))
-    except ZIP_ERRORS as error:
+    except _ZIP_ERRORS as error:
         raise ArchiveError(
             tr("“{name}” is damaged or incomplete. Download or copy it again.", name=name)
         ) from error
@@ -81,7 +83,7 @@ def read_member(archive: zipfile.ZipFile, name: zipfile.ZipInfo | str) -> bytes:
         with archive.open(entry) as file:
             # Asking for the stated size, not for everything, stops an entry that lies about it.
             return file.read(entry.file_size + 1)
-    except (KeyError, *ZIP_ERRORS) as error:
+    except (KeyError, *_ZIP_ERRORS) as error:
         raise ArchiveError(tr("It is damaged inside the zip. Download or copy the zip again.")) from error
 
 

@@ -1,19 +1,21 @@
 """Turns what a teacher pastes or opens (TXT, CSV, xlsx, DOCX) into sentences."""
 
+import io
 import re
+import zipfile
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
-from xml.etree import ElementTree
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
 from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Prompt, TextError
-from fluency_desktop.exchange.formats.archives import ArchiveError, open_archive, read_member
+from fluency_desktop.exchange.formats.archives import open_archive, read_member
 from fluency_desktop.exchange.formats.tables import (
     MAX_MEGABYTES,
+    MAX_UNPACKED_BYTES,
     Table,
     decode_text,
     read_limited,
@@ -28,7 +30,6 @@ from fluency_desktop.translation import tr
 FILE_KINDS = (".txt", ".csv", ".tsv", ".xlsx", ".docx")
 _COLUMNS = {"text": ["text", "sentence", "sentences", "passage", "prompt", "english"]}
 _LIST_MARK = re.compile(r"^\s*(?:\(?\d{1,3}[.)]|[-*•◦▪]|#+)\s+")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
 def checked_sentence(text: str) -> StoredSentence:
@@ -183,23 +184,31 @@ def _sentence_column(table: Table) -> list[str]:
 
 
 def _document_text(data: bytes, name: str) -> str:
+    import docx
+    from docx.oxml.ns import qn
+
     try:
-        with open_archive(data, name) as archive:
-            if archive.getinfo("word/document.xml").file_size > MAX_MEGABYTES * 2**20:
+        with open_archive(data, name) as archive, zipfile.ZipFile(checked := io.BytesIO(), "w") as copy:
+            parts = archive.infolist()
+            text_size = sum(part.file_size for part in parts if part.filename.endswith(".xml"))
+            if text_size > MAX_MEGABYTES * 2**20 or sum(p.file_size for p in parts) > MAX_UNPACKED_BYTES:
                 raise TextError(
                     tr("“{name}” is too long. Copy the part that you need, and paste it.", name=name)
                 )
-            document = ElementTree.fromstring(read_member(archive, "word/document.xml"))
-    except (ArchiveError, ElementTree.ParseError, LookupError, ValueError) as error:
+            for part in parts:  # python-docx would unpack a part past the size that it states
+                copy.writestr(part.filename, read_member(archive, part))
+        body = docx.Document(checked).element.body
+        for line_break in body.iter(qn("w:br")):
+            line_break.attrib.clear()  # as a page break, it would join the words around it
+        # By runs, since `Document.paragraphs` leaves out tables, text boxes and tracked insertions.
+        # A text box is stored twice, the second time as a fallback.
+        texts: dict[object, list[str]] = {}
+        for run in body.xpath(".//w:p//w:r[not(ancestor::*[local-name() = 'Fallback'])]"):
+            texts.setdefault(next(run.iterancestors(qn("w:p"))), []).append(run.text)
+    except TextError:
+        raise
+    except Exception as error:  # python-docx has no error of its own for a damaged file
         raise TextError(
             tr("“{name}” is damaged, or is not a Word document. Paste its text instead.", name=name)
         ) from error
-    marks = {f"{_WORD}br": "\n", f"{_WORD}tab": " ", f"{_WORD}noBreakHyphen": "-"}
-    return "\n\n".join(
-        "".join(
-            (part.text or "") if part.tag == f"{_WORD}t" else marks.get(part.tag, "")
-            for run in paragraph.iter(f"{_WORD}r")
-            for part in run
-        )
-        for paragraph in document.iter(f"{_WORD}p")
-    )
+    return "\n\n".join("".join(runs) for runs in texts.values()).replace("\t", " ")

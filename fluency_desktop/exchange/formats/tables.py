@@ -4,26 +4,26 @@ import csv
 import io
 import re
 import unicodedata
+import warnings
 import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
-from xml.etree import ElementTree
+from typing import Any, NamedTuple
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import tr, tr_count
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 100_000
-_MAX_WORKBOOK_CELLS = 5_000_000
+MAX_UNPACKED_BYTES = 5 * MAX_MEGABYTES * 2**20  # of a workbook or a document, which are zips
+_MAX_SHEET_CELLS, _LAST_SHEET_LINE = 5_000_000, 2**20
 _HEADER_SEARCH_ROWS = 30
 _SAMPLE_CHARACTERS = 50_000
 _SEPARATORS = ",;\t|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# What the zipfile module raises on a damaged archive, a password or an unknown compression.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 # For each column that a reader wants, the headings that people give it.
 Columns = Mapping[str, Collection[str]]
@@ -221,8 +221,7 @@ def _unwrapped(cell: str) -> str:
 
 
 def _sheets(data: bytes, name: str) -> list[Table]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
+    """The visible ones."""
     unreadable = TableError(
         tr(
             "“{name}” is damaged, has a password, or is not a workbook. Save it again as xlsx or CSV.",
@@ -230,68 +229,76 @@ def _sheets(data: bytes, name: str) -> list[Table]:
         )
     )
     try:
-        padded = {}
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_extent(archive, name)
-                padded = _padded_numbers(archive)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = []
-        for about in workbook.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                sheets.append(Table(name, list(_sheet_rows(sheet.to_python(skip_empty_area=False), padded))))
-    except (CalamineError, ElementTree.ParseError, *ZIP_ERRORS) as error:
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise _too_many_rows(name)
+        is_xlsx = any(part.filename == "xl/workbook.xml" for part in parts)
+        sheets = (_xlsx_sheets if is_xlsx else _xls_or_ods_sheets)(io.BytesIO(data), name)
+    except TableError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
         raise unreadable from error
     if not sheets:
         raise unreadable
     return sheets
 
 
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """The workbook reader fills in every cell up to the farthest one, so that is bounded first."""
-    if sum(entry.file_size for entry in archive.infolist()) > 5 * MAX_MEGABYTES * 2**20:
-        raise _too_many_rows(name)
-    for sheet in _sheet_sources(archive):
-        filled = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', sheet)
-        height = max((int(row) for _, row in filled), default=0)
-        width = max((26 ** len(column) for column, _ in filled), default=0)
-        if height > MAX_ROWS or height * width > _MAX_WORKBOOK_CELLS:
+def _xlsx_sheets(file: io.BytesIO, name: str) -> list[Table]:
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    def shown(cell: Any) -> str:
+        if cell.value is None or cell.data_type == "e":
+            return ""
+        text = unescape(_cell_text(cell.value))
+        # A format such as 00000 shows an id with its leading zeros.
+        is_padded = cell.data_type == "n" and text.isdigit() and set(cell.number_format) == {"0"}
+        return text.zfill(len(cell.number_format)) if is_padded else text
+
+    def lines(sheet: Any) -> Iterator[tuple[str, ...]]:
+        sheet.reset_dimensions()  # some programs state them wrongly
+        return (tuple(map(shown, cells)) for cells in sheet.iter_rows())
+
+    # It warns of each feature of Excel that it leaves out.
+    with (
+        warnings.catch_warnings(action="ignore"),
+        closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book,
+    ):
+        return [_sheet(lines(sheet), name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+
+
+def _xls_or_ods_sheets(file: io.BytesIO, name: str) -> list[Table]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(file)
+    grids = (
+        book.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
+        for about in book.sheets_metadata
+        if about.visible == SheetVisibleEnum.Visible
+    )
+    return [_sheet((tuple(map(_cell_text, values)) for values in grid), name) for grid in grids]
+
+
+def _sheet(lines: Iterable[tuple[str, ...]], name: str) -> Table:
+    """Stops at the first line past a limit. Lines that are only formatted may run on to a sheet's end."""
+    rows, cell_count = [], 0
+    for line, cells in enumerate(lines, 1):
+        cell_count += len(cells)
+        is_filled = any(map(str.strip, cells))
+        if line > (MAX_ROWS if is_filled else _LAST_SHEET_LINE) or cell_count > _MAX_SHEET_CELLS:
             raise _too_many_rows(name)
+        if is_filled:
+            rows.append(Row(line, cells))
+    width = max((row.width for row in rows), default=0)
+    if width * len(rows) > _MAX_SHEET_CELLS:
+        raise _too_many_rows(name)
+    return Table(name, [Row(line, (cells + ("",) * width)[:width]) for line, cells in rows])
 
 
-def _padded_numbers(archive: zipfile.ZipFile) -> dict[tuple[int, int, str], str]:
-    """Ids that a format such as 00000 shows with leading zeros, which the workbook reader leaves out.
-
-    By line, column and plain value.
-    """
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    codes = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
-    formats = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*"))
-    digits = {number: len(code) for number, code in enumerate(formats) if re.fullmatch("0{2,30}", code)}
-    cell = rb'<c r="([A-Z])(\d+)" s="(\d+)"(?: t="n")?><v>(\d+)</v>'
-    return {
-        (int(line), ord(column) - ord("A"), value.decode()): value.decode().zfill(digits[int(style)])
-        for sheet in (_sheet_sources(archive) if digits else ())
-        for column, line, style, value in re.findall(cell, sheet)
-        if int(style) in digits
-    }
-
-
-def _sheet_sources(archive: zipfile.ZipFile) -> Iterator[bytes]:
-    return (archive.read(entry) for entry in archive.namelist() if entry.startswith("xl/worksheets/"))
-
-
-def _sheet_rows(
-    grid: Sequence[Sequence[object]], padded: Mapping[tuple[int, int, str], str]
-) -> Iterator[Row]:
-    for line, values in enumerate(grid, 1):
-        plain = (str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values)
-        cells = (padded.get((line, column, text), text) for column, text in enumerate(plain))
-        if (row := Row(line, tuple(cells))).width:
-            yield row
+def _cell_text(value: object) -> str:
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def _too_many_rows(name: str) -> TableError:
