@@ -2,6 +2,7 @@
 
 import csv
 import json
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -87,6 +88,37 @@ def librispeech(folder: Path, split: Split) -> list[Utterance]:
         Utterance(Path(row["file"]).stem, root / row["file"], row["text"], row["speaker"])
         for row in _rows(root / "manifest.csv")
         if row["split"] == split
+    ]
+
+
+def librispeech_clean(folder: Path, split: Split) -> list[Utterance]:
+    """More fluent readers, with true transcripts. Every sixth reader is kept for testing."""
+    root = find_speechocean(folder).parent / "librispeech-clean"
+    rows = _rows(root / "manifest.csv")
+    tested = sorted({row["speaker"] for row in rows})[1::6]
+    return [
+        Utterance(Path(row["file"]).stem, root / row["file"], row["text"], row["speaker"])
+        for row in rows
+        if (row["speaker"] in tested) == (split == "test")
+    ]
+
+
+def common_voice(folder: Path, split: Split) -> list[Utterance]:
+    """It names no speakers, so a sentence stands in for one, and an eighth of them are kept for testing."""
+    root = find_speechocean(folder).parent / "common-voice"
+    return [
+        Utterance(Path(row["file"]).stem, root / row["file"], row["text"], row["text"])
+        for row in _rows(root / "manifest.csv")
+        if (zlib.crc32(row["text"].encode()) % 8 == 1) == (split == "test")
+    ]
+
+
+def accent_archive(folder: Path) -> list[tuple[Utterance, str]]:
+    """Readings of one paragraph, each with its reader's first language. For evaluation only."""
+    root = find_speechocean(folder).parent / "accent-archive"
+    return [
+        (Utterance(Path(row["file"]).stem, root / row["file"], row["text"], row["speaker"]), row["first_language"])
+        for row in _rows(root / "manifest.csv")
     ]
 
 
