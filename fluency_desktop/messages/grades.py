@@ -1,9 +1,9 @@
-"""Holds and decisions, in words."""
+"""Grades, holds and decisions, in words."""
 
 from fluency_desktop.library.grading.grades import Choice, Grade
 from fluency_desktop.library.grading.situation import Gap, GapKind, Situation
 from fluency_desktop.library.takes.concerns import Concern
-from fluency_desktop.translation import tr, tr_count, tr_later
+from fluency_desktop.translation import number, tr, tr_count, tr_later
 
 _DECISIONS = {
     Choice.AS_READ: tr_later("Graded on what was scored"),
@@ -18,6 +18,11 @@ _HOLDS = {
     Concern.SHARED_RECORDING: tr_later("the same recording was handed in for another student"),
     Concern.FLAGGED_AT_HOME: tr_later("the learner’s own app flagged a take"),
 }
+
+
+def grade_text(grade: Grade) -> str:
+    """`Grade.text`, with its points as the locale writes them."""
+    return (grade.step.name or number(grade.step.points, "g")) if grade.step else ""
 
 
 def grade_note(grade: Grade) -> str:

@@ -21,6 +21,7 @@ from fluency_desktop.library.takes.records import (
     list_takes,
     set_override,
 )
+from fluency_desktop.messages.anchors import bucket_warning, tile_note, tile_warning
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis
 
@@ -108,11 +109,11 @@ def test_thin_buckets_and_misplaced_anchors_are_flagged(library, strict):
     excellent = get_take(library, add_class_with_takes(library, [5], "7C").takes[0])
     anchor_sets.promote(library, strict.set, {excellent.id: 1, strict.takes[0]: 3})
     buckets = curation.load_board(library, strict.set).buckets
-    flagged = {t.take_id: t.warning for bucket in buckets.values() for t in bucket.anchors if t.warning}
+    flagged = {t.take_id: tile_warning(t) for bucket in buckets.values() for t in bucket.anchors if t.misfit}
     assert flagged == {strict.takes[0]: "Labelled 1", excellent.id: "Sounds Good"}
-    assert [bucket.warning[:5] for bucket in buckets.values()] == ["", "", "", "", "Empty"]
+    assert [bucket.shortage for bucket in buckets.values()] == [None] * 4 + [curation.Shortage.EMPTY]
     anchor_sets.promote(library, strict.set, {excellent.id: 5})
-    assert curation.load_board(library, strict.set).buckets[5].warning == "Thin: add 2 more"
+    assert bucket_warning(curation.load_board(library, strict.set).buckets[5]) == "Thin: add 2 more"
 
 
 def test_an_unscored_take_cannot_be_an_anchor(library, strict):
@@ -205,7 +206,7 @@ def test_altered_bundled_anchors_are_marked_and_ask_for_no_corpus(library, tmp_p
     point_at_corpus(library, tmp_path)
     board = curation.load_board(library, None)
     assert not board.needs_corpus
-    assert {(bool(tile.audio), tile.note) for tile in board.buckets[1].anchors} == {
+    assert {(bool(tile.audio), tile_note(tile)) for tile in board.buckets[1].anchors} == {
         (True, "Rated by experts"),
         (False, "Altered, no audio"),
     }

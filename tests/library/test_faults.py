@@ -110,7 +110,7 @@ def worked_in(home):
     [Path.unlink, lambda path: path.write_bytes(b""), lambda path: path.write_bytes(b"not a database" * 500)],
     ids=["deleted", "emptied", "overwritten"],
 )
-def test_a_lost_database_is_rebuilt_from_the_backup_and_no_recording_is_lost(home, worked_in, damage):
+def test_a_lost_database_is_rebuilt_from_the_backup_and_no_take_is_lost(home, worked_in, damage):
     damage(home / schema.DATABASE)
     with pytest.raises(DamagedLibraryError, match="automatic backup"):
         Library(home)

@@ -12,7 +12,7 @@ from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.grading.grades import Choice, decide, grade_sheet, record_export, regrade
 from fluency_desktop.library.grading.rules import (
     DEFAULT_RULES,
-    TABLES,
+    Preset,
     Retakes,
     Rules,
     Sentences,
@@ -139,7 +139,7 @@ def test_the_table_goes_by_the_score_as_shown_and_carries_forward(library, group
         "100",
     ]
     later = add_assignment(library, group.id, "Week 2").id
-    for rules in TABLES.values():
+    for rules in map(Preset.rules, Preset):
         save_rules(library, group.week, rules)
         assert rules_of(library, later) == rules
 

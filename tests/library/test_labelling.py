@@ -65,7 +65,7 @@ def test_a_few_comparisons_find_the_bucket(fluency):
     assert questions <= 4
 
 
-def test_agreement_is_measured_between_raters_and_with_the_machine(library):
+def test_agreement_is_measured_between_raters_and_with_the_app(library):
     takes = add_class_with_takes(library, [2, 3, 4, 5]).takes
     other = labels.add_rater(library, "Sam").id
     for take, ours, theirs in zip(takes, (2, 3, 4, 5), (2, 3, 3, 3), strict=True):

@@ -44,7 +44,7 @@ def test_a_take_keeps_its_original_audio_and_says_what_scored_it(library, tmp_pa
     assert (take.score_model, take.score_anchor_set_id) == (analysis.model, None)
 
 
-def test_the_teachers_word_wins_and_leaves_the_machines_score_alone(library):
+def test_the_teachers_score_wins_and_leaves_the_apps_score_alone(library):
     [row] = add_class_with_takes(library, [4]).takes
     score = get_take(library, row).score
     labels.set_label(library, row, 1, 2)

@@ -10,7 +10,9 @@ from fluency_desktop.library.grading.grades import grade_sheet
 from fluency_desktop.library.takes.overview import student_progress
 from fluency_desktop.library.takes.practice import list_learners
 from fluency_desktop.library.takes.records import NewTake, add_takes, delete_takes, get_take, list_takes
+from fluency_desktop.library.takes.review import Order, Selection, ordered_ids
 from fluency_desktop.library.upkeep import erasure
+from fluency_desktop.library.upkeep.backup import write_backup
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, set_analysis, sound
 
 
@@ -55,6 +57,22 @@ def test_deleting_a_class_keeps_those_who_are_in_another(library, years):
     erasure.erase(library, plan)
     assert [(take.id, take.student_id) for take in list_takes(library)] == [(years.take, years.student.id)]
     assert_sound(library)
+
+
+def test_a_backup_is_named_even_if_every_student_of_the_class_stays(library, years, tmp_path):
+    write_backup(library, tmp_path / "term.fluencybackup")
+    plan = erasure.plan_class_erasure(library, years.new.id)
+    assert (plan.student_ids, plan.staying, plan.takes) == ((), 1, 1)
+    assert [backup.path.name for backup in plan.backups] == ["term.fluencybackup"]
+
+
+def test_practice_is_listed_in_each_class_of_its_student(library, years):
+    practice = add_takes(
+        library, [NewTake(audio=b"x", analysis=analysis_near(4), student_id=years.student.id)]
+    )
+    for group in (years.old, years.new):
+        assert ordered_ids(library, Selection(group.id, practice=True), Order()) == practice
+    assert ordered_ids(library, Selection(years.new.id, practice=None), Order()) == [years.take, *practice]
 
 
 def test_a_teachers_word_marks_outlast_measuring_again_and_go_with_their_take(library, years):

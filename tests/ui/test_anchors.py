@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from fluency_desktop.library.classes.classes import get_class
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.records import get_take
+from fluency_desktop.messages.anchors import tile_warning
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from fluency_desktop.ui.pages.anchors.tiles import TileData
@@ -77,7 +78,7 @@ def test_listen_drag_remove_and_promote(page, context, qtbot, settle, monkeypatc
     QApplication.sendEvent(target.viewport(), QDropEvent(QPointF(9, 9), *how))
     settle()
     assert counts(page) == [0, 4, 3, 4, 1]
-    assert target.tiles[0].warning == "Labelled 3"
+    assert tile_warning(target.tiles[0]) == "Labelled 3"
 
     press(qtbot, Qt.Key.Key_Delete)
     settle()

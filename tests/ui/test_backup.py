@@ -24,7 +24,7 @@ def test_back_up_and_restore(context, window, open_page, settle, monkeypatch, tm
     page = open_page("backup")
     page.back_up_button.click()
     settle()
-    assert page.banner.text() == "1 class, 2 students and 2 recordings saved in “term.fluencybackup”."
+    assert page.banner.text() == "1 class, 2 students and 2 takes saved in “term.fluencybackup”."
     add_class_with_takes(context.library, [2], "Later")
     review = open_page("review")
     window.open_files([path])

@@ -4,8 +4,12 @@ from PySide6.QtWidgets import QLabel
 
 from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.library.classes.students import join_class
 from fluency_desktop.library.takes.records import list_takes
+from fluency_desktop.ui.pages.classes import erasure
+from fluency_desktop.ui.widgets import dialogs
 from tests.classroom import TEXTS, download, moodle, reading
+from tests.made_up_class import add_class_with_takes
 from tests.ui.teacher import answer_dialogs, preview_import
 
 
@@ -99,3 +103,24 @@ def test_voice_notes_are_a_classs_unless_one_is_dropped_on_practice(
     settle()
     assert window.page("classes").import_view.isVisible()
     assert not list_takes(window.context.library)
+
+
+def test_a_student_of_two_classes_is_listed_in_both_and_deleting_says_so(
+    context, open_page, settle, monkeypatch
+):
+    new, old = (
+        add_class_with_takes(context.library, [], "6A"),
+        add_class_with_takes(context.library, [2, 3], "7B"),
+    )
+    student, page, told = old.students[0], open_page("classes"), []
+    join_class(context.library, student.id, new.id)
+    settle()
+    assert cells(page.students, 0) == [student.name]
+    monkeypatch.setattr(dialogs, "confirm", lambda _, title, text, *__, **___: told.append(text))
+    erasure.ask_and_delete_student(context, page, student.id)
+    settle()
+    erasure.ask_and_delete_class(context, page, old.id)
+    settle()
+    assert f"{student.name} is in 6A and 7B, and is deleted from each of them." in told[0]
+    assert "This deletes 1 student and 2 takes," in told[1]
+    assert "1 student is in another class too, and stays there." in told[1]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes.students import update_student
 from fluency_desktop.library.takes.records import set_comment, set_override
+from fluency_desktop.translation import LOCALE_VARIABLE
 from fluency_desktop.ui.widgets.basics import Button
 from tests.builders import TEXT
 from tests.classroom import csv_rows
@@ -34,21 +35,48 @@ def test_held_students_are_decided_together(context, open_page, settle):
     assert grades(page) == ["50", "50"]
     page.decisions.reopen.click()
     settle()
-    assert page.stats["Held for you"].value.text() == "2"
+    assert page.held.value.text() == "2"
 
 
 def test_editing_the_table_changes_the_grades_and_a_bad_edit_does_not(context, group, open_page, settle):
     set_override(context.library, group.takes[0], 5)
     page = open_page("grades")
     model = page.rules.model
-    model.setData(model.index(0, 1), "97,5")
+    model.setData(model.index(0, 1), "97.5")
     settle()
     assert grades(page)[0] == "97.5"
-    for typed, cause in (("10", "fewer points"), ("nan", "not a number")):
+    for typed, cause in (("10", "fewer points"), ("nan", "not a number"), ("9,9", "not a number")):
         model.setData(model.index(0, 1), typed)
         settle()
         assert cause in page.rules.problem.text()
     assert grades(page)[0] == "97.5"
+
+
+def test_the_table_is_in_the_locale_and_what_is_exported_is_not(
+    context, group, open_page, settle, monkeypatch, tmp_path
+):
+    monkeypatch.setenv(LOCALE_VARIABLE, "de_DE")
+    set_override(context.library, group.takes[0], 5)
+    page = open_page("grades")
+    model = page.rules.model
+    model.setData(model.index(0, 1), "97,5")
+    settle()
+    assert [model.index(0, column).data() for column in (0, 1)] == ["4,75", "97,5"]
+    assert page.table.records.index(0, 2).data() == "97,5"
+    choose_path(monkeypatch, save_file=tmp_path / "out.csv")
+    pick(page.export_button, "CSV, a row a student")
+    settle()
+    assert csv_rows(tmp_path / "out.csv")[0]["grade"] == "97.50"
+    assert page.sheet.grades[0].exported.grade == "97.5"
+
+
+def test_a_chosen_table_is_saved_and_recognised(context, group, open_page, settle):
+    set_override(context.library, group.takes[0], 5)
+    page = open_page("grades")
+    last = page.rules.presets.count() - 1
+    page.rules.presets.activated.emit(last)
+    settle()
+    assert (grades(page)[0], page.rules.presets.currentIndex()) == ("Pass", last)
 
 
 def test_exported_grades_move_only_on_request(

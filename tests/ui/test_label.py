@@ -55,7 +55,7 @@ def test_a_key_labels_and_the_next_take_plays_at_once(page, context, played, qtb
     assert page.desk.finished.isVisible() and page.desk.finished.title.text() == "All labelled"
 
 
-def test_the_name_and_the_machines_score_are_hidden_until_asked_for(page):
+def test_the_name_and_the_apps_score_are_hidden_until_asked_for(page):
     take = page.desk.queue.current.take
 
     def shown():

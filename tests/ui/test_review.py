@@ -62,17 +62,17 @@ def test_sorting_filtering_and_the_analysis_beside_the_list(page, group, qtbot, 
 
 
 def test_an_override_counts_and_can_be_undone(page, context, qtbot, settle):
-    machine = page.detail.take.score
+    app_score = page.detail.take.score
     qtbot.mouseClick(page.detail.score_buttons[2], LEFT)
     qtbot.mouseClick(page.detail.half, LEFT)
     settle()
-    assert (page.detail.take.result, page.detail.take.score) == (2.5, machine)
+    assert (page.detail.take.result, page.detail.take.score) == (2.5, app_score)
     assert page.detail.verdict.text() == "Your score counts: 2.5"
     press(qtbot, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     settle()
     qtbot.mouseClick(page.detail.score_buttons[2], LEFT)
     settle()
-    assert page.detail.take.result == machine
+    assert page.detail.take.result == app_score
 
 
 def test_a_comment_stays_with_its_take_when_the_teacher_moves_on_at_once(page, group, context, qtbot, settle):
@@ -96,7 +96,7 @@ def test_correcting_the_student(page, group, settle, qtbot, monkeypatch):
     assert (page.detail.take.id, page.detail.name.text()) == (group.takes[0], "Bao Nguyen")
 
 
-def test_correcting_the_text_scores_the_recording_again(context, open_page, settle, qtbot, monkeypatch):
+def test_correcting_the_text_scores_the_take_again(context, open_page, settle, qtbot, monkeypatch):
     example, group = bucket_example(5), add_class_with_takes(context.library, [])
     wrong = Analysis(Status.DIFFERENT_TEXT, current_model(), Reason.DIFFERENT_TEXT, text="The wrong words.")
     add_takes(context.library, [NewTake(audio=example.path, analysis=wrong, assignment_id=group.week)])
@@ -159,5 +159,5 @@ def test_a_student_is_deleted_only_after_the_teacher_has_been_told(
     page.students.delete_student()
     settle()
     assert told[0] == "Delete Amara Okafor?"
-    assert "1 recording," in told[1] and "No backup" in told[1]
+    assert "1 take," in told[1] and "No backup" in told[1]
     assert len(page.students.table.records.rows) == len(context.library.audio.names()) == 3 - agrees

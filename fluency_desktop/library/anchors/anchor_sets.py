@@ -69,7 +69,7 @@ def set_title(library: Library, set_id: int | None) -> str:
 def title_of(name: str | None, version: int | None) -> str:
     """Without a name, the bundled set's."""
     return (
-        tr("Bundled anchors") if name is None else tr("{name}, version {number}", name=name, number=version)
+        tr("Bundled anchors") if name is None else tr("{name}, version {version}", name=name, version=version)
     )
 
 
@@ -198,7 +198,7 @@ def rename_set(library: Library, set_id: int, name: str) -> None:
 
 
 def delete_version(library: Library, set_id: int) -> None:
-    with library.operation(tr("Delete {name}", name=set_title(library, set_id))) as operation:
+    with library.operation(tr("Delete {anchor_set}", anchor_set=set_title(library, set_id))) as operation:
         users = library.column(
             "SELECT name FROM classes WHERE anchor_set_id = :set "
             "UNION SELECT name FROM assignments WHERE anchor_set_id = :set",
@@ -206,7 +206,10 @@ def delete_version(library: Library, set_id: int) -> None:
         )
         if users:
             raise LibraryError(
-                tr("These anchors are in use by {users}. Choose others there first.", users=listing(users))
+                tr(
+                    "These anchors are in use by {classes}. Choose others there first.",
+                    classes=listing(users),
+                )
             )
         operation.delete("anchor_sets", set_id)
 
@@ -257,7 +260,7 @@ def remove_anchors(library: Library, set_id: int, keys: Collection[str]) -> int:
 
 def keep_version(library: Library, set_id: int) -> None:
     """Ends a draft, so that it can always be returned to."""
-    with library.operation(tr("Keep {name}", name=set_title(library, set_id))) as operation:
+    with library.operation(tr("Keep {anchor_set}", anchor_set=set_title(library, set_id))) as operation:
         if not list_anchors(library, set_id):
             raise LibraryError(tr("This set has no anchors yet. Add some first."))
         operation.update("anchor_sets", set_id, draft=False)
@@ -265,7 +268,7 @@ def keep_version(library: Library, set_id: int) -> None:
 
 def activate(library: Library, set_id: int | None, class_ids: Iterable[int]) -> None:
     """Scores these classes with the set, their earlier takes too. Labels and recorded grades stay."""
-    with library.operation(tr("Use {name}", name=set_title(library, set_id))) as operation:
+    with library.operation(tr("Use {anchor_set}", anchor_set=set_title(library, set_id))) as operation:
         if set_id is not None:
             keep_version(library, set_id)
         for class_id in class_ids:

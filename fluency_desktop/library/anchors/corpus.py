@@ -18,8 +18,8 @@ def point_at_corpus(library: Library, folder: Path) -> None:
             return
     raise LibraryError(
         tr(
-            "“{name}” does not hold speechocean762. Choose the unpacked folder that has “train” in it.",
-            name=folder.name,
+            "“{folder}” does not hold speechocean762. Choose the unpacked folder that has “train” in it.",
+            folder=folder.name,
         )
     )
 
@@ -31,8 +31,13 @@ def corpus_recordings(library: Library) -> dict[str, Path]:
 
 
 def is_altered(key: str) -> bool:
-    """A take that training made more halting, where the corpus has too few. Its audio is kept nowhere."""
+    """A reading that training made more halting, where the corpus has too few. Its audio is kept nowhere."""
     return key.endswith(" made halting")
+
+
+def corpus_speaker(key: str) -> str:
+    """The id of an utterance of speechocean762 begins with its speaker's number."""
+    return key[1:5]
 
 
 def _recordings(root: Path) -> dict[str, Path]:

@@ -1,6 +1,7 @@
 """The board of an anchor set: what is in it, what looks wrong, and what could be added."""
 
 from collections import Counter
+from enum import Enum, auto
 from pathlib import Path
 from statistics import median
 
@@ -17,9 +18,9 @@ from fluency_desktop.library.anchors.anchor_sets import (
 from fluency_desktop.library.anchors.corpus import corpus_recordings, is_altered
 from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.concerns import IS_SUSPECT
-from fluency_desktop.library.takes.records import get_takes
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
+from fluency_desktop.library.takes.concerns import IS_SUSPECT, Concern
+from fluency_desktop.library.takes.records import Take, get_takes
+from fluency_desktop.scoring.scale import BUCKETS
 
 THIN_BELOW = 3  # anchors, or speakers
 ENOUGH = 8
@@ -32,6 +33,25 @@ _FLATTEST_SLOPE = 0.7
 _SLIP = 1.5
 
 
+class MisfitKind(Enum):
+    RATERS_DIFFER = auto()
+    LABELLED_OTHERWISE = auto()
+    SOUNDS_OTHERWISE = auto()
+
+
+class Misfit(Struct, frozen=True):
+    """Why an anchor may not belong in its bucket."""
+
+    kind: MisfitKind
+    score: float  # where its labels, or its sound, put it
+
+
+class Shortage(Enum):
+    EMPTY = auto()
+    FEW_ANCHORS = auto()
+    FEW_SPEAKERS = auto()
+
+
 class Tile(Struct, frozen=True):
     """An anchor, or a take that could be one."""
 
@@ -39,11 +59,12 @@ class Tile(Struct, frozen=True):
     bucket: int
     take_id: int | None
     student_id: int | None
-    speaker: str
+    student_name: str | None
     text: str
     audio: Path | None
-    note: str = ""
-    warning: str = ""
+    is_bundled: bool = False
+    raters: int = 0  # who agree on a suggestion
+    misfit: Misfit | None = None
 
 
 class Bucket(Struct, frozen=True):
@@ -51,13 +72,13 @@ class Bucket(Struct, frozen=True):
     suggestions: list[Tile]
 
     @property
-    def warning(self) -> str:
+    def shortage(self) -> Shortage | None:
         speakers = {tile.student_id or tile.key for tile in self.anchors}
         if not self.anchors:
-            return "Empty: estimated"
+            return Shortage.EMPTY
         if len(self.anchors) < THIN_BELOW:
-            return f"Thin: add {THIN_BELOW - len(self.anchors)} more"
-        return "Thin: few speakers" if len(speakers) < THIN_BELOW else ""
+            return Shortage.FEW_ANCHORS
+        return Shortage.FEW_SPEAKERS if len(speakers) < THIN_BELOW else None
 
 
 class Board(Struct, frozen=True):
@@ -72,7 +93,7 @@ def load_board(library: Library, set_id: int | None) -> Board:
     corpus = corpus_recordings(library)
     if set_id is None:
         tiles = [
-            Tile(key, a.bucket, None, None, _corpus_speaker(key), a.text or "", corpus.get(key), _origin(key))
+            Tile(key, a.bucket, None, None, None, a.text or "", corpus.get(key), is_bundled=True)
             for key, a in sorted(bundled.items(), key=lambda item: is_altered(item[0]))
         ]
     else:
@@ -128,10 +149,10 @@ def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
             best[take.id][0],
             take.id,
             take.student_id,
-            take.student_name or "Unknown speaker",
+            take.student_name,
             take.text or "",
             library.audio.path(take.audio),
-            note=f"{raters} raters agree" if (raters := best[take.id][1]) > 1 else "1 label",
+            raters=best[take.id][1],
         )
         for take in get_takes(library, best)
     ]
@@ -162,13 +183,13 @@ def _places_by_sound(anchors: list[StoredAnchor]) -> list[float]:
     return list(((heard - np.median(heard - slope * buckets)) / slope).clip(BUCKETS[0], BUCKETS[-1]).tolist())
 
 
-def _corpus_speaker(key: str) -> str:
-    """The id of an utterance of speechocean762 begins with its speaker's number."""
-    return f"Speaker {key[1:5]}"
-
-
-def _origin(key: str) -> str:
-    return "Altered, no audio" if is_altered(key) else "Rated by experts"
+def _misfit(bucket: int, take: Take | None, by_sound: float) -> Misfit | None:
+    if take and (rating := take.teachers_score):
+        if Concern.RATERS_DIFFER in take.concerns:
+            return Misfit(MisfitKind.RATERS_DIFFER, rating)
+        if abs(rating - bucket) >= _OUT_OF_PLACE:
+            return Misfit(MisfitKind.LABELLED_OTHERWISE, rating)
+    return Misfit(MisfitKind.SOUNDS_OTHERWISE, by_sound) if abs(by_sound - bucket) > _SOUNDS_WRONG else None
 
 
 def _own_tiles(library: Library, set_id: int, bundled_audio: dict[str, Path | None]) -> list[Tile]:
@@ -176,29 +197,17 @@ def _own_tiles(library: Library, set_id: int, bundled_audio: dict[str, Path | No
         return []
     names = dict(library.query("SELECT id, name FROM students"))
     takes = {a.id: a for a in get_takes(library, (a.take_id for a in anchors if a.take_id))}
-    tiles = []
-    for anchor, sound in zip(anchors, _places_by_sound(anchors), strict=True):
-        take = takes.get(anchor.take_id or 0)
-        rating = take and take.teachers_score
-        warning = ""
-        if take and take.disputed:
-            warning = "Raters differ"
-        elif rating and abs(rating - anchor.bucket) >= _OUT_OF_PLACE:
-            warning = f"Labelled {rating:g}"
-        elif abs(sound - anchor.bucket) > _SOUNDS_WRONG:
-            warning = f"Sounds {BUCKET_NAMES[nearest_bucket(sound)]}"
-        unnamed = _corpus_speaker(anchor.key) if anchor.key in bundled_audio else "Unknown speaker"
-        tiles.append(
-            Tile(
-                anchor.key,
-                anchor.bucket,
-                anchor.take_id,
-                anchor.student_id,
-                names.get(anchor.student_id, unnamed),
-                anchor.text or "",
-                library.audio.path(anchor.audio) if anchor.audio else bundled_audio.get(anchor.key),
-                note=_origin(anchor.key) if anchor.key in bundled_audio else "",
-                warning=warning,
-            )
+    return [
+        Tile(
+            anchor.key,
+            anchor.bucket,
+            anchor.take_id,
+            anchor.student_id,
+            names.get(anchor.student_id),
+            anchor.text or "",
+            library.audio.path(anchor.audio) if anchor.audio else bundled_audio.get(anchor.key),
+            is_bundled=anchor.key in bundled_audio,
+            misfit=_misfit(anchor.bucket, takes.get(anchor.take_id or 0), by_sound),
         )
-    return tiles
+        for anchor, by_sound in zip(anchors, _places_by_sound(anchors), strict=True)
+    ]

@@ -1,6 +1,6 @@
-"""A recording to listen to for each bucket: a real one where there is any, and otherwise a synthetic one."""
+"""A reading to listen to for each bucket: a real one where there is any, and otherwise a synthetic one."""
 
-from enum import Enum
+from enum import Enum, auto
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,20 +12,20 @@ from fluency_desktop.scoring.scale import BUCKETS
 
 
 class Origin(Enum):
-    ANCHOR = "Your anchor"
-    LABELLED = "Labelled take"
-    CORPUS = "Bundled anchor"
-    SYNTHETIC = "Synthetic"
+    ANCHOR = auto()
+    LABELLED = auto()
+    CORPUS = auto()
+    SYNTHETIC = auto()
 
 
-class Listening(Struct, frozen=True):
+class ListeningExample(Struct, frozen=True):
     path: Path
     text: str
     origin: Origin
     take_id: int | None = None
 
 
-def listening_examples(library: Library, set_id: int | None) -> dict[int, list[Listening]]:
+def listening_examples(library: Library, set_id: int | None) -> dict[int, list[ListeningExample]]:
     """For each bucket, the best first; the last is always the synthetic one."""
     anchors = [tile for bucket in load_board(library, set_id).buckets.values() for tile in bucket.anchors]
     sources = [
@@ -35,12 +35,12 @@ def listening_examples(library: Library, set_id: int | None) -> dict[int, list[L
     return {
         bucket: [
             *(
-                Listening(tile.audio, tile.text, origin, tile.take_id)
+                ListeningExample(tile.audio, tile.text, origin, tile.take_id)
                 for origin, tiles in sources
                 for tile in tiles
-                if tile.bucket == bucket and tile.audio and not tile.warning and tile.audio.is_file()
+                if tile.bucket == bucket and tile.audio and not tile.misfit and tile.audio.is_file()
             ),
-            Listening(bucket_example(bucket).path, bucket_example(bucket).text, Origin.SYNTHETIC),
+            ListeningExample(bucket_example(bucket).path, bucket_example(bucket).text, Origin.SYNTHETIC),
         ]
         for bucket in BUCKETS
     }

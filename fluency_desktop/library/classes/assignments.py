@@ -1,8 +1,9 @@
 """What a class is set to read, and homework that came from another library."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from fluency_desktop.library.classes.sentences import StoredSentence, save_assignment_sentences
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, new_uid, same_name
 from fluency_desktop.library.storage.store import Library, Record
@@ -18,9 +19,44 @@ class Assignment(Record, frozen=True):
     created: float
 
 
+class AssignmentSummary(Record, frozen=True):
+    """What an assignment asks for, and how much has been handed in."""
+
+    id: int
+    sentences: int
+    first_text: str | None
+    students: int
+    takes: int
+
+
 def list_assignments(library: Library, class_id: int | None) -> list[Assignment]:
     """Oldest first. With None, the homework that was opened in this library."""
     return library.records(Assignment, "assignments WHERE class_id IS ? ORDER BY id", [class_id])
+
+
+def summarise_assignments(library: Library, class_id: int) -> list[tuple[Assignment, AssignmentSummary]]:
+    """Newest first."""
+    source = """(SELECT id,
+        (SELECT count(*) FROM sentences WHERE assignment_id = a.id) AS sentences,
+        (SELECT text FROM sentences WHERE assignment_id = a.id ORDER BY position) AS first_text,
+        (SELECT count(DISTINCT student_id) FROM takes WHERE assignment_id = a.id) AS students,
+        (SELECT count(*) FROM takes WHERE assignment_id = a.id) AS takes
+        FROM assignments AS a WHERE class_id = ?)"""
+    found = {summary.id: summary for summary in library.records(AssignmentSummary, source, [class_id])}
+    return [(a, found[a.id]) for a in reversed(list_assignments(library, class_id)) if a.id in found]
+
+
+def classes_with_assignments(library: Library) -> set[int]:
+    return set(library.column("SELECT class_id FROM assignments WHERE class_id"))
+
+
+def last_handed_in(library: Library) -> Assignment | None:
+    """The assignment of a class that a take came in for last."""
+    source = """assignments WHERE id = (
+        SELECT assignment_id FROM takes CROSS JOIN assignments AS a ON a.id = assignment_id
+        WHERE a.class_id ORDER BY takes.id DESC LIMIT 1
+    )"""
+    return next(iter(library.records(Assignment, source)), None)
 
 
 def get_assignment(library: Library, assignment_id: int) -> Assignment:
@@ -33,12 +69,6 @@ def find_assignment(library: Library, class_id: int, name: str) -> Assignment | 
 
 def assignment_by_uid(library: Library, uid: str) -> Assignment | None:
     return next(iter(library.records(Assignment, "assignments WHERE uid = ?", [uid])), None)
-
-
-def class_of_latest_take(library: Library) -> int | None:
-    latest = "SELECT assignment_id FROM takes WHERE assignment_id ORDER BY id DESC LIMIT 1"
-    class_id: int | None = library.value(f"SELECT class_id FROM assignments WHERE id = ({latest})")
-    return class_id
 
 
 def add_assignment(
@@ -62,6 +92,25 @@ def add_assignment(
             created=time.time(),
         )
         return get_assignment(library, row)
+
+
+def assign_sentences(
+    library: Library, class_id: int, name: str, sentences: Sequence[StoredSentence]
+) -> Assignment:
+    """Adds an assignment with copies of these sentences, as one step of undo."""
+    with library.operation(tr("Add the assignment {name}", name=clean_name(name))):
+        assignment = add_assignment(library, class_id, name)
+        save_assignment_sentences(library, assignment.id, sentences)
+        return assignment
+
+
+def edit_assignment(
+    library: Library, assignment_id: int, name: str, sentences: Sequence[StoredSentence]
+) -> list[StoredSentence]:
+    """Saves its name and its sentences, as one step of undo."""
+    with library.operation(tr("Edit an assignment")):
+        rename_assignment(library, assignment_id, name)
+        return save_assignment_sentences(library, assignment_id, sentences)
 
 
 def rename_assignment(library: Library, assignment_id: int, name: str) -> None:

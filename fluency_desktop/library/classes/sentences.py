@@ -60,6 +60,15 @@ def list_sentence_sets(library: Library) -> list[SentenceSet]:
     return sorted(library.records(SentenceSet, "sentence_sets"), key=lambda found: name_order(found.name))
 
 
+def sentence_set_sizes(library: Library) -> dict[int, int]:
+    return dict(library.query("SELECT set_id, count(*) FROM sentences WHERE set_id GROUP BY set_id"))
+
+
+def set_of_sentence(library: Library, uid: str) -> int | None:
+    set_id: int | None = library.value("SELECT set_id FROM sentences WHERE uid = ? AND set_id", [uid])
+    return set_id
+
+
 def add_sentence_set(library: Library, name: str, sentences: Sequence[StoredSentence] = ()) -> SentenceSet:
     name = clean_name(name)
     with library.operation(tr("Add the sentence set {name}", name=name)) as operation:

@@ -38,7 +38,7 @@ def add_student(
 ) -> Student:
     """Two students may have one name."""
     name = clean_name(name)
-    with library.operation(tr("Add {name}", name=name)) as operation:
+    with library.operation(tr("Add the student {name}", name=name)) as operation:
         row = operation.insert("students", uid=uid or new_uid(), name=name, number=number, email=email)
         if class_id is not None:
             join_class(library, row, class_id)
@@ -69,5 +69,5 @@ def assignments_handed_in(library: Library, class_id: int) -> dict[int, int]:
 def update_student(library: Library, student: Student) -> None:
     """Saves its name, number and email."""
     name = clean_name(student.name)
-    with library.operation(tr("Edit {name}", name=name)) as operation:
+    with library.operation(tr("Edit the student {name}", name=name)) as operation:
         operation.update("students", student.id, name=name, number=student.number, email=student.email)

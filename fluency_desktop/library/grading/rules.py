@@ -1,6 +1,6 @@
 """How scores become a grade: the table, and the rules for retakes and for several sentences."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from itertools import pairwise
 from statistics import fmean, median
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.scale import BUCKETS
-from fluency_desktop.translation import tr
+from fluency_desktop.translation import tr, tr_in
 
 
 class Retakes(StrEnum):
@@ -36,6 +36,7 @@ class Step(Struct, frozen=True):
 
     @property
     def grade(self) -> str:
+        """As it is exported and recorded, whatever the locale."""
         return self.name or f"{self.points:g}"
 
 
@@ -62,9 +63,9 @@ class Rules(Struct, frozen=True):
             if higher.points < lower.points:
                 raise FluencyError(
                     tr(
-                        "A score of {score:g} would earn fewer points than a score of {other_score:g}.",
-                        score=higher.score,
-                        other_score=lower.score,
+                        "A score of {higher:g} would earn fewer points than a score of {lower:g}.",
+                        higher=higher.score,
+                        lower=lower.score,
                     )
                 )
         if self.steps[0].points > self.out_of or self.steps[-1].points < 0 or self.out_of <= 0:
@@ -79,17 +80,26 @@ def _half_steps(out_of: float) -> Rules:
     return Rules(tuple(Step(max(1, half - 0.25), half * out_of / BUCKETS[-1]) for half in halves), out_of)
 
 
-TABLES = {
-    "Percent": _half_steps(100),
-    "Out of 10": _half_steps(10),
-    "Out of 5": _half_steps(5),
-    "Letters": Rules(
-        (Step(4.25, 95, "A"), Step(3.5, 85, "B"), Step(2.75, 75, "C"), Step(2, 65, "D"), Step(1, 50, "F")),
-        100,
-    ),
-    "Pass or not yet": Rules((Step(2.75, 1, "Pass"), Step(1, 0, "Not yet")), 1),
-}
-DEFAULT_RULES = TABLES["Percent"]
+class Preset(Enum):
+    """The ready-made tables."""
+
+    PERCENT = auto()
+    OUT_OF_TEN = auto()
+    OUT_OF_FIVE = auto()
+    LETTERS = auto()
+    PASS_OR_NOT_YET = auto()
+
+    def rules(self) -> Rules:
+        """The steps are named in today's language. Once saved, their names are the teacher's own."""
+        if self is Preset.LETTERS:
+            steps = Step(4.25, 95, "A"), Step(3.5, 85, "B"), Step(2.75, 75, "C"), Step(2, 65, "D")
+            return Rules((*steps, Step(1, 50, "F")), 100)
+        if self is Preset.PASS_OR_NOT_YET:
+            return Rules((Step(2.75, 1, tr_in("grade", "Pass")), Step(1, 0, tr_in("grade", "Not yet"))), 1)
+        return _half_steps({Preset.PERCENT: 100, Preset.OUT_OF_TEN: 10, Preset.OUT_OF_FIVE: 5}[self])
+
+
+DEFAULT_RULES = Preset.PERCENT.rules()
 
 
 def rules_of(library: Library, assignment_id: int) -> Rules:

@@ -30,9 +30,9 @@ class NewerLibraryError(LibraryError):
     def __init__(self, backup: Path | None = None) -> None:
         super().__init__(
             tr(
-                "“{name}” was saved by a newer version of Fluency Desktop. Update the app to open it; "
+                "“{file}” was saved by a newer version of Fluency Desktop. Update the app to open it; "
                 "nothing has been changed.",
-                name=backup.name,
+                file=backup.name,
             )
             if backup
             else tr(
@@ -72,7 +72,14 @@ def explained(folder: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise LibraryError(tr(_FULL)) from error
-        raise LibraryError(f"{tr(_UNWRITABLE, folder=folder)} ({error.strerror})") from error
+        raise LibraryError(
+            tr(
+                "Nothing can be saved in {folder}. Check that the folder is there and is not read-only. "
+                "({cause})",
+                folder=folder,
+                cause=error.strerror,
+            )
+        ) from error
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0)
         if code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):

@@ -1,4 +1,4 @@
-"""The audio store: each original recording once, named by its content, and never changed."""
+"""The audio store: each original sound file once, named by its content, and never changed."""
 
 import hashlib
 import os
@@ -61,7 +61,7 @@ def audio_name(source: AudioSource) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()[:32]
     except OSError as error:
         raise LibraryError(
-            tr("“{name}” cannot be opened: {cause}.", name=source.name, cause=error.strerror)
+            tr("“{file}” cannot be opened: {cause}.", file=source.name, cause=error.strerror)
         ) from error
 
 
@@ -71,14 +71,14 @@ class AudioStore:
 
     def path(self, name: str) -> Path:
         if not AUDIO_NAME.fullmatch(name):
-            raise LibraryError(tr("The library names a recording that cannot be one of its own."))
+            raise LibraryError(tr("The library names an audio file that cannot be one of its own."))
         return self.folder / name[:2] / name
 
     def existing(self, name: str) -> Path:
         if not (path := self.path(name)).is_file():
             raise LibraryError(
                 tr(
-                    "The sound of this take is no longer in the library's audio folder. Its score and "
+                    "The sound of this take is no longer in the library’s audio folder. Its score and "
                     "labels are kept. Import the file again, or restore a backup, to hear it."
                 )
             )

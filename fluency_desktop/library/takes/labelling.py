@@ -18,7 +18,7 @@ from fluency_desktop.scoring.agreement import Agreement, agreement
 from fluency_desktop.scoring.scale import BUCKETS
 
 BATCH = 10
-# A teacher's lead over the machine is believed by half after this many labels.
+# A teacher's lead over the app is believed by half after this many labels.
 _HALF_TRUST = 5
 
 
@@ -89,7 +89,7 @@ def label_queue(
         chosen.append(best)
         per_bucket[best.bucket] += 1
         per_student[best.student_id] += 1
-    # Shuffled, or the order would give the machine's scores away.
+    # Shuffled, or the order would give the app's scores away.
     random.Random(sum(c.take_id for c in chosen)).shuffle(chosen)
     chosen.sort(key=lambda candidate: candidate.urgency)
     return Queue([c.take_id for c in chosen], sum(row[5] for row in rows), labelled)
@@ -147,7 +147,7 @@ class Pairing(Struct, frozen=True):
 
 
 def pairings(library: Library, selection: Selection) -> list[Pairing]:
-    """Each rater with the machine, the raters together with the machine, and each rater with each other."""
+    """Each rater with the app, the raters together with the app, and each rater with each other."""
     condition, values = selected(library, selection)
     labelled = f"take_details WHERE label IS NOT NULL AND {condition}"
     columns = library.columns(["id", "score", "iif(disputed, NULL, label)"], labelled, values)

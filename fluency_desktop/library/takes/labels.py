@@ -73,7 +73,7 @@ def set_label(library: Library, take_id: int, rater_id: int, value: int | None) 
             )
         )
     with library.operation(
-        tr("Remove a label") if value is None else tr("Label a take {value}", value=value)
+        tr("Remove a label") if value is None else tr("Label a take {bucket}", bucket=value)
     ) as operation:
         if value is None:
             operation.execute("DELETE FROM labels WHERE take_id = ? AND rater_id = ?", [take_id, rater_id])

@@ -12,6 +12,10 @@ from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
 
+# A student's practice is listed in each of their classes.
+_IN_CLASS_OR_PRACTICE = """(class_id = :class_id OR assignment_id IS NULL
+    AND student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class_id))"""
+
 
 class Show(Enum):
     """Each is its condition."""
@@ -51,9 +55,14 @@ def selected(library: Library, selection: Selection) -> tuple[str, dict[str, Any
     """A condition on `take_details`, and its parameters."""
     conditions = [selection.show.value]
     values: dict[str, Any] = {}
-    for column in ("class_id", "assignment_id", "student_id"):
+    matches = {
+        "class_id": "class_id = :class_id" if selection.practice is False else _IN_CLASS_OR_PRACTICE,
+        "assignment_id": "assignment_id = :assignment_id",
+        "student_id": "student_id = :student_id",
+    }
+    for column, match in matches.items():
         if (value := getattr(selection, column)) is not None:
-            conditions.append(f"{column} = :{column}")
+            conditions.append(match)
             values[column] = value
     if selection.practice is not None:
         conditions.append(f"assignment_id IS {'' if selection.practice else 'NOT '}NULL")

@@ -99,7 +99,7 @@ def restore_backup(library: Library, path: Path, progress: Progress = unreported
         contents = _contents(archive, path)
         if sum(entry.file_size for entry in archive.infolist()) > shutil.disk_usage(library.home).free:
             raise LibraryError(
-                tr("There is not enough free space on the disk to restore “{name}”.", name=path.name)
+                tr("There is not enough free space on the disk to restore “{file}”.", file=path.name)
             )
         _extract(library, archive, schema.DATABASE, database)
         with closing(schema.connect(database)) as incoming:
@@ -199,13 +199,13 @@ def _opened(path: Path) -> Iterator[ZipFile]:
     ) as error:  # fmt: skip
         raise LibraryError(
             tr(
-                "“{name}” is damaged, or is not a backup of Fluency Desktop. The library has not changed.",
-                name=path.name,
+                "“{file}” is damaged, or is not a backup of Fluency Desktop. The library has not changed.",
+                file=path.name,
             )
         ) from error
     except OSError as error:
         raise LibraryError(
-            tr("“{name}” cannot be read: {cause}.", name=path.name, cause=error.strerror or error)
+            tr("“{file}” cannot be read: {cause}.", file=path.name, cause=error.strerror or error)
         ) from error
 
 

@@ -4,7 +4,7 @@ import json
 
 from msgspec import Struct
 
-from fluency_desktop.library.classes.classes import get_class
+from fluency_desktop.library.classes.classes import get_class, list_classes
 from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.upkeep.backup import Backup, backups_holding
@@ -17,10 +17,12 @@ class Erasure(Struct, frozen=True):
     name: str
     class_id: int | None  # set when the whole class goes
     student_ids: tuple[int, ...]
+    classes: tuple[str, ...]  # the names of all those that a single student is in
+    staying: int  # students of the class who are in another too
     takes: int
     anchors: int
     anchor_sets: tuple[str, ...]
-    backups: tuple[Backup, ...]  # these go on holding the students
+    backups: tuple[Backup, ...]  # these go on holding the students, or their takes
 
 
 _STUDENTS = "(SELECT value FROM json_each(:students))"
@@ -63,11 +65,17 @@ def erase(library: Library, plan: Erasure) -> None:
 def _plan(library: Library, name: str, class_id: int | None, students: tuple[int, ...]) -> Erasure:
     chosen = _parameters(class_id, students)
     sets = f"SELECT DISTINCT name FROM anchor_sets WHERE id IN (SELECT set_id FROM {_ANCHORS}) ORDER BY name"
-    uids = library.column(f"SELECT uid FROM students WHERE id IN {_STUDENTS}", chosen)
+    members = library.column("SELECT student_id FROM enrolments WHERE class_id = :class", chosen)
+    uids = library.column(
+        f"SELECT uid FROM students WHERE id IN {_STUDENTS} OR id IN (SELECT student_id FROM {_TAKES})", chosen
+    )
+    enrolled = library.column(f"SELECT class_id FROM enrolments WHERE student_id IN {_STUDENTS}", chosen)
     return Erasure(
         name,
         class_id,
         students,
+        tuple(found.name for found in list_classes(library) if class_id is None and found.id in enrolled),
+        len(set(members) - set(students)),
         library.value(f"SELECT count(*) FROM {_TAKES}", chosen),
         library.value(f"SELECT count(DISTINCT key) FROM {_ANCHORS}", chosen),
         tuple(library.column(sets, chosen)),

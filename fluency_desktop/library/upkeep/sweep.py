@@ -10,7 +10,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 def sweep(library: Library) -> None:
-    """Undo cannot bring back a recording that was deleted before this.
+    """Undo cannot bring back a take that was deleted before this.
 
     Only files that the database knows are touched: any other may be all that is left of a take.
     """

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from fluency_desktop.library.classes.assignments import Assignment, class_of_latest_take, list_assignments
+from fluency_desktop.library.classes.assignments import Assignment, last_handed_in, list_assignments
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.review import Selection
@@ -37,7 +37,8 @@ class Scope:
         """Drops a choice that has been deleted. With none made, it takes the latest hand-in's class."""
         classes = list_classes(library)
         if wanted is None:
-            wanted = Selection(class_of_latest_take(library) or (classes[0].id if classes else None))
+            latest = last_handed_in(library)
+            wanted = Selection(latest.class_id if latest else classes[0].id if classes else None)
         if wanted.class_id not in [found.id for found in classes]:
             return cls(Selection(practice=wanted.practice), classes, [])
         assignments = list_assignments(library, wanted.class_id)

@@ -1,8 +1,9 @@
 """One bucket's column of the board."""
 
 from fluency_desktop.library.anchors.curation import Bucket
-from fluency_desktop.messages.scale import rubric
-from fluency_desktop.scoring.scale import BUCKET_NAMES
+from fluency_desktop.messages.anchors import bucket_warning
+from fluency_desktop.messages.scale import bucket_name, rubric
+from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.pages.anchors.tiles import TILE_HEIGHT, TileList
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Badge, Card, ElidedLabel, Label, row
@@ -14,10 +15,18 @@ _SUGGESTIONS_IN_VIEW = 2
 
 class BucketColumn(Card):
     def __init__(self, context: Context, bucket: int) -> None:
-        name = BUCKET_NAMES[bucket]
-        self.anchors = TileList(context, bucket, f"Anchors for {bucket} {name}")
-        self.suggestions = TileList(context, bucket, f"Suggestions for {bucket} {name}")
-        self.count, self.warning, self._suggested = Label("", "muted"), Badge(), Label("Suggested", "caption")
+        name = bucket_name(bucket)
+        self.anchors = TileList(
+            context, bucket, tr("Anchors for {bucket} {rating}", bucket=bucket, rating=name)
+        )
+        self.suggestions = TileList(
+            context, bucket, tr("Suggestions for {bucket} {rating}", bucket=bucket, rating=name)
+        )
+        self.count, self.warning, self._suggested = (
+            Label("", "muted"),
+            Badge(),
+            Label(tr("Suggested"), "caption"),
+        )
         title = ElidedLabel(name, "heading")
         title.setToolTip(rubric(bucket))
         super().__init__(
@@ -31,11 +40,11 @@ class BucketColumn(Card):
         self.body.setSpacing(8)
 
     def show_bucket(self, bucket: Bucket, *, editable: bool) -> None:
-        self.count.setText(str(len(bucket.anchors)))
-        self.warning.set(bucket.warning if editable else "", Tone.WARNING)
+        self.count.setText(number(len(bucket.anchors)))
+        self.warning.set(bucket_warning(bucket) if editable else "", Tone.WARNING)
         self.anchors.show_tiles(bucket.anchors, editable=editable)
         self.suggestions.show_tiles(bucket.suggestions, editable=editable)
         self.suggestions.setFixedHeight(TILE_HEIGHT * min(_SUGGESTIONS_IN_VIEW, len(bucket.suggestions)))
-        self._suggested.setText(f"Suggested ({len(bucket.suggestions)})")
+        self._suggested.setText(tr("Suggested ({count})", count=len(bucket.suggestions)))
         for widget in (self._suggested, self.suggestions):
             widget.setVisible(bool(bucket.suggestions))

@@ -15,7 +15,9 @@ from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.dates import day
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
+from fluency_desktop.messages.scale import bucket_name
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
+from fluency_desktop.translation import listing, tr, tr_count
 from fluency_desktop.ui.pages.anchors import sharing
 from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from fluency_desktop.ui.pages.anchors.board import BucketColumn
@@ -25,7 +27,6 @@ from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Badge, Banner, Button, ElidedLabel, Header, Label, combo, row
 from fluency_desktop.ui.widgets.scope import fill
 from fluency_desktop.ui.widgets.theme import Tone
-from fluency_desktop.wording import counted
 
 _UNCHOSEN = -1
 
@@ -55,17 +56,17 @@ class AnchorsPage(Page):
         self.set_id: int | None = _UNCHOSEN
         self._name = ""
         self._loaded: _Loaded | None = None
-        self.sets, self.state, self.usage = combo("Anchor set"), Badge(), ElidedLabel("", "muted")
+        self.sets, self.state, self.usage = combo(tr("Anchor set")), Badge(), ElidedLabel("", "muted")
         self.sets.setMinimumContentsLength(24)
         self.banner, self.hint = Banner(closable=False), ElidedLabel("", "caption")
         self.columns = {k: BucketColumn(context, k) for k in BUCKETS}
-        self.new_button = Button("New set", self.new_set, icon="plus")
-        self.add_button = Button("Add suggested", self.add_suggested, icon="star")
-        self.use_button = Button("Preview and use…", self.preview, role="primary")
+        self.new_button = Button(tr("New set"), self.new_set, icon="plus")
+        self.add_button = Button(tr("Add suggested"), self.add_suggested, icon="star")
+        self.use_button = Button(tr("Preview and use…"), self.preview, role="primary")
         self.lay_out(
             Header(
-                "Anchors",
-                "Every take is scored by comparing it with these readings. They set the scale.",
+                tr("Anchors"),
+                tr("Every take is scored by comparing it with these readings. They set the scale."),
                 self.new_button,
                 self.use_button,
             ),
@@ -90,15 +91,19 @@ class AnchorsPage(Page):
         """Makes an anchor of a take from the Review page."""
         library = self.context.library
         newest = {version.name: version for version in reversed(anchor_sets.list_versions(library))}
-        sets, buckets = combo("Anchor set"), combo("Bucket")
+        sets, buckets = combo(tr("Anchor set")), combo(tr("Bucket"))
         fill(
             sets,
-            [(name, version.id) for name, version in newest.items()] or [("My anchors", None)],
+            [(name, version.id) for name, version in newest.items()] or [(tr("My anchors"), None)],
             self.set_id,
         )
-        fill(buckets, [(f"{k} {BUCKET_NAMES[k]}", k) for k in BUCKETS], nearest_bucket(what.result or 3))
-        items = Label("Set", "muted"), sets, Label("Bucket", "muted"), buckets
-        if dialogs.Dialog(self, "Make it an anchor", *items, accept="Add").ask():
+        fill(
+            buckets,
+            [(tr("{bucket} {rating}", bucket=k, rating=bucket_name(k)), k) for k in BUCKETS],
+            nearest_bucket(what.result or 3),
+        )
+        items = Label(tr("Set"), "muted"), sets, Label(tr("Bucket"), "muted"), buckets
+        if dialogs.Dialog(self, tr("Make it an anchor"), *items, accept=tr("Add")).ask():
             set_id, name, take = sets.currentData(), sets.currentText(), {what.id: buckets.currentData()}
             self._write(
                 lambda: (
@@ -120,20 +125,22 @@ class AnchorsPage(Page):
 
     def new_set(self) -> None:
         library = self.context.library
-        prompt = "It starts with the takes that you labelled most consistently. What should it be called?"
+        prompt = tr("It starts with the takes that you labelled most consistently. What should it be called?")
         is_first = not (self._loaded and self._loaded.versions)
-        if name := dialogs.ask_text(self, "New anchor set", prompt, "My anchors" * is_first, action="Create"):
+        if name := dialogs.ask_text(
+            self, tr("New anchor set"), prompt, tr("My anchors") if is_first else "", action=tr("Create")
+        ):
             self._write(lambda: anchor_sets.create_set(library, name, best_additions(library)))
 
     def copy_set(self) -> None:
         set_id = self.set_id
-        if name := dialogs.ask_text(self, "Copy this set", "Name of the copy", action="Copy"):
+        if name := dialogs.ask_text(self, tr("Copy this set"), tr("Name of the copy"), action=tr("Copy")):
             self._write(lambda: anchor_sets.copy_set(self.context.library, set_id, name))
 
     def rename_set(self) -> None:
         set_id = self.set_id
         if set_id and (
-            name := dialogs.ask_text(self, "Rename this set", "Name", self._name, action="Rename")
+            name := dialogs.ask_text(self, tr("Rename this set"), tr("Name"), self._name, action=tr("Rename"))
         ):
             self.context.tasks.write(lambda: anchor_sets.rename_set(self.context.library, set_id, name))
 
@@ -146,7 +153,7 @@ class AnchorsPage(Page):
         if set_id := self.set_id:
             context.tasks.write(
                 lambda: anchor_sets.delete_version(context.library, set_id),
-                lambda _: context.notify("The version was deleted.", ("Undo", context.undo)),
+                lambda _: context.notify(tr("The version was deleted."), (tr("Undo"), context.undo)),
             )
 
     def add_suggested(self) -> None:
@@ -165,7 +172,7 @@ class AnchorsPage(Page):
         keys = [tile.key or ""]
         self._edit(
             lambda library, set_id: anchor_sets.remove_anchors(library, set_id, keys),
-            "The anchor was removed.",
+            tr("The anchor was removed."),
         )
 
     def preview(self) -> None:
@@ -173,21 +180,38 @@ class AnchorsPage(Page):
             return
         if not loaded.classes:
             dialogs.tell(
-                self, "No class yet", "Anchors are chosen for each class. Add one on the Classes page."
+                self,
+                tr("No class yet"),
+                tr("Anchors are chosen for each class. Add one on the Classes page."),
             )
             return
-        context, set_id = self.context, loaded.set_id
-        title = loaded.board.version.title if loaded.board.version else "the bundled anchors"
+        context, set_id, version = self.context, loaded.set_id, loaded.board.version
+        title = (
+            tr("Use {anchor_set}?", anchor_set=version.title) if version else tr("Use the bundled anchors?")
+        )
         dialog = ActivationDialog(
             context, self, set_id, title, loaded.classes, likely_classes(context.library, set_id)
         )
 
         def use() -> None:
             class_ids = dialog.class_ids
-            message = f"{counted(len(class_ids), 'class', 'classes')} scored again with {title}."
+            message = (
+                tr_count(
+                    len(class_ids),
+                    "{count} class scored again with {anchor_set}.",
+                    "{count} classes scored again with {anchor_set}.",
+                    anchor_set=version.title,
+                )
+                if version
+                else tr_count(
+                    len(class_ids),
+                    "{count} class scored again with the bundled anchors.",
+                    "{count} classes scored again with the bundled anchors.",
+                )
+            )
             context.tasks.write(
                 lambda: anchor_sets.activate(context.library, set_id, class_ids),
-                lambda _: context.notify(message, ("Undo", context.undo)),
+                lambda _: context.notify(message, (tr("Undo"), context.undo)),
             )
 
         dialog.accepted.connect(use)
@@ -198,17 +222,17 @@ class AnchorsPage(Page):
         sharing.export_set(self.context, self, self.set_id, self._name or title_of(None, None))
 
     def import_set(self) -> None:
-        if path := dialogs.open_file(self, "Import anchors", sharing.KINDS):
+        if path := dialogs.open_file(self, tr("Import anchors"), sharing.kinds()):
             sharing.import_set(self.context, self, path, self.show_set)
 
     def find_corpus(self) -> None:
-        explanation = (
+        explanation = tr(
             "The bundled anchors are recordings from the public corpus speechocean762, which does not come "
             "with the app. To hear them, download and unpack the corpus, then choose its folder. Scoring "
             "works without it."
         )
-        if dialogs.confirm(self, "Hear the bundled anchors", explanation, "Choose the folder…") and (
-            folder := dialogs.open_folder(self, "Where is speechocean762?")
+        if dialogs.confirm(self, tr("Hear the bundled anchors"), explanation, tr("Choose the folder…")) and (
+            folder := dialogs.open_folder(self, tr("Where is speechocean762?"))
         ):
             self.context.tasks.write(lambda: point_at_corpus(self.context.library, folder))
 
@@ -223,7 +247,7 @@ class AnchorsPage(Page):
         def written(set_id: int | None) -> None:
             self.show_set(set_id)
             if notice:
-                self.context.notify(notice, ("Undo", self.context.undo))
+                self.context.notify(notice, (tr("Undo"), self.context.undo))
 
         self.context.tasks.write(write, written, owner=self)
 
@@ -235,20 +259,27 @@ class AnchorsPage(Page):
         self._name = version.name if version else ""
         if self.set_id == loaded.asked:
             self.set_id = loaded.set_id
-        entries = [(v.title + " (draft)" * v.draft, v.id) for v in loaded.versions]
+        entries = [
+            (tr("{anchor_set} (draft)", anchor_set=v.title) if v.draft else v.title, v.id)
+            for v in loaded.versions
+        ]
         fill(self.sets, [*entries, (title_of(None, None), None)], loaded.set_id)
         users = [found.name for found in loaded.classes if found.anchor_set_id == loaded.set_id]
         count = sum(len(bucket.anchors) for bucket in loaded.board.buckets.values())
         if version is None:
-            self.state.set("Read-only")
+            self.state.set(tr("Read-only"))
         else:
             self.state.set(
-                "Draft" if version.draft else "In use" if users else "Kept",
+                tr("Draft") if version.draft else tr("In use") if users else tr("Kept"),
                 Tone.SUCCESS if users else Tone.INFO,
             )
-        unused = "not used by any class" if version else "used for practice and for new classes"
-        facts = [counted(count, "anchor"), f"used by {', '.join(users)}" if users else unused]
-        self.usage.setText(" · ".join([*facts, f"made {day(version.created)}"] if version else facts))
+        unused = tr("not used by any class") if version else tr("used for practice and for new classes")
+        facts = [
+            tr_count(count, "{count} anchor", "{count} anchors"),
+            tr("used by {classes}", classes=listing(users, "unit-short")) if users else unused,
+            tr("made {day}", day=day(version.created)) if version else "",
+        ]
+        self.usage.setText(" · ".join(filter(None, facts)))
         for bucket, found in self.columns.items():
             found.show_bucket(loaded.board.buckets[bucket], editable=version is not None)
         self.use_button.setEnabled(count > 0)
@@ -257,51 +288,64 @@ class AnchorsPage(Page):
         self._keep.setEnabled(bool(version and version.draft))
         for action in self._own_set_actions:
             action.setEnabled(version is not None)
-        self.hint.setText(
-            "Click to listen. Drag to another bucket, or press 1 to 5. Delete removes."
-            + ("" if version.draft else " An edit starts a new version, and leaves this one as it is.")
-            if version
-            else "From the speechocean762 corpus (Zhang et al., CC BY 4.0), rated by its five experts "
-            "unless marked as altered."
-        )
+        self.hint.setText(_hint(version))
         self._advise(loaded, count)
 
     def _advise(self, loaded: _Loaded, count: int) -> None:
-        board, label = loaded.board, ("Label takes", lambda: self.context.go("label"))
-        corpus = [("Hear these anchors…", self.find_corpus)] if board.needs_corpus else []
+        board, label = loaded.board, (tr("Label takes"), lambda: self.context.go("label"))
+        corpus = [(tr("Hear these anchors…"), self.find_corpus)] if board.needs_corpus else []
         if board.approximate:
             self.banner.say(
-                "Some of these anchors were measured by an earlier model and have no audio to measure again. "
-                "Their place on the scale is approximate.",
+                tr(
+                    "Some of these anchors were measured by an earlier model and have no audio to measure "
+                    "again. Their place on the scale is approximate."
+                ),
                 Tone.WARNING,
             )
         elif board.version is None and loaded.additions:
-            text = f"Your labels give {counted(loaded.additions, 'anchor')}, for a set that scores as you do."
-            self.banner.say(text, Tone.SUCCESS, ("Build my set", self.new_set), *corpus)
+            text = tr_count(
+                loaded.additions,
+                "Your labels give {count} anchor, for a set that scores as you do.",
+                "Your labels give {count} anchors, for a set that scores as you do.",
+            )
+            self.banner.say(text, Tone.SUCCESS, (tr("Build my set"), self.new_set), *corpus)
         elif board.version is None:
-            text = "To make the app score as you do, label about 30 takes and build your own set."
+            text = tr("To make the app score as you do, label about 30 takes and build your own set.")
             self.banner.say(text, Tone.INFO, label, *corpus)
         elif not count and not loaded.additions:
-            self.banner.say("Takes are suggested here once you have labelled them.", Tone.INFO, label)
+            self.banner.say(tr("Takes are suggested here once you have labelled them."), Tone.INFO, label)
         elif corpus:
             self.banner.say(
-                "The bundled anchors can be heard once the app knows where the corpus is.", Tone.INFO, *corpus
+                tr("The bundled anchors can be heard once the app knows where the corpus is."),
+                Tone.INFO,
+                *corpus,
             )
         else:
             self.banner.hide()
 
     def _menu(self) -> Button:
-        more = Button("More", icon="more")
+        more = Button(tr("More"), icon="more")
         menu = QMenu(more)
-        self._keep = menu.addAction("Keep this version", self.keep_version)
-        menu.addAction("Copy as a new set…", self.copy_set)
+        self._keep = menu.addAction(tr("Keep this version"), self.keep_version)
+        menu.addAction(tr("Copy as a new set…"), self.copy_set)
         self._own_set_actions = [
-            menu.addAction("Rename…", self.rename_set),
-            menu.addAction("Delete this version", self.delete_version),
+            menu.addAction(tr("Rename…"), self.rename_set),
+            menu.addAction(tr("Delete this version"), self.delete_version),
         ]
         menu.addSeparator()
-        self._export = menu.addAction("Export…", self.export_set)
-        menu.addAction("Import…", self.import_set)
-        menu.addAction("Find the corpus…", self.find_corpus)
+        self._export = menu.addAction(tr("Export…"), self.export_set)
+        menu.addAction(tr("Import…"), self.import_set)
+        menu.addAction(tr("Find the corpus…"), self.find_corpus)
         more.setMenu(menu)
         return more
+
+
+def _hint(version: SetVersion | None) -> str:
+    if not version:
+        return tr(
+            "From the speechocean762 corpus (Zhang et al., CC BY 4.0), rated by its five experts unless "
+            "marked as altered."
+        )
+    editing = tr("Click to listen. Drag to another bucket, or press 1 to 5. Delete removes.")
+    versioning = tr("An edit starts a new version, and leaves this one as it is.")
+    return editing if version.draft else f"{editing} {versioning}"

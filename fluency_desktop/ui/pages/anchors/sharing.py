@@ -7,38 +7,47 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fluency_desktop.exchange.formats.saving import safe_stem
 from fluency_desktop.library.anchors.anchor_sets import add_anchor_set, export_anchor_set
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Label
+from fluency_desktop.ui.widgets.forms import file_kinds
 
 SUFFIX = ".fluency-anchors"
-KINDS = f"Anchor sets (*{SUFFIX});;All files (*)"
+
+
+def kinds() -> str:
+    return file_kinds(tr("Anchor sets"), [SUFFIX])
 
 
 def export_set(context: Context, parent: QWidget, set_id: int | None, name: str) -> None:
-    with_audio = QCheckBox("Include the recordings")
+    with_audio = QCheckBox(tr("Include the audio"))
     with_audio.setEnabled(set_id is not None)
     dialog = dialogs.Dialog(
         parent,
-        f"Export {name}",
-        Label("The file holds each anchor’s measurements and text, and no names.", wrap=True),
+        tr("Export {anchor_set}", anchor_set=name),
+        Label(tr("The file holds each anchor’s measurements and text, and no names."), wrap=True),
         with_audio,
         Label(
-            "With recordings, others can listen to the anchors, and later versions of the app can measure "
-            "them exactly. A voice can identify a student, so include them only with permission.",
+            tr(
+                "With audio, others can listen to the anchors, and later versions of the app can measure "
+                "them exactly. A voice can identify a student, so include it only with permission."
+            ),
             "caption",
             wrap=True,
         ),
-        accept="Export…",
+        accept=tr("Export…"),
     )
     if not dialog.ask():
         return
     has_audio = with_audio.isChecked()
-    if path := dialogs.save_file(parent, "Export anchors", safe_stem(name) + SUFFIX, KINDS):
+    if path := dialogs.save_file(parent, tr("Export anchors"), safe_stem(name) + SUFFIX, kinds()):
         context.tasks.run(
             lambda: export_anchor_set(context.library, set_id, path, with_audio=has_audio),
             lambda _: context.notify(
-                f"Saved “{path.name}”, {'with' if has_audio else 'without'} recordings."
+                tr("Saved “{file}”, with audio.", file=path.name)
+                if has_audio
+                else tr("Saved “{file}”, without audio.", file=path.name)
             ),
         )
 

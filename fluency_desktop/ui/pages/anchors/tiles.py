@@ -28,7 +28,10 @@ from PySide6.QtWidgets import (
 
 from fluency_desktop.library.anchors.corpus import is_altered
 from fluency_desktop.library.anchors.curation import Tile
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
+from fluency_desktop.messages.anchors import tile_note, tile_speaker, tile_warning
+from fluency_desktop.messages.scale import bucket_name
+from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import listing, tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import plain_tooltip
 from fluency_desktop.ui.widgets.clips import toggle_clip
@@ -90,8 +93,9 @@ class TileList(QListWidget):
         number, scrolled, self.tiles = self.currentRow(), self.verticalScrollBar().value(), tiles
         self.clear()
         for tile in tiles:
-            item = QListWidgetItem(", ".join(filter(None, (tile.speaker, tile.warning, tile.note))), self)
-            lines = (tile.speaker, tile.text[:300], tile.warning, tile.note)
+            speaker, warning, note = tile_speaker(tile), tile_warning(tile), tile_note(tile)
+            item = QListWidgetItem(listing(filter(None, (speaker, warning, note)), "unit-short"), self)
+            lines = (speaker, tile.text[:300], warning, note)
             item.setToolTip(plain_tooltip("\n".join(filter(None, lines))))
         if self.window().focusWidget() is self:
             self.setCurrentRow(min(number, len(tiles) - 1))
@@ -103,10 +107,10 @@ class TileList(QListWidget):
             toggle_clip(self.context, self, tile.audio)
         elif tile and is_altered(tile.key or ""):
             self.context.notify(
-                "This is a corpus reading, made more halting by computer. It has no recording."
+                tr("This is a corpus reading, made more halting by computer. It has no audio.")
             )
         elif tile:
-            self.context.notify("The recording of this anchor is not on this computer.")
+            self.context.notify(tr("The audio of this anchor is not on this computer."))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -118,7 +122,7 @@ class TileList(QListWidget):
                 painter.drawRoundedRect(box, 8, 8)
                 painter.setPen(QColor(colours().muted))
                 painter.setFont(font(12))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "Drag a take here,\nor label more")
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tr("Drag a take here,\nor label more"))
 
     def mimeTypes(self) -> list[str]:
         return [TILE_TYPE]
@@ -173,13 +177,17 @@ class TileList(QListWidget):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Listen\tSpace", self.listen)
+        menu.addAction(tr("Listen\tSpace"), self.listen)
         for k in BUCKETS if self.is_editable else ():
             if k != self.bucket or not tile.key:
-                verb = "Move" if tile.key else "Add"
-                menu.addAction(f"{verb} to {BUCKET_NAMES[k]}\t{k}", partial(self.placed.emit, tile, k))
+                title = (
+                    tr("Move to {rating}\t{key}", rating=bucket_name(k), key=k)
+                    if tile.key
+                    else tr("Add to {rating}\t{key}", rating=bucket_name(k), key=k)
+                )
+                menu.addAction(title, partial(self.placed.emit, tile, k))
         if self.is_editable and tile.key:
-            menu.addAction("Remove\tDel", partial(self.removed.emit, tile))
+            menu.addAction(tr("Remove\tDel"), partial(self.removed.emit, tile))
         menu.popup(self.viewport().mapToGlobal(point))
 
 
@@ -199,7 +207,7 @@ class _TilePainter(QStyledItemDelegate):
         is_playing = tile.audio is not None and self._list.context.player.source == tile.audio
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        fill = theme.warning_soft if tile.warning else theme.well if tile.key else theme.card
+        fill = theme.warning_soft if tile.misfit else theme.well if tile.key else theme.card
         edge = theme.focus if has_focus else theme.outline if is_active or not tile.key else fill
         painter.setPen(QPen(QColor(edge), 1, Qt.PenStyle.SolidLine if tile.key else Qt.PenStyle.DashLine))
         painter.setBrush(QColor(fill))
@@ -221,10 +229,12 @@ class _TilePainter(QStyledItemDelegate):
                 button,
             )
         left, width = disc.right() + 7, box.width() - 44 - (22 if has_button else 0)
-        second = tile.warning or tile.note or " ".join(tile.text[:80].split()) or "Free speech"
+        second = (
+            tile_warning(tile) or tile_note(tile) or " ".join(tile.text[:80].split()) or tr("Free speech")
+        )
         for text, top, weight, tint in (
-            (tile.speaker, 6, QFont.Weight.DemiBold, theme.text),
-            (second, 23, QFont.Weight.Normal, theme.warning if tile.warning else theme.muted),
+            (tile_speaker(tile), 6, QFont.Weight.DemiBold, theme.text),
+            (second, 23, QFont.Weight.Normal, theme.warning if tile.misfit else theme.muted),
         ):
             painter.setFont(font(12, weight))
             painter.setPen(QColor(tint))

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.library.upkeep.erasure import Erasure, erase, plan_class_erasure, plan_student_erasure
 from fluency_desktop.messages.dates import moment
+from fluency_desktop.translation import listing, tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.wording import counted
 
 _BACKUPS_LISTED = 8
 
@@ -24,43 +24,87 @@ def ask_and_delete_class(context: Context, parent: QWidget, class_id: int) -> No
 def _ask(context: Context, parent: QWidget, planning: Callable[[], Erasure]) -> None:
     def confirm(plan: Erasure) -> None:
         if dialogs.confirm(
-            parent, f"Delete {plan.name}?", _consequences(plan), "Delete for good", danger=True
+            parent,
+            tr("Delete {name}?", name=plan.name),
+            _consequences(plan),
+            tr("Delete for good"),
+            danger=True,
         ):
             context.player.stop()
             context.tasks.write(
-                lambda: erase(context.library, plan), lambda _: context.notify(f"{plan.name} was deleted.")
+                lambda: erase(context.library, plan),
+                lambda _: context.notify(tr("{name} was deleted.", name=plan.name)),
             )
 
     context.tasks.run(planning, confirm, owner=parent)
 
 
 def _consequences(plan: Erasure) -> str:
-    students = "" if plan.class_id is None else f"{counted(len(plan.student_ids), 'student')} and "
+    takes = tr_count(plan.takes, "{count} take", "{count} takes")
+    students = tr_count(len(plan.student_ids), "{count} student", "{count} students")
     paragraphs = [
-        f"This deletes {students}{counted(plan.takes, 'recording')}, with their audio, scores, labels "
-        "and comments. It cannot be undone."
+        tr(
+            "This deletes {contents}, with their audio, scores, labels and comments. It cannot be undone.",
+            contents=listing([takes] if plan.class_id is None else [students, takes]),
+        )
     ]
+    if len(plan.classes) > 1:
+        paragraphs.append(
+            tr(
+                "{student} is in {classes}, and is deleted from each of them.",
+                student=plan.name,
+                classes=listing(plan.classes),
+            )
+        )
+    if plan.staying:
+        paragraphs.append(
+            tr_count(
+                plan.staying,
+                "{count} student is in another class too, and stays there. Only their takes for this class "
+                "go.",
+                "{count} students are in another class too, and stay there. Only their takes for this class "
+                "go.",
+            )
+        )
     if plan.anchors:
         paragraphs.append(
-            f"It also removes {counted(plan.anchors, 'anchor')} from every version of "
-            f"{', '.join(plan.anchor_sets)}. Classes that use those anchors are scored again."
+            tr_count(
+                plan.anchors,
+                "It also removes {count} anchor from every version of {sets}. Classes that use those anchors "
+                "are scored again.",
+                "It also removes {count} anchors from every version of {sets}. Classes that use those "
+                "anchors are scored again.",
+                sets=listing(plan.anchor_sets),
+            )
         )
     lines = [
-        f"•  {backup.path} ({moment(backup.created)}, with audio)"
+        tr("{file} ({made}, with audio)", file=backup.path, made=moment(backup.created))
         for backup in plan.backups
         if backup.has_audio
     ]
-    if len(lines) > _BACKUPS_LISTED:
-        lines[_BACKUPS_LISTED:] = [f"•  and {len(lines) - _BACKUPS_LISTED} more, listed on the Backup page"]
+    if (more := len(lines) - _BACKUPS_LISTED) > 0:
+        lines[_BACKUPS_LISTED:] = [
+            tr_count(
+                more,
+                "and {count} more, listed on the Backup page",
+                "and {count} more, listed on the Backup page",
+            )
+        ]
     if copies := [backup for backup in plan.backups if not backup.has_audio]:
         lines.append(
-            f"•  {counted(len(copies), 'automatic backup')} in {copies[0].path.parent}, the latest of "
-            f"{moment(copies[0].created)} (names and scores, but no audio)"
+            tr_count(
+                len(copies),
+                "{count} automatic backup in {folder}, the latest of {made} (names and scores, but no audio)",
+                "{count} automatic backups in {folder}, the latest of {made} (names and scores, but no "
+                "audio)",
+                folder=copies[0].path.parent,
+                made=moment(copies[0].created),
+            )
         )
     paragraphs.append(
-        "\n".join(["These backups still hold them, until you delete the files:", *lines])
+        "\n•  ".join([tr("These backups still hold them, until you delete the files:"), *lines])
         if lines
-        else "No backup made here holds them."
+        else tr("No backup made here holds them.")
     )
-    paragraphs.append("Files that you have exported or copied elsewhere are not touched.")
+    paragraphs.append(tr("Files that you have exported or copied elsewhere are not touched."))
     return "\n\n".join(paragraphs)

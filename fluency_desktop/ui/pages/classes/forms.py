@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.exchange.formats.rosters import ListedStudent, parse_roster, read_roster
 from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
-from fluency_desktop.library.classes import sentences
-from fluency_desktop.library.classes.assignments import Assignment, add_assignment, rename_assignment
+from fluency_desktop.library.classes.assignments import Assignment, assign_sentences, edit_assignment
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import Student, update_student
 from fluency_desktop.library.takes.measuring import follow_new_text
+from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets import dialogs
@@ -22,7 +22,6 @@ from fluency_desktop.ui.widgets.basics import Banner, Label
 from fluency_desktop.ui.widgets.forms import PasteDialog, file_kinds, labelled, name_field
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.theme import Tone
-from fluency_desktop.wording import counted
 
 ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
@@ -34,21 +33,23 @@ class RosterDialog(PasteDialog[ListedStudent]):
         self, context: Context, parent: QWidget, class_name: str = "", path: Path | None = None
     ) -> None:
         columns = [
-            Column[ListedStudent]("Name", lambda e: e.name),
-            Column[ListedStudent]("ID", lambda e: e.number, 110),
+            Column[ListedStudent](tr("Name"), lambda e: e.name),
+            Column[ListedStudent](tr("ID"), lambda e: e.number, 110),
         ]
         super().__init__(
             context,
             parent,
-            f"Add students to {class_name}" if class_name else "New class",
-            name=name_field(class_name, "7B English"),
-            subject="Students",
-            preview=Table("The students who were found", columns, sortable=False),
-            opener=("Open a CSV or Excel file…", file_kinds("Class lists", ROSTER_SUFFIXES)),
-            accept="Add them" if class_name else "Create the class",
+            tr("Add students to {class_name}", class_name=class_name) if class_name else tr("New class"),
+            name=name_field(class_name, tr("7B English")),
+            subject=tr("Students"),
+            preview=Table(tr("The students who were found"), columns, sortable=False),
+            opener=(tr("Open a CSV or Excel file…"), file_kinds(tr("Class lists"), ROSTER_SUFFIXES)),
+            accept=tr("Add them") if class_name else tr("Create the class"),
             width=700,
         )
-        self.pasted.setPlaceholderText("Type the names, one on each line, or paste rows from a spreadsheet.")
+        self.pasted.setPlaceholderText(
+            tr("Type the names, one on each line, or paste rows from a spreadsheet.")
+        )
         self.pasted.setTabStopDistance(150)
         if path:
             self.open_path(path)
@@ -60,10 +61,13 @@ class RosterDialog(PasteDialog[ListedStudent]):
         )
 
     def _saved(self, outcome: Enrolment) -> None:
-        known = f" {outcome.known} were in the class already." if outcome.known else ""
         if self.rows:
+            added = tr_count(outcome.added, "Added {count} student.", "Added {count} students.")
+            known = tr_count(
+                outcome.known, "{count} was in the class already.", "{count} were in the class already."
+            )
             self._context.notify(
-                f"Added {counted(outcome.added, 'student')}.{known}", ("Undo", self._context.undo)
+                f"{added} {known}" if outcome.known else added, (tr("Undo"), self._context.undo)
             )
         self.enrolled.emit(self.name.text())
         super().accept()
@@ -77,7 +81,7 @@ class RosterDialog(PasteDialog[ListedStudent]):
         self._read(lambda: parse_roster(text) if text.strip() else [])
 
     def _summary(self) -> str:
-        return f"{counted(len(self.rows), 'student')} found"
+        return tr_count(len(self.rows), "{count} student found", "{count} students found")
 
     def _is_enough(self) -> bool:
         return bool(self.rows) or self._is_new
@@ -93,17 +97,17 @@ class AssignmentDialog(dialogs.Dialog):
         texts: Sequence[StoredSentence] = (),
     ) -> None:
         self._context, self._class_id, self._assignment, self._before = context, class_id, assignment, texts
-        self.name = name_field(assignment.name if assignment else "", "Week 1")
+        self.name = name_field(assignment.name if assignment else "", tr("Week 1"))
         self.texts, self.problem = TextChooser(context), Banner()
         self.texts.show_sentences(texts)
         super().__init__(
             parent,
-            "Edit the assignment" if assignment else "New assignment",
-            labelled("Name", self.name),
-            Label("What is to be read", "strong"),
+            tr("Edit the assignment") if assignment else tr("New assignment"),
+            labelled(tr("Name"), self.name),
+            Label(tr("What is to be read"), "strong"),
             (self.texts, 1),
             self.problem,
-            accept="Save",
+            accept=tr("Save"),
             width=600,
         )
         self.setMinimumHeight(480)
@@ -112,11 +116,11 @@ class AssignmentDialog(dialogs.Dialog):
         library, name, read_texts = self._context.library, self.name.text(), self.texts.reader()
 
         def save() -> list[StoredSentence]:
-            texts, known = read_texts(), self._assignment
-            with library.operation("Edit an assignment" if known else "Add an assignment"):
-                row_id = (known or add_assignment(library, self._class_id, name)).id
-                rename_assignment(library, row_id, name)
-                return sentences.save_assignment_sentences(library, row_id, texts)
+            """Returns the sentences that may have takes already."""
+            if self._assignment:
+                return edit_assignment(library, self._assignment.id, name, read_texts())
+            assign_sentences(library, self._class_id, name, read_texts())
+            return []
 
         def failed(error: Exception) -> None:
             self.problem.say(explain(error), Tone.ERROR)
@@ -132,13 +136,13 @@ class AssignmentDialog(dialogs.Dialog):
             again = partial(
                 follow_new_text, context.library, self._assignment.id, edited, context.bulk_worker.measure
             )
-            context.tasks.run_bulk("Scoring against the new text", again)
+            context.tasks.run_bulk(tr("Scoring against the new text"), again)
         super().accept()
 
 
 def edit_student(context: Context, parent: QWidget, student: Student) -> None:
     name, number, email = (name_field(text) for text in (student.name, student.number, student.email))
-    fields = labelled("Name", name), labelled("Student ID", number), labelled("Email", email)
-    if dialogs.Dialog(parent, "Edit the student", *fields, accept="Save").ask():
+    fields = labelled(tr("Name"), name), labelled(tr("Student ID"), number), labelled(tr("Email"), email)
+    if dialogs.Dialog(parent, tr("Edit the student"), *fields, accept=tr("Save")).ask():
         edited = replace(student, name=name.text(), number=number.text().strip(), email=email.text().strip())
         context.tasks.write(lambda: update_student(context.library, edited))

@@ -16,6 +16,7 @@ from fluency_desktop.library.classes.classes import list_classes
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.progress import Progress
+from fluency_desktop.translation import listing, tr, tr_count
 from fluency_desktop.ui.pages.classes.forms import RosterDialog
 from fluency_desktop.ui.pages.classes.preview import Preview
 from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
@@ -24,7 +25,6 @@ from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Header, Label, column, combo, row
 from fluency_desktop.ui.widgets.forms import labelled, name_field
 from fluency_desktop.ui.widgets.theme import Tone
-from fluency_desktop.wording import counted
 
 
 @dataclass(frozen=True)
@@ -44,19 +44,19 @@ class ImportView(QWidget):
         self._context = context
         self._delivery: Delivery | None = None
         self._plan: Plan | None = None
-        self.class_name = _name_box("Class", "7B English")
-        self.assignment_name = _name_box("Assignment", "Week 1")
+        self.class_name = _name_box(tr("Class"), tr("7B English"))
+        self.assignment_name = _name_box(tr("Assignment"), tr("Week 1"))
         self.texts, self.preview, self.advice = TextChooser(context), Preview(context), Banner(closable=False)
-        self.roster_button = Button("Add a class list…", self.add_roster, icon="people")
-        self.import_button = Button("Import", self._start, role="primary", icon="download")
-        self.header = Header("Import", "", Button("Cancel", self.close_import), self.import_button)
+        self.roster_button = Button(tr("Add a class list…"), self.add_roster, icon="people")
+        self.import_button = Button(tr("Import"), self._start, role="primary", icon="download")
+        self.header = Header(tr("Import"), "", Button(tr("Cancel"), self.close_import), self.import_button)
         self._form = Card(
-            labelled("Class", self.class_name),
+            labelled(tr("Class"), self.class_name),
             self.roster_button,
             2,
-            labelled("Assignment", self.assignment_name),
+            labelled(tr("Assignment"), self.assignment_name),
             2,
-            Label("What was read", "strong"),
+            Label(tr("What was read"), "strong"),
             (self.texts, 1),
         )
         self._form.setFixedWidth(290)
@@ -71,7 +71,9 @@ class ImportView(QWidget):
     def begin(self, delivery: Delivery, source: str, class_name: str, assignment_name: str) -> None:
         self._release()
         self._delivery = delivery
-        self.header.subtitle.setText(f"From {source}. Nothing is saved until you press Import.")
+        self.header.subtitle.setText(
+            tr("From {source}. Nothing is saved until you press Import.", source=source)
+        )
         self._form.setVisible(bool(delivery.recordings))
         self.class_name.setEditText(class_name)
         self.assignment_name.setEditText(assignment_name)
@@ -116,25 +118,31 @@ class ImportView(QWidget):
             return
         count, questions = self.preview.new_takes(), len(plan.questions())
         is_named = not self._delivery.recordings or bool(plan.class_name and plan.assignment_name)
-        self.import_button.set(f"Import {counted(count, 'recording')}" if count else "Import")
+        self.import_button.set(
+            tr_count(count, "Import {count} recording", "Import {count} recordings")
+            if count
+            else tr("Import")
+        )
         self.import_button.setEnabled(is_named and bool(plan.senders) and not self._replan_soon.isActive())
         homework = dict.fromkeys(
             s.destination.title for s in plan.senders if s.destination is not plan.destination
         )
-        where = f" Homework goes to {', '.join(homework)}." if homework else ""
+        where = [tr("Homework goes to {assignments}.", assignments=listing(homework))] if homework else []
         if not plan.senders:
-            self.advice.say("There is nothing here that can be imported.", Tone.ERROR)
+            self.advice.say(tr("There is nothing here that can be imported."), Tone.ERROR)
         elif not is_named:
-            self.advice.say("Name the class and the assignment that these recordings belong to.")
+            self.advice.say(tr("Name the class and the assignment that these recordings belong to."))
         elif questions:
-            need = (
-                f"{counted(questions, 'name')} to check. Any that you leave are imported without a student."
+            need = tr_count(
+                questions,
+                "{count} name to check. Any that you leave are imported without a student.",
+                "{count} names to check. Any that you leave are imported without a student.",
             )
-            self.advice.say(need + where, Tone.WARNING)
+            self.advice.say(" ".join([need, *where]), Tone.WARNING)
         elif not count:
-            self.advice.say("All of these recordings are in the library already.")
+            self.advice.say(tr("All of these recordings are in the library already."))
         else:
-            self.advice.say(f"Every recording has its student.{where}", Tone.SUCCESS)
+            self.advice.say(" ".join([tr("Every recording has its student."), *where]), Tone.SUCCESS)
 
     def _start(self) -> None:
         self._context.tasks.run(self.texts.reader(), self._run, owner=self, key="start")
@@ -155,12 +163,14 @@ class ImportView(QWidget):
                 context.bulk_worker.rest()
 
         self._delivery = None
-        task = context.tasks.run_bulk("Importing and scoring", work, self.imported.emit, owner=self)
+        task = context.tasks.run_bulk(tr("Importing and scoring"), work, self.imported.emit, owner=self)
 
         def finished() -> None:
             delivery.close()
             if task.is_cancelled:
-                context.notify("Stopped. What was imported is kept; import the same files again to finish.")
+                context.notify(
+                    tr("Stopped. What was imported is kept; import the same files again to finish.")
+                )
 
         task.finished.connect(finished)
         self.close_import()
@@ -168,10 +178,12 @@ class ImportView(QWidget):
     def _is_free_speech(self) -> bool:
         return dialogs.confirm(
             self,
-            "Import without the text?",
-            "Without it, the app cannot check what was read or find skipped words, and each grade waits for "
-            "your decision. You can add the text to the assignment later.",
-            "Import as free speech",
+            tr("Import without the text?"),
+            tr(
+                "Without it, the app cannot check what was read or find skipped words, and each grade waits "
+                "for your decision. You can add the text to the assignment later."
+            ),
+            tr("Import as free speech"),
         )
 
     def _release(self) -> None:

@@ -11,7 +11,7 @@ from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.plan import likeliest_class
 from fluency_desktop.exchange.importing.run import Report
 from fluency_desktop.exchange.importing.sources import RECORDING_SUFFIXES, Skipped
-from fluency_desktop.library.classes.assignments import Assignment
+from fluency_desktop.library.classes.assignments import Assignment, AssignmentSummary, summarise_assignments
 from fluency_desktop.library.classes.classes import SchoolClass, find_class, list_classes, rename_class
 from fluency_desktop.library.classes.students import (
     Student,
@@ -23,8 +23,9 @@ from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Change, Library
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.progress import Progress
+from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.pages.classes import erasure, forms
-from fluency_desktop.ui.pages.classes.assignments import AssignmentCard, Turnout, turnouts
+from fluency_desktop.ui.pages.classes.assignments import AssignmentCard
 from fluency_desktop.ui.pages.classes.import_view import ImportView
 from fluency_desktop.ui.pages.classes.preview import reasons_table
 from fluency_desktop.ui.shell.context import Context
@@ -51,9 +52,8 @@ from fluency_desktop.ui.widgets.name_list import ListAndPanel
 from fluency_desktop.ui.widgets.notices import Action
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.theme import Tone
-from fluency_desktop.wording import counted
 
-_IMPORTS = file_kinds("Downloads and recordings", (".zip", HAND_IN_SUFFIX, *sorted(RECORDING_SUFFIXES)))
+_IMPORT_SUFFIXES = (".zip", HAND_IN_SUFFIX, *sorted(RECORDING_SUFFIXES))
 _CARDS_AT_FIRST = 12
 
 
@@ -64,7 +64,7 @@ class _Shown:
     current: SchoolClass | None = None
     students: list[Student] = field(default_factory=list)
     handed_in: dict[int, int] = field(default_factory=dict)  # assignments, by student
-    assignments: list[tuple[Assignment, Turnout]] = field(default_factory=list)
+    assignments: list[tuple[Assignment, AssignmentSummary]] = field(default_factory=list)
 
 
 class ClassesPage(Page):
@@ -77,17 +77,21 @@ class ClassesPage(Page):
         self.outcome, self._views = Banner(), QStackedWidget()
         empty = EmptyState(
             "people",
-            "Start with your first class",
-            "Paste a class list, or go straight to the recordings: drop a download from Moodle, Canvas or "
-            "Google Drive, a folder or some voice notes anywhere on this window.",
-            Button("New class", self.new_class, role="primary", icon="plus"),
+            tr("Start with your first class"),
+            tr(
+                "Paste a class list, or go straight to the recordings: drop a download from Moodle, Canvas "
+                "or Google Drive, a folder or some voice notes anywhere on this window."
+            ),
+            Button(tr("New class"), self.new_class, role="primary", icon="plus"),
             self._import_button("normal"),
         )
-        actions = boxed(row(Button("New class", self.new_class, icon="plus"), self._import_button("primary")))
-        self.classes = ListAndPanel("Classes", self._class_panel(), empty, actions)
+        actions = boxed(
+            row(Button(tr("New class"), self.new_class, icon="plus"), self._import_button("primary"))
+        )
+        self.classes = ListAndPanel(tr("Classes"), self._class_panel(), empty, actions)
         self.classes.names.chosen.connect(self._choose)
         header = Header(
-            "Classes", "Your students, their assignments, and the recordings they hand in.", actions
+            tr("Classes"), tr("Your students, their assignments, and the recordings they hand in."), actions
         )
         self._views.addWidget(boxed(column(header, self.outcome, (self.classes, 1))))
         self.lay_out(self._views)
@@ -105,23 +109,25 @@ class ClassesPage(Page):
 
     def _import_button(self, role: ButtonRole) -> Button:
         return with_menu(
-            Button("Import recordings", role=role, icon="download"),
-            ("A zip, recordings or hand-in files…", self._choose_files),
-            ("A folder…", self._choose_folder),
+            Button(tr("Import recordings"), role=role, icon="download"),
+            (tr("A zip, recordings or hand-in files…"), self._choose_files),
+            (tr("A folder…"), self._choose_folder),
         )
 
     def _class_panel(self) -> QLayout:
         self.class_name, self._card_list = ElidedLabel("", "figure"), column(gap=8)
         self.students: Table[Student] = Table(
-            "Students",
+            tr("Students"),
             [
                 Column(
-                    "Name", lambda student: student.name, sort_key=lambda student: name_order(student.name)
+                    tr("Name"),
+                    lambda student: student.name,
+                    sort_key=lambda student: name_order(student.name),
                 ),
-                Column("ID", lambda student: student.number, 120),
-                Column("Email", lambda student: student.email),
+                Column(tr("ID"), lambda student: student.number, 120),
+                Column(tr("Email"), lambda student: student.email),
                 Column(
-                    "Handed in",
+                    tr("Handed in"),
                     self._handed_in,
                     110,
                     lambda s: self._shown.handed_in.get(s.id, 0),
@@ -131,8 +137,8 @@ class ClassesPage(Page):
         )
         self.students.opened.connect(partial(forms.edit_student, self.context, self))
         self._student_buttons = [
-            Button("Edit…", self._edit_student, icon="edit"),
-            Button("Delete…", self._delete_student, role="danger", icon="trash"),
+            Button(tr("Edit…"), self._edit_student, icon="edit"),
+            Button(tr("Delete…"), self._delete_student, role="danger", icon="trash"),
         ]
         self.students.current_changed.connect(self._enable_student_buttons)
         self.tabs = QTabWidget()
@@ -141,20 +147,20 @@ class ClassesPage(Page):
             boxed(column(10, (self.students, 1), 8, row(STRETCH, *self._student_buttons), gap=0)), ""
         )
         more = with_menu(
-            Button("More for this class", role="quiet", icon="more", bare=True),
-            ("Rename the class…", self._rename),
-            ("Delete the class…", self._delete_class),
+            Button(tr("More for this class"), role="quiet", icon="more", bare=True),
+            (tr("Rename the class…"), self._rename),
+            (tr("Delete the class…"), self._delete_class),
         )
         top = row(
             (self.class_name, 1),
-            Button("Add students", self.add_students, icon="people"),
-            Button("New assignment", self.new_assignment, icon="plus"),
+            Button(tr("Add students"), self.add_students, icon="people"),
+            Button(tr("New assignment"), self.new_assignment, icon="plus"),
             more,
         )
         return column(top, (self.tabs, 1), gap=2)
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("classes", "students", "assignments", "sentences", "takes")
+        return change.touches("classes", "students", "enrolments", "assignments", "sentences", "takes")
 
     def refresh(self) -> None:
         if self._is_importing:
@@ -179,7 +185,11 @@ class ClassesPage(Page):
 
     def start_import(self, paths: list[Path], assignment_name: str = "") -> None:
         library, wanted = self.context.library, self._wanted
-        source = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "file")
+        source = (
+            tr("“{file}”", file=paths[0].name)
+            if len(paths) == 1
+            else tr_count(len(paths), "{count} file", "{count} files")
+        )
         fallback = paths[0].stem if len(paths) == 1 and paths[0].suffix.lower() in ("", ".zip") else ""
 
         def look(progress: Progress) -> tuple[_Shown, Delivery]:
@@ -191,13 +201,13 @@ class ClassesPage(Page):
         def preview(found: tuple[_Shown, Delivery]) -> None:
             shown, delivery = found
             # An assignment that was set and is still empty is the one that is being waited for.
-            waiting = (assignment.name for assignment, turnout in shown.assignments[:1] if not turnout.takes)
+            waiting = (assignment.name for assignment, summary in shown.assignments[:1] if not summary.takes)
             name = assignment_name or next(waiting, fallback)
             self.outcome.hide()
             self.import_view.begin(delivery, source, shown.current.name if shown.current else "", name)
             self._views.setCurrentWidget(self.import_view)
 
-        self.context.tasks.run_bulk(f"Looking through {source}", look, preview, owner=self)
+        self.context.tasks.run_bulk(tr("Looking through {source}", source=source), look, preview, owner=self)
 
     def new_class(self) -> None:
         self._ask_roster("", None)
@@ -232,14 +242,17 @@ class ClassesPage(Page):
 
     def _show(self, shown: _Shown) -> None:
         selected, self._shown = self.students.current(), shown
-        entries = [(c.id, c.name, counted(shown.sizes.get(c.id, 0), "student")) for c in shown.classes]
+        entries = [
+            (c.id, c.name, tr_count(shown.sizes.get(c.id, 0), "{count} student", "{count} students"))
+            for c in shown.classes
+        ]
         self.classes.show_entries(entries, shown.current.id if shown.current else None)
         if not shown.current:
             return
         self._wanted = shown.current.id
         self.class_name.setText(shown.current.name)
-        self.tabs.setTabText(0, f"Assignments  {len(shown.assignments)}")
-        self.tabs.setTabText(1, f"Students  {len(shown.students)}")
+        self.tabs.setTabText(0, tr("Assignments  {count}", count=len(shown.assignments)))
+        self.tabs.setTabText(1, tr("Students  {count}", count=len(shown.students)))
         self.students.set_rows(shown.students)
         self.students.select_first(lambda student: bool(selected and student.id == selected.id))
         self._enable_student_buttons()
@@ -262,7 +275,9 @@ class ClassesPage(Page):
         for card in self.cards:
             self._card_list.addWidget(card)
         if len(listed) > len(wanted):
-            self._card_list.addWidget(Button(f"Show all {len(listed)}", self._show_all, role="quiet"))
+            self._card_list.addWidget(
+                Button(tr("Show all {count}", count=len(listed)), self._show_all, role="quiet")
+            )
 
     def _show_all(self) -> None:
         self._shows_all = True
@@ -272,10 +287,10 @@ class ClassesPage(Page):
         problems = report.skipped + report.unscored
         actions: list[Action] = []
         if problems:
-            actions.append(("Details", partial(self._show_problems, problems)))
+            actions.append((tr("Details"), partial(self._show_problems, problems)))
         if assignment := report.assignment:
             review = Selection(assignment.class_id, assignment.id)
-            actions.append(("Review", partial(self.context.go, "review", review)))
+            actions.append((tr("Review"), partial(self.context.go, "review", review)))
             self._choose(assignment.class_id)
         self.tabs.setCurrentIndex(0)
         self.outcome.say(report.summary(), Tone.SUCCESS if report.added else Tone.INFO, *actions)
@@ -284,19 +299,24 @@ class ClassesPage(Page):
         table = reasons_table()
         table.set_rows(problems)
         table.setMinimumHeight(320)
-        dialogs.Dialog(self, "Skipped, or imported without a score", table, cancel=None, width=820).ask()
+        dialogs.Dialog(self, tr("Skipped, or imported without a score"), table, cancel=None, width=820).ask()
 
     def _choose_files(self, assignment_name: str = "") -> None:
-        if paths := dialogs.open_files(self, "Import recordings", _IMPORTS):
+        kinds = file_kinds(tr("Downloads and recordings"), _IMPORT_SUFFIXES)
+        if paths := dialogs.open_files(self, tr("Import recordings"), kinds):
             self.start_import(paths, assignment_name)
 
     def _choose_folder(self) -> None:
-        if folder := dialogs.open_folder(self, "Import a folder of recordings"):
+        if folder := dialogs.open_folder(self, tr("Import a folder of recordings")):
             self.start_import([folder])
 
     def _handed_in(self, student: Student) -> str:
         total = len(self._shown.assignments)
-        return f"{self._shown.handed_in.get(student.id, 0)} of {total}" if total else ""
+        return (
+            tr("{some} of {total}", some=self._shown.handed_in.get(student.id, 0), total=total)
+            if total
+            else ""
+        )
 
     def _enable_student_buttons(self) -> None:
         for button in self._student_buttons:
@@ -313,7 +333,9 @@ class ClassesPage(Page):
     def _rename(self) -> None:
         current = self._shown.current
         if current and (
-            name := dialogs.ask_text(self, "Rename the class", "Name", current.name, action="Rename")
+            name := dialogs.ask_text(
+                self, tr("Rename the class"), tr("Name"), current.name, action=tr("Rename")
+            )
         ):
             self.context.tasks.write(lambda: rename_class(self.context.library, current.id, name))
 
@@ -327,7 +349,7 @@ def _drop_hint() -> QFrame:
     hint.setProperty("role", "banner")
     hint.setProperty("tone", Tone.INFO.value)
     text = ElidedLabel(
-        "Drop a zip from Moodle, Canvas or Drive, a folder, voice notes or hand-in files here."
+        tr("Drop a zip from Moodle, Canvas or Drive, a folder, voice notes or hand-in files here.")
     )
     hint.setLayout(row(Glyph("download", Tone.INFO), (text, 1), gap=10, margin=13))
     return hint
@@ -339,4 +361,6 @@ def _load(library: Library, wanted: int | str | None) -> _Shown:
     if not (current := named or next((c for c in listed if c.id == wanted), next(iter(listed), None))):
         return _Shown()
     students, handed_in = list_students(library, current.id), assignments_handed_in(library, current.id)
-    return _Shown(listed, class_sizes(library), current, students, handed_in, turnouts(library, current.id))
+    return _Shown(
+        listed, class_sizes(library), current, students, handed_in, summarise_assignments(library, current.id)
+    )

@@ -9,6 +9,7 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.exchange.importing.plan import Answer, Plan, Sender
 from fluency_desktop.exchange.importing.sources import Skipped
 from fluency_desktop.library.classes.students import Student
+from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, Card, ElidedLabel, boxed, clear, column, combo, row
 from fluency_desktop.ui.widgets.tables import Column, Table
@@ -27,8 +28,8 @@ def title_of(student: Student, classmates: list[Student]) -> str:
 
 def reasons_table() -> Table[Skipped]:
     table: Table[Skipped] = Table(
-        "Files and reasons",
-        [Column("File", lambda s: _name_first(s.path), 280), Column("Why", lambda s: s.reason)],
+        tr("Files and reasons"),
+        [Column(tr("File"), lambda s: _name_first(s.path), 280), Column(tr("Why"), lambda s: s.reason)],
     )
     table.setWordWrap(True)
     table.verticalHeader().setDefaultSectionSize(46)
@@ -36,7 +37,7 @@ def reasons_table() -> Table[Skipped]:
 
 
 class Question(QFrame):
-    """Asks whose the chosen takes are."""
+    """Asks whose the chosen recordings are."""
 
     answered = Signal()
 
@@ -47,9 +48,9 @@ class Question(QFrame):
         self._sender: Sender | None = None
         self.title, self._suggestions = ElidedLabel("", "strong"), row()
         self.suggestions: list[Button] = []
-        self.choices = combo("Whose it is")
+        self.choices = combo(tr("Whose it is"))
         self.choices.activated.connect(lambda index: self._answer(self.choices.itemData(index)))
-        listen = Button("Listen", self._listen, icon="play")
+        listen = Button(tr("Listen"), self._listen, icon="play")
         self.setLayout(
             column(self.title, row(listen, self._suggestions, (self.choices, 1)), gap=8, margin=12)
         )
@@ -58,7 +59,11 @@ class Question(QFrame):
         self._sender, students = sender, sender.destination.students
         titles = {student.id: title_of(student, students) for student in students}
         is_open = sender.answer is Answer.OPEN
-        self.title.setText(f"Whose is “{sender.label}”?" if is_open else f"“{sender.label}” goes to")
+        self.title.setText(
+            tr("Whose is “{sender}”?", sender=sender.label)
+            if is_open
+            else tr("“{sender}” goes to", sender=sender.label)
+        )
         clear(self._suggestions)
         self.suggestions = [
             Button(_shortened(titles[student]), partial(self._answer, student), icon="person")
@@ -68,10 +73,12 @@ class Question(QFrame):
         for button in self.suggestions:
             self._suggestions.addWidget(button)
         self.choices.clear()
-        self.choices.addItem("Someone else…" if self.suggestions else "Decide later, in Review", Answer.OPEN)
+        self.choices.addItem(
+            tr("Someone else…") if self.suggestions else tr("Decide later, in Review"), Answer.OPEN
+        )
         if sender.name:
-            self.choices.addItem(f"A new student: {sender.name}", Answer.NEW_STUDENT)
-        self.choices.addItem("Nobody: leave it out", Answer.SKIP)
+            self.choices.addItem(tr("A new student: {name}", name=sender.name), Answer.NEW_STUDENT)
+        self.choices.addItem(tr("Nobody: leave it out"), Answer.SKIP)
         self.choices.insertSeparator(self.choices.count())
         for student, title in titles.items():
             self.choices.addItem(title, student)
@@ -106,13 +113,13 @@ class Preview(Card):
         self._plan: Plan | None = None
         self._new: dict[Sender, int] = {}
         self.senders: Table[Sender] = Table(
-            "Recordings",
+            tr("Recordings"),
             [
-                Column("In the download", lambda sender: sender.label),
-                Column("Student", _student),
-                Column("Takes", lambda s: str(len(s.takes)), 70, lambda s: len(s.takes), numeric=True),
+                Column(tr("In the download"), lambda sender: sender.label),
+                Column(tr("Student"), _student),
+                Column(tr("Takes"), lambda s: number(len(s.takes)), 70, lambda s: len(s.takes), numeric=True),
                 Column(
-                    "Status",
+                    tr("Status"),
                     lambda s: self._status(s)[0],
                     130,
                     colour=lambda s: colours().tone(self._status(s)[1]),
@@ -120,8 +127,8 @@ class Preview(Card):
             ],
         )
         self.missing: Table[Student] = Table(
-            "Missing students",
-            [Column("Nothing handed in", lambda s: s.name), Column("ID", lambda s: s.number, 140)],
+            tr("Missing students"),
+            [Column(tr("Nothing handed in"), lambda s: s.name), Column(tr("ID"), lambda s: s.number, 140)],
         )
         self.skipped = reasons_table()
         self.question, self.tabs = Question(context), QTabWidget()
@@ -158,20 +165,22 @@ class Preview(Card):
         if plan := self._plan:
             self._new = {sender: len(sender.new_takes()) for sender in plan.senders}
             self.missing.set_rows(missing := plan.missing())
-            counts = {"Handed in": len(plan.senders), "Missing": len(missing), "Skipped": len(plan.skipped)}
-            for tab, (title, count) in enumerate(counts.items()):
-                self.tabs.setTabText(tab, f"{title}  {count}")
+            self.tabs.setTabText(0, tr("Handed in  {count}", count=len(plan.senders)))
+            self.tabs.setTabText(1, tr("Missing  {count}", count=len(missing)))
+            self.tabs.setTabText(2, tr("Skipped  {count}", count=len(plan.skipped)))
             self.changed.emit()
 
     def _status(self, sender: Sender) -> tuple[str, Tone]:
         if sender.answer is Answer.OPEN:
-            return ("Check the name" if sender.name else "No name"), Tone.WARNING
+            return (tr("Check the name") if sender.name else tr("No name")), Tone.WARNING
         if sender.answer is Answer.SKIP:
-            return "Left out", Tone.NEUTRAL
+            return tr("Left out"), Tone.NEUTRAL
         if not self._new.get(sender):
-            return "Already here", Tone.NEUTRAL
+            return tr("Already here"), Tone.NEUTRAL
         return (
-            ("New student", Tone.INFO) if sender.answer is Answer.NEW_STUDENT else ("Matched", Tone.SUCCESS)
+            (tr("New student"), Tone.INFO)
+            if sender.answer is Answer.NEW_STUDENT
+            else (tr("Matched"), Tone.SUCCESS)
         )
 
 
@@ -191,4 +200,4 @@ def _shortened(text: str, longest: int = _LONGEST_BUTTON) -> str:
 def _name_first(path: str) -> str:
     folders, _, name = path.rpartition("/")
     folder = folders.partition("/")[2]  # without what was dropped, which all of them share
-    return f"{name}\u2028in {_shortened(folder, 34)}" if folder else name
+    return tr("{file}\u2028in {folder}", file=name, folder=_shortened(folder, 34)) if folder else name

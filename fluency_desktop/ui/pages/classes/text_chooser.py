@@ -10,6 +10,7 @@ from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.bundled import bundled_sets
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import column, combo
 
@@ -21,10 +22,10 @@ class TextChooser(QWidget):
         super().__init__()
         self._known: list[StoredSentence] = []
         self._offers: list[Offer] = []
-        self.sets, self.lines = combo("Take the sentences of a set"), QPlainTextEdit()
-        self.sets.setPlaceholderText("Take from a sentence set…")
-        self.lines.setAccessibleName("The sentences, one on each line")
-        self.lines.setPlaceholderText("Or type them here, one sentence or passage on each line.")
+        self.sets, self.lines = combo(tr("Take the sentences of a set")), QPlainTextEdit()
+        self.sets.setPlaceholderText(tr("Take from a sentence set…"))
+        self.lines.setAccessibleName(tr("The sentences, one on each line"))
+        self.lines.setPlaceholderText(tr("Or type them here, one sentence or passage on each line."))
         self.lines.setTabChangesFocus(True)
         self.lines.setAcceptDrops(False)
         self.sets.activated.connect(self._take_set)

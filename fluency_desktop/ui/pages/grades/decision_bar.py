@@ -9,11 +9,13 @@ from fluency_desktop.library.grading.grades import Choice, Grade, decide
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import listing, number, tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, ElidedLabel, Label, column, row
 from fluency_desktop.ui.widgets.menus import with_menu
-from fluency_desktop.wording import counted
+
+_SCORES_LISTED = 12
 
 
 class DecisionBar(QFrame):
@@ -24,15 +26,15 @@ class DecisionBar(QFrame):
         self._assignment: Assignment | None = None
         self._grades: list[Grade] = []
         self.title, self.reason = ElidedLabel("", "strong"), Label("", "muted", wrap=True)
-        self.as_read = Button("Grade what was scored", partial(self._decide, Choice.AS_READ))
-        self.as_lowest = Button("Count gaps as 1", partial(self._decide, Choice.MISSING_AS_LOWEST))
-        self.reopen = Button("Take my decision back", partial(self._decide, None), icon="undo")
+        self.as_read = Button(tr("Grade what was scored"), partial(self._decide, Choice.AS_READ))
+        self.as_lowest = Button(tr("Count gaps as 1"), partial(self._decide, Choice.MISSING_AS_LOWEST))
+        self.reopen = Button(tr("Take my decision back"), partial(self._decide, None), icon="undo")
         self._other = with_menu(
-            Button("Other…"),
-            ("Give my own score…", self._ask_score),
-            ("Give no grade", partial(self._decide, Choice.NO_GRADE)),
+            Button(tr("Other…")),
+            (tr("Give my own score…"), self._ask_score),
+            (tr("Give no grade"), partial(self._decide, Choice.NO_GRADE)),
         )
-        self._listen = Button("Listen", self._review, role="quiet", icon="review")
+        self._listen = Button(tr("Listen"), self._review, role="quiet", icon="review")
         top = row((column(self.title, self.reason, gap=1), 1), self._listen)
         self.setLayout(
             column(
@@ -47,9 +49,13 @@ class DecisionBar(QFrame):
         if not grades:
             return
         notes = {grade_note(grade) for grade in grades}
-        self.title.setText(grades[0].student.name if len(grades) == 1 else counted(len(grades), "student"))
+        self.title.setText(
+            grades[0].student.name
+            if len(grades) == 1
+            else tr_count(len(grades), "{count} student", "{count} students")
+        )
         self.reason.setText(
-            notes.pop() or _workings(grades) if len(notes) == 1 else "Decide for all of them."
+            notes.pop() or _workings(grades) if len(notes) == 1 else tr("Decide for all of them.")
         )
         held = [grade for grade in grades if grade.is_held]
         self.as_read.setVisible(any(grade.counted for grade in held))
@@ -68,12 +74,14 @@ class DecisionBar(QFrame):
 
     def _ask_score(self) -> None:
         field = QDoubleSpinBox(minimum=BUCKETS[0], maximum=BUCKETS[-1], singleStep=0.25)
-        field.setAccessibleName("Score")
+        field.setAccessibleName(tr("Score"))
         field.setValue(self._grades[0].score or 3)
         note = Label(
-            "A score from 1 to 5 for the whole assignment. The table turns it into a grade.", wrap=True
+            tr("A score from 1 to 5 for the whole assignment. The table turns it into a grade."), wrap=True
         )
-        if dialogs.Dialog(self, f"Your score for {self.title.text()}", note, field, accept="Save").ask():
+        if dialogs.Dialog(
+            self, tr("Your score for {students}", students=self.title.text()), note, field, accept=tr("Save")
+        ).ask():
             self._decide(Choice.OWN_SCORE, field.value())
 
     def _review(self) -> None:
@@ -85,8 +93,13 @@ class DecisionBar(QFrame):
 
 def _workings(grades: list[Grade]) -> str:
     if len(grades) > 1:
-        return "Nothing is amiss."
+        return tr("Nothing is amiss.")
     scores = [
-        f"{take.score:.2f}{'' if take.teachers_score is None else ' (yours)'}" for take in grades[0].counted
+        number(take.score or 0, ".2f")
+        if take.teachers_score is None
+        else tr("{score:.2f} (yours)", score=take.score)
+        for take in grades[0].counted
     ]
-    return f"From {', '.join(scores[:12])}{', …' if len(scores) > 12 else ''}"
+    if len(scores) > _SCORES_LISTED:
+        scores[_SCORES_LISTED:] = ["…"]
+    return tr("From {scores}", scores=listing(scores, "unit-short"))

@@ -8,7 +8,12 @@ from statistics import fmean
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.library.classes.assignments import Assignment, list_assignments
+from fluency_desktop.library.classes.assignments import (
+    Assignment,
+    classes_with_assignments,
+    last_handed_in,
+    list_assignments,
+)
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet, regrade
 from fluency_desktop.library.grading.rules import Rules, save_rules
@@ -16,8 +21,9 @@ from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.messages.dates import day
-from fluency_desktop.messages.grades import grade_note
-from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
+from fluency_desktop.messages.grades import grade_note, grade_text
+from fluency_desktop.messages.scale import score_name
+from fluency_desktop.translation import number, tr, tr_count, tr_in
 from fluency_desktop.ui.pages.grades.decision_bar import DecisionBar
 from fluency_desktop.ui.pages.grades.exports import Exports
 from fluency_desktop.ui.pages.grades.rules_card import RulesCard
@@ -40,7 +46,6 @@ from fluency_desktop.ui.widgets.scope import fill
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import Tone, colours
-from fluency_desktop.wording import counted
 
 _CHANGES_LISTED = 10
 
@@ -57,29 +62,35 @@ class GradesPage(Page):
         super().__init__(context, parent)
         self.sheet: GradeSheet | None = None
         self._wanted: tuple[int | None, int | None] = None, None
-        self.class_box, self.assignment_box = combo("Class"), combo("Assignment")
+        self.class_box, self.assignment_box = combo(tr("Class")), combo(tr("Assignment"))
         self.class_box.activated.connect(lambda _: self._choose(self.class_box.currentData(), None))
         self.assignment_box.activated.connect(lambda _: self._choose(None, self.assignment_box.currentData()))
         self.export_button = self._export_button()
         self._actions = boxed(row(self.class_box, self.assignment_box, self.export_button))
         self.moved, self.unclaimed = Banner(closable=False), Banner(closable=False)
-        self.stats = {name: Stat(name) for name in ("Graded", "Held for you", "Nothing in", "Mean score")}
-        self.select_held = Button("Select held", self._select_held, role="quiet", icon="flag")
-        self.table: Table[Grade] = Table("Grades", _columns(), many=True)
+        self.graded, self.held = Stat(tr("Graded")), Stat(tr("Held for you"))
+        self.absent, self.mean = Stat(tr("Nothing in")), Stat(tr("Mean score"))
+        self.select_held = Button(tr("Select held"), self._select_held, role="quiet", icon="flag")
+        self.table: Table[Grade] = Table(tr("Grades"), _columns(), many=True)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
         self.decisions, self.rules = DecisionBar(context), RulesCard()
         self.rules.changed.connect(self._save_rules)
-        figures = row(6, *((stat, 1) for stat in self.stats.values()), self.select_held)
+        figures = row(
+            6, *((stat, 1) for stat in (self.graded, self.held, self.absent, self.mean)), self.select_held
+        )
         self._filled = boxed(
             row((Card(figures, (self.table, 1), self.decisions, margin=14), 1), self.rules, gap=12)
         )
         self._empty = EmptyState(
             "grades",
-            "No grades yet",
-            "Import a class’s recordings, and their grades appear here, ready for Excel, Moodle or Canvas.",
-            Button("Import recordings", partial(context.go, "classes"), role="primary", icon="download"),
+            tr("No grades yet"),
+            tr(
+                "Import a class’s recordings, and their grades appear here, ready for Excel, Moodle or "
+                "Canvas."
+            ),
+            Button(tr("Import recordings"), partial(context.go, "classes"), role="primary", icon="download"),
         )
-        header = Header("Grades", "Your own scores win over the app’s.", self._actions)
+        header = Header(tr("Grades"), tr("Your own scores win over the app’s."), self._actions)
         self.lay_out(header, self.moved, self.unclaimed, (self._empty, 1), (self._filled, 1))
         self._filled.hide()
 
@@ -88,17 +99,17 @@ class GradesPage(Page):
             return title, lambda: export(Exports(self.context, self, self.sheet)) if self.sheet else None
 
         return with_menu(
-            Button("Export", role="primary", icon="upload"),
-            entry("Excel workbook…", Exports.workbook),
-            entry("Excel workbook of all assignments…", Exports.whole_class),
-            entry("CSV, a row a student…", Exports.grades_csv),
-            entry("CSV, a row a take…", Exports.takes_csv),
+            Button(tr("Export"), role="primary", icon="upload"),
+            entry(tr("Excel workbook…"), Exports.workbook),
+            entry(tr("Excel workbook of all assignments…"), Exports.whole_class),
+            entry(tr("CSV, a row a student…"), Exports.grades_csv),
+            entry(tr("CSV, a row a take…"), Exports.takes_csv),
             None,
-            entry("Fill in a Moodle worksheet or Canvas gradebook…", Exports.gradebook),
-            entry("A one-page PDF for each student…", Exports.reports),
+            entry(tr("Fill in a Moodle worksheet or Canvas gradebook…"), Exports.gradebook),
+            entry(tr("A one-page PDF for each student…"), Exports.reports),
             None,
-            entry("Praat TextGrids…", Exports.textgrids),
-            entry("All labelled takes, for a study…", Exports.labelled_takes),
+            entry(tr("Praat TextGrids…"), Exports.textgrids),
+            entry(tr("All labelled takes, for a study…"), Exports.labelled_takes),
         )
 
     def refresh(self) -> None:
@@ -132,34 +143,34 @@ class GradesPage(Page):
     def _show_figures(self, sheet: GradeSheet) -> None:
         scores = [grade.score for grade in sheet.grades if grade.score is not None]
         held, absent = sum(g.is_held for g in sheet.grades), sum(not g.takes for g in sheet.grades)
-        figures = (
-            f"{len(scores)}/{len(sheet.grades)}",
-            held,
-            absent,
-            f"{fmean(scores):.2f}" if scores else "–",
-        )
-        for stat, figure in zip(self.stats.values(), figures, strict=True):
-            stat.set(str(figure))
+        self.graded.set(tr("{some}/{total}", some=len(scores), total=len(sheet.grades)))
+        self.held.set(number(held))
+        self.absent.set(number(absent))
+        self.mean.set(number(fmean(scores), ".2f") if scores else "–")
         self.select_held.setEnabled(bool(held))
         if sheet.moved:
             self.moved.say(
-                "The anchors or the model have changed. Exported grades stay as they were until you ask.",
+                tr("The anchors or the model have changed. Exported grades stay as they were until you ask."),
                 Tone.INFO,
-                ("See what would change…", self._offer_regrade),
+                (tr("See what would change…"), self._offer_regrade),
             )
         if sheet.unclaimed:
             review = partial(self.context.go, "review", Selection(sheet.school_class.id, sheet.assignment.id))
             self.unclaimed.say(
-                f"{counted(len(sheet.unclaimed), 'recording')} without a student, counting for nobody.",
+                tr_count(
+                    len(sheet.unclaimed),
+                    "{count} take without a student, counting for nobody.",
+                    "{count} takes without a student, counting for nobody.",
+                ),
                 Tone.WARNING,
-                ("Settle in Review", review),
+                (tr("Settle in Review"), review),
             )
 
     def _select(self, matches: Callable[[Grade], bool]) -> None:
         selection, model = QItemSelection(), self.table.records
-        for number, grade in enumerate(model.rows):
+        for place, grade in enumerate(model.rows):
             if matches(grade):
-                selection.select(model.index(number, 0), model.index(number, 0))
+                selection.select(model.index(place, 0), model.index(place, 0))
         flag = QItemSelectionModel.SelectionFlag
         self.table.selectionModel().select(selection, flag.ClearAndSelect | flag.Rows)
         self._show_selection()
@@ -184,21 +195,26 @@ class GradesPage(Page):
         library, assignment_id = self.context.library, sheet.assignment.id
 
         def ask(fresh: GradeSheet) -> None:
-            before = {grade.student.id: grade.text for grade in sheet.grades}
+            before, none = {grade.student.id: grade for grade in sheet.grades}, tr_in("no grade", "none")
             changes = [
-                f"{grade.student.name}: {before.get(grade.student.id) or 'none'} → {grade.text or 'none'}"
-                for grade in fresh.grades
-                if grade.text != before.get(grade.student.id)
+                tr(
+                    "{student}: {old} → {new}",
+                    student=new.student.name,
+                    old=grade_text(old) or none,
+                    new=grade_text(new) or none,
+                )
+                for new in fresh.grades
+                if (old := before.get(new.student.id)) and old.text != new.text
             ]
-            more = [f"and {len(changes) - _CHANGES_LISTED} more"] if len(changes) > _CHANGES_LISTED else []
-            text = "\n".join(
-                [f"{counted(len(changes), 'grade')} would change.", "", *changes[:_CHANGES_LISTED], *more]
-            )
-            if dialogs.confirm(self, "Update the exported grades?", text.strip(), "Update them"):
+            total = tr_count(len(changes), "{count} grade would change.", "{count} grades would change.")
+            if (more := len(changes) - _CHANGES_LISTED) > 0:
+                changes[_CHANGES_LISTED:] = [tr_count(more, "and {count} more", "and {count} more")]
+            text = "\n".join([total, "", *changes])
+            if dialogs.confirm(self, tr("Update the exported grades?"), text.strip(), tr("Update them")):
                 self.context.tasks.write(
                     partial(regrade, library, assignment_id),
                     lambda _: self.context.notify(
-                        "Updated. Export the grades again.", ("Undo", self.context.undo)
+                        tr("Updated. Export the grades again."), (tr("Undo"), self.context.undo)
                     ),
                 )
 
@@ -208,48 +224,49 @@ class GradesPage(Page):
 def _columns() -> list[Column[Grade]]:
     return [
         Column(
-            "Student", lambda grade: grade.student.name, 160, lambda grade: name_order(grade.student.name)
+            tr("Student"), lambda grade: grade.student.name, 160, lambda grade: name_order(grade.student.name)
         ),
         Column(
-            "Score",
+            tr("Score"),
             lambda grade: (
                 ""
                 if grade.score is None
-                else f"{grade.score:.2f}  {BUCKET_NAMES[nearest_bucket(grade.score)]}"
+                else tr("{score:.2f}  {rating}", score=grade.score, rating=score_name(grade.score))
             ),
             118,
             lambda grade: grade.score,
             lambda grade: score_colour(grade.score),
         ),
-        Column("Grade", lambda grade: grade.text, 72, lambda grade: grade.step and grade.step.points),
-        Column("Note", lambda grade: _note(grade)[0], colour=lambda grade: colours().tone(_note(grade)[1])),
+        Column(tr("Grade"), grade_text, 72, lambda grade: grade.step and grade.step.points),
+        Column(
+            tr("Note"), lambda grade: _note(grade)[0], colour=lambda grade: colours().tone(_note(grade)[1])
+        ),
     ]
 
 
 def _note(grade: Grade) -> tuple[str, Tone]:
     notes, tone = [grade_note(grade)], Tone.WARNING if grade.is_held else Tone.NEUTRAL
     if grade.exported and grade.exported.grade != grade.text:
-        notes, tone = [f"Was exported as {grade.exported.grade}", *notes], Tone.WARNING
+        notes, tone = [tr("Was exported as {grade}", grade=grade.exported.grade), *notes], Tone.WARNING
     elif grade.exported:
-        notes.append(f"Exported {day(grade.exported.exported)}")
+        notes.append(tr("Exported {day}", day=day(grade.exported.exported)))
     elif grade.is_worth_a_listen:
-        notes, tone = [*notes, "Worth a listen: the app is unsure"], Tone.INFO
-    ready = f"From {counted(len({take.stored.id for take in grade.counted}), 'take')}"
+        notes, tone = [*notes, tr("Worth a listen: the app is unsure")], Tone.INFO
+    ready = tr_count(
+        len({take.stored.id for take in grade.counted}), "From {count} take", "From {count} takes"
+    )
     return " · ".join(filter(None, notes)) or ready, tone
 
 
 def _load(library: Library, class_id: int | None, assignment_id: int | None) -> _Shown:
-    """At first, the assignment that recordings came in for last."""
-    with_work = set(library.column("SELECT class_id FROM assignments"))
+    """At first, the assignment that takes came in for last."""
+    with_work = classes_with_assignments(library)
     listed = [found for found in list_classes(library) if found.id in with_work]
     if not listed:
         return _Shown()
     if class_id not in with_work or class_id is None:
-        latest = library.query(
-            "SELECT class_id, assignment_id FROM takes JOIN assignments ON assignments.id = assignment_id "
-            "WHERE class_id ORDER BY takes.id DESC LIMIT 1"
-        )
-        class_id, assignment_id = latest[0] if latest else (listed[0].id, None)
+        latest = last_handed_in(library)
+        class_id, assignment_id = (latest.class_id, latest.id) if latest else (listed[0].id, None)
     assignments = list_assignments(library, class_id or listed[0].id)[::-1]
     current = next((found for found in assignments if found.id == assignment_id), assignments[0])
     return _Shown(listed, assignments, grade_sheet(library, current.id))

@@ -1,10 +1,11 @@
 """A one-page PDF for a student. It shows their own work only, and is light whatever the window's theme."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import numpy as np
+from babel.dates import format_date
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QPen, QPolygonF
 
@@ -16,10 +17,12 @@ from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.grading.grades import Grade, GradedTake, GradeSheet, grade_sheet, record_export
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import get_analysis
-from fluency_desktop.messages.scale import rubric
+from fluency_desktop.messages.grades import grade_text
+from fluency_desktop.messages.scale import bucket_name, rubric
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.progress import Progress, unreported
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS, nearest_bucket
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
+from fluency_desktop.translation import current_locale, number, tr, tr_count
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.lanes import Lane, paint_axis, paint_lane
 from fluency_desktop.ui.widgets.take.score import scale_share
@@ -100,7 +103,7 @@ class _Page:
 
     def heading(self, sheet: GradeSheet, grade: Grade) -> None:
         self._painter.fillRect(QRectF(0, 0, _PAGE_WIDTH, 10), QColor(LIGHT.accent))
-        self._line("READING FLUENCY", self._next(20), 11, LIGHT.accent_text, _Weight.Bold)
+        self._line(tr("READING FLUENCY"), self._next(20), 11, LIGHT.accent_text, _Weight.Bold)
         self._line(grade.student.name, self._next(40), 28, weight=_Weight.Bold)
         self._line(f"{sheet.school_class.name}  ·  {sheet.assignment.name}", self._next(22), 14, LIGHT.muted)
         self._top += 16
@@ -110,23 +113,31 @@ class _Page:
         self._fill(box, QColor(LIGHT.well), 12)
         left, top = box.left() + 24, box.top()
         if grade.score is None or grade.step is None:
-            self._line("No grade yet", QRectF(left, top + 30, 600, 34), 24, weight=_Weight.Bold)
-            self._line("Your teacher will tell you more.", QRectF(left, top + 66, 600, 24), 14, LIGHT.muted)
+            self._line(tr("No grade yet"), QRectF(left, top + 30, 600, 34), 24, weight=_Weight.Bold)
+            self._line(
+                tr("Your teacher will tell you more."), QRectF(left, top + 66, 600, 24), 14, LIGHT.muted
+            )
             return
         bucket, scale = nearest_bucket(grade.score), QRectF(box.left() + 216, top + 72, _WIDTH - 264, 8)
-        self._line("Grade", QRectF(left, top + 18, 170, 18), 12, LIGHT.muted)
-        size = 42 if len(grade.text) < 6 else 24
-        self._line(grade.text, QRectF(left, top + 36, 170, 50), size, weight=_Weight.Bold)
-        points = f"{grade.step.points:g} points " if grade.step.name else ""
-        self._line(f"{points}out of {sheet.rules.out_of:g}", QRectF(left, top + 86, 170, 18), 12, LIGHT.muted)
+        self._line(tr("Grade"), QRectF(left, top + 18, 170, 18), 12, LIGHT.muted)
+        size = 42 if len(grade_text(grade)) < 6 else 24
+        self._line(grade_text(grade), QRectF(left, top + 36, 170, 50), size, weight=_Weight.Bold)
+        points, out_of = grade.step.points, sheet.rules.out_of
+        full_mark = (
+            tr("{points:g} points out of {out_of:g}", points=points, out_of=out_of)
+            if grade.step.name
+            else tr("out of {out_of:g}", out_of=out_of)
+        )
+        self._line(full_mark, QRectF(left, top + 86, 170, 18), 12, LIGHT.muted)
         words = QRectF(scale.left() - 14, top + 16, scale.width() + 40, 22)
-        title = f"Fluency {grade.score:.2f} of 5: {BUCKET_NAMES[bucket]}"
+        title = tr("Fluency {score:.2f} of 5: {rating}", score=grade.score, rating=bucket_name(bucket))
         self._line(title, words, 16, LIGHT.bucket(bucket), _Weight.Bold)
         self._line(rubric(bucket), words.translated(0, 21), 12, LIGHT.muted)
         self._bar(scale, grade.score)
         for mark in BUCKETS:
             label = QRectF(scale.left() + scale_share(mark) * scale.width() - 40, scale.bottom() + 10, 80, 18)
-            self._line(f"{mark} {BUCKET_NAMES[mark]}", label, 11, LIGHT.muted, align=_Align.AlignHCenter)
+            name = tr("{bucket} {rating}", bucket=mark, rating=bucket_name(mark))
+            self._line(name, label, 11, LIGHT.muted, align=_Align.AlignHCenter)
         self._dot(
             QPointF(scale.left() + scale_share(grade.score) * scale.width(), scale.center().y()),
             grade.score,
@@ -134,54 +145,62 @@ class _Page:
         )
 
     def sentences(self, takes: Sequence[GradedTake]) -> None:
-        self._title("What you read")
+        self._title(tr("What you read"))
         for take in takes[:_SENTENCES_LISTED]:
             box = self._next(28)
-            text = take.stored.text or "Free speech"
+            text = take.stored.text or tr("Free speech")
             self._line(text, box.adjusted(0, 0, -170, 0), 13)
             if take.score is not None:
                 self._bar(QRectF(box.right() - 150, box.center().y() - 3, 104, 6), take.score)
-            score = "No score" if take.score is None else f"{take.score:.2f}"
+            score = tr("No score") if take.score is None else number(take.score, ".2f")
             self._line(score, box, 13, weight=_Weight.DemiBold, align=_Align.AlignRight)
             self._rule(box.bottom())
-        if len(takes) > _SENTENCES_LISTED:
-            self._line(f"and {len(takes) - _SENTENCES_LISTED} more", self._next(22), 12, LIGHT.muted)
+        if (more := len(takes) - _SENTENCES_LISTED) > 0:
+            self._line(
+                tr_count(more, "and {count} more", "and {count} more"), self._next(22), 12, LIGHT.muted
+            )
 
-    def reading(self, take: DrawnTake, *, is_only: bool) -> None:
-        if not (take.analysis and (span := take.analysis.reading)):
+    def reading(self, drawn: DrawnTake, *, is_only: bool) -> None:
+        if not (drawn.analysis and (span := drawn.analysis.reading)):
             return
-        part = f", the first {_SECONDS_DRAWN} seconds" if span.duration > _SECONDS_DRAWN else ""
-        self._title(("Your reading" if is_only else "The one to practise most") + part)
+        if span.duration <= _SECONDS_DRAWN:
+            self._title(tr("Your reading") if is_only else tr("The one to practise most"))
+        elif is_only:
+            self._title(tr("Your reading, the first {seconds} seconds", seconds=_SECONDS_DRAWN))
+        else:
+            self._title(tr("The one to practise most, the first {seconds} seconds", seconds=_SECONDS_DRAWN))
         wave, words, axis = self._next(96), self._next(26).adjusted(0, 4, 0, 0), self._next(20)
         scale = _WIDTH / (min(span.duration, _SECONDS_DRAWN) + 0.2)
-        lane = Lane(take, "", LIGHT.accent, wave, words, span.start - 0.1, scale)
+        lane = Lane(drawn, "", LIGHT.accent, wave, words, span.start - 0.1, scale)
         self._painter.save()
         self._painter.setClipRect(wave.united(axis))
         paint_lane(self._painter, lane)
         paint_axis(self._painter, lane, axis)
         self._painter.restore()
-        key = "The bars are your voice, and the line is its pitch. Shaded parts are pauses."
+        key = tr("The bars are your voice, and the line is its pitch. Shaded parts are pauses.")
         self._line(key, self._next(24), 11, LIGHT.muted)
-        if measures := take.analysis.measures:
-            figures = {
-                "words a minute": measures.words_per_minute and f"{measures.words_per_minute:.0f}",
-                "syllables a second": f"{measures.speech_rate:.1f}",
-                "mid-phrase pauses": str(sum(not pause.at_punctuation for pause in take.analysis.pauses)),
-                "of the words read": measures.completeness and f"{measures.completeness:.0%}",
-            }
+        if measures := drawn.analysis.measures:
+            pauses = sum(not pause.at_punctuation for pause in drawn.analysis.pauses)
+            figures = [
+                (tr("words a minute"), measures.words_per_minute or None, ".0f"),
+                (tr("syllables a second"), measures.speech_rate, ".1f"),
+                (tr("mid-phrase pauses"), pauses, ""),
+                (tr("of the words read"), measures.completeness or None, ".0%"),
+            ]
+            known = [(caption, number(value, spec)) for caption, value, spec in figures if value is not None]
             box = self._next(50)
-            for place, (caption, figure) in enumerate(item for item in figures.items() if item[1]):
+            for place, (caption, figure) in enumerate(known):
                 cell = QRectF(box.left() + place * _WIDTH / 4, box.top() + 6, _WIDTH / 4, 26)
-                self._line(str(figure), cell, 20, weight=_Weight.Bold)
+                self._line(figure, cell, 20, weight=_Weight.Bold)
                 self._line(caption, cell.translated(0, 21), 11, LIGHT.muted)
 
     def history(self, history: History) -> None:
-        self._title("Your progress")
+        self._title(tr("Your progress"))
         plot = self._next(112).adjusted(22, 8, 0, -24)
         for mark in BUCKETS:
             height = plot.bottom() - scale_share(mark) * plot.height()
             self._rule(height, plot.left())
-            self._line(str(mark), QRectF(_MARGIN, height - 8, 16, 16), 11, LIGHT.muted)
+            self._line(number(mark), QRectF(_MARGIN, height - 8, 16, 16), 11, LIGHT.muted)
         step = plot.width() / len(history)
         xs = plot.left() + step * (np.arange(len(history)) + 0.5)
         points = [
@@ -198,7 +217,7 @@ class _Page:
     def comments(self, comments: Sequence[str]) -> None:
         if not comments:
             return
-        self._title("From your teacher")
+        self._title(tr("From your teacher"))
         box = self._next(_PAGE_HEIGHT - 62 - self._top)
         text, flags = "\n".join(dict.fromkeys(comments)), Qt.TextFlag.TextWordWrap
         self._painter.setPen(QColor(LIGHT.text))
@@ -210,14 +229,18 @@ class _Page:
             text = text[: len(text) * 9 // 10] + "…"
         self._painter.drawText(box, flags, text)
 
-    def foot(self, by_machine: bool) -> None:
-        box, now = QRectF(_MARGIN, _PAGE_HEIGHT - 52, _WIDTH, 24), datetime.now()
+    def foot(self, has_app_scores: bool) -> None:
+        box = QRectF(_MARGIN, _PAGE_HEIGHT - 52, _WIDTH, 24)
         self._rule(box.top())
-        if by_machine:
+        if has_app_scores:
             self._line(
-                "Scores are the app’s estimates, except where your teacher gave one.", box, 10, LIGHT.muted
+                tr("Scores are the app’s estimates, except where your teacher gave one."),
+                box,
+                10,
+                LIGHT.muted,
             )
-        self._line(f"{APP_NAME}, {now.day} {now:%B %Y}", box, 10, LIGHT.muted, align=_Align.AlignRight)
+        made = tr("{app}, {date}", app=APP_NAME, date=format_date(date.today(), "long", current_locale()))
+        self._line(made, box, 10, LIGHT.muted, align=_Align.AlignRight)
 
     def _next(self, height: float) -> QRectF:
         self._top += height

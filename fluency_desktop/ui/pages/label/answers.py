@@ -6,10 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from fluency_desktop.library.anchors.listening import Listening, Origin
+from fluency_desktop.library.anchors.listening import ListeningExample, Origin
 from fluency_desktop.library.takes.labelling import Answer, BucketSearch
-from fluency_desktop.messages.scale import rubric
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
+from fluency_desktop.messages.anchors import origin_name
+from fluency_desktop.messages.scale import bucket_name, rubric
+from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import tr, tr_in
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Button, ElidedLabel, Label, column, row
 from fluency_desktop.ui.widgets.charts import BucketMark
@@ -24,21 +26,23 @@ class ScaleAnswers(QWidget):
         self.buttons = {k: Button("", partial(self.given.emit, k)) for k in BUCKETS}
         self._counts = {k: Label("", "caption") for k in BUCKETS}
         for k, button in self.buttons.items():
-            name = Label(BUCKET_NAMES[k], "strong")
+            name = Label(bucket_name(k), "strong")
             for label in (name, self._counts[k]):
                 label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             button.setLayout(
                 column(STRETCH, row(BucketMark(k, 32)), 4, name, self._counts[k], STRETCH, gap=1)
             )
-            button.setAccessibleName(f"{k} {BUCKET_NAMES[k]}")
+            button.setAccessibleName(tr("{bucket} {rating}", bucket=k, rating=bucket_name(k)))
             button.setToolTip(rubric(k))
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        question = row(Label("How fluent is it?", "heading"), STRETCH, Label("Press 1 to 5", "caption"))
+        question = row(
+            Label(tr("How fluent is it?"), "heading"), STRETCH, Label(tr("Press 1 to 5"), "caption")
+        )
         self.setLayout(column(question, (row(*((button, 1) for button in self.buttons.values())), 1), gap=8))
 
     def show_counts(self, counts: Mapping[int, int]) -> None:
         for bucket, label in self._counts.items():
-            label.setText(f"{counts.get(bucket, 0):,} so far")
+            label.setText(tr("{count} so far", count=counts.get(bucket, 0)))
 
 
 class _Example(QFrame):
@@ -49,10 +53,10 @@ class _Example(QFrame):
         self._text = ElidedLabel("", "muted")
         self.setLayout(row(self.play, (self._text, 1), self.origin, margin=8))
 
-    def show_example(self, name: str, example: Listening) -> None:
+    def show_example(self, name: str, example: ListeningExample) -> None:
         self.play.name_clip(name, example.path)
         self._text.setText(example.text)
-        self.origin.set(example.origin.value if example.origin is Origin.SYNTHETIC else "")
+        self.origin.set(origin_name(example.origin) if example.origin is Origin.SYNTHETIC else "")
 
 
 class ComparisonAnswers(QWidget):
@@ -63,10 +67,10 @@ class ComparisonAnswers(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.search = BucketSearch()
-        self._examples: Mapping[int, Listening] = {}
+        self._examples: Mapping[int, ListeningExample] = {}
         self._asked = 1
         self.question, self._step = Label("", "heading"), Label("", "caption")
-        self.example, self.other = _Example(context, "Example"), _Example(context, "Example")
+        self.example, self.other = _Example(context, tr("Example")), _Example(context, tr("Example"))
         self.buttons = {answer: Button("", partial(self.answer, answer)) for answer in Answer}
         for button in self.buttons.values():
             button.setMinimumHeight(44)
@@ -82,7 +86,7 @@ class ComparisonAnswers(QWidget):
         self.search, self._asked = BucketSearch(), 1
         self._ask()
 
-    def show_examples(self, examples: Mapping[int, Listening]) -> None:
+    def show_examples(self, examples: Mapping[int, ListeningExample]) -> None:
         """One that is being compared with stays until the next question."""
         is_first, self._examples = not self._examples, examples
         if is_first:
@@ -101,21 +105,21 @@ class ComparisonAnswers(QWidget):
 
     def _ask(self) -> None:
         search, is_between = self.search, self.search.is_between
-        self._step.setText(f"Question {self._asked} · use the arrow keys")
+        self._step.setText(tr("Question {number} · use the arrow keys", number=self._asked))
         self.other.setVisible(is_between)
         self.buttons[Answer.SAME].setVisible(not is_between)
         self.question.setText(
-            "It lies between these. Which is nearer?" if is_between else "Which is more fluent?"
+            tr("It lies between these. Which is nearer?") if is_between else tr("Which is more fluent?")
         )
         texts = (
-            ("←  Nearer A", "", "Nearer B  →")
+            (tr("←  Nearer A"), "", tr("Nearer B  →"))
             if is_between
-            else ("←  This take", "↓  The same", "The example  →")
+            else (tr("←  This take"), tr("↓  The same"), tr("The example  →"))
         )
         for button, text in zip(self.buttons.values(), texts, strict=True):
             button.set(text)
         if self._examples and is_between:
-            self.other.show_example("A", self._examples[search.low])
-            self.example.show_example("B", self._examples[search.high])
+            self.other.show_example(tr_in("first example", "A"), self._examples[search.low])
+            self.example.show_example(tr_in("second example", "B"), self._examples[search.high])
         elif self._examples:
-            self.example.show_example("Example", self._examples[search.against])
+            self.example.show_example(tr("Example"), self._examples[search.against])

@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
-from fluency_desktop.library.anchors.listening import Listening
+from fluency_desktop.library.anchors.listening import ListeningExample
 from fluency_desktop.library.takes.labelling import Answer
-from fluency_desktop.messages.scale import score_text
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
+from fluency_desktop.messages.scale import bucket_name, score_text
+from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import tr, tr_count, tr_in
 from fluency_desktop.ui.pages.label.answers import ComparisonAnswers, ScaleAnswers
 from fluency_desktop.ui.pages.label.queue import LabelQueue
 from fluency_desktop.ui.pages.label.rubric import Rubric
@@ -28,7 +29,6 @@ from fluency_desktop.ui.widgets.basics import (
 from fluency_desktop.ui.widgets.keys import bind_keys
 from fluency_desktop.ui.widgets.take.timeline import Timeline
 from fluency_desktop.ui.widgets.theme import Tone
-from fluency_desktop.wording import counted
 
 _TEXT_SHOWN = 150
 
@@ -37,23 +37,23 @@ class LabelDesk(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._examples: dict[int, list[Listening]] = {}
+        self._examples: dict[int, list[ListeningExample]] = {}
         self._example_follows = False
         self.queue, self.rubric, self.timeline = LabelQueue(context, self), Rubric(context), Timeline(context)
         self.scale, self.comparison = ScaleAnswers(), ComparisonAnswers(context)
-        self.progress, self.speaker, self.machine = (
+        self.progress, self.speaker, self.app_score = (
             ElidedLabel("", "muted"),
             ElidedLabel("", "strong"),
             Badge(),
         )
         self.text, self.last = Label("", "reading", wrap=True), Badge()
         self.text.setMinimumHeight(56)
-        self.show_name, self.show_score = QCheckBox("Show name"), QCheckBox("Show score")
-        self.undo_button = Button("Undo", self.go_back, icon="undo")
-        self.undo_button.setToolTip("Take back your last label (Backspace)")
-        skip = Button("Skip", self.queue.skip, icon="right")
-        skip.setToolTip("Leave this take for later (S)")
-        self.timeline.play_button.setToolTip("Space")
+        self.show_name, self.show_score = QCheckBox(tr("Show name")), QCheckBox(tr("Show score"))
+        self.undo_button = Button(tr("Undo"), self.go_back, icon="undo")
+        self.undo_button.setToolTip(tr("Take back your last label (Backspace)"))
+        skip = Button(tr("Skip"), self.queue.skip, icon="right")
+        skip.setToolTip(tr("Leave this take for later (S)"))
+        self.timeline.play_button.setToolTip(tr_in("key", "Space"))
         self.timeline.extra_buttons.addWidget(skip)
         self.timeline.extra_buttons.addWidget(self.last)
         self._answers = QStackedWidget()
@@ -62,7 +62,7 @@ class LabelDesk(QWidget):
         self._answers.addWidget(self.comparison)
         self._next_step = Button("", self._take_next_step, role="primary")
         self.finished = EmptyState("label", "", "", self._next_step)
-        who = row(self.speaker, self.machine, STRETCH)
+        who = row(self.speaker, self.app_score, STRETCH)
         self._work = boxed(column(who, self.text, (self.timeline, 1), 4, self._answers, gap=6))
         self._stage = QStackedWidget()
         for view in (self._work, self.finished):
@@ -71,7 +71,7 @@ class LabelDesk(QWidget):
         self.setLayout(row((Card(top, (self._stage, 1)), 1), self.rubric, gap=12))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(
-            "The take to label. Space plays it, 1 to 5 labels it, S skips and Backspace undoes."
+            tr("The take to label. Space plays it, 1 to 5 labels it, S skips and Backspace undoes.")
         )
         self.last.hide()
 
@@ -114,13 +114,15 @@ class LabelDesk(QWidget):
         self._answers.setCurrentWidget(self.comparison if is_comparing else self.scale)
         self.comparison.begin()
 
-    def show_examples(self, examples: dict[int, list[Listening]]) -> None:
+    def show_examples(self, examples: dict[int, list[ListeningExample]]) -> None:
         self._examples = examples
         self._offer_examples()
 
     def label(self, value: int) -> None:
         if self.queue.current:
-            self.last.set(f"Last: {value} {BUCKET_NAMES[value]}", Tone.NEUTRAL)
+            self.last.set(
+                tr("Last: {bucket} {rating}", bucket=value, rating=bucket_name(value)), Tone.NEUTRAL
+            )
             self.queue.label(value)
 
     def go_back(self) -> None:
@@ -157,7 +159,7 @@ class LabelDesk(QWidget):
         self.timeline.show_take(current.drawn if current else None)
         self._answers.setEnabled(current is not None)
         self._stage.setCurrentWidget(self._work if current or self.queue.is_loading else self.finished)
-        text = " ".join((current.take.text or "Free speech").split()) if current else ""
+        text = " ".join((current.take.text or tr("Free speech")).split()) if current else ""
         self.text.setText(text if len(text) <= _TEXT_SHOWN else text[:_TEXT_SHOWN].rsplit(" ", 1)[0] + " …")
         self._offer_examples()
         self.comparison.begin()
@@ -167,34 +169,38 @@ class LabelDesk(QWidget):
     def _show_identity(self) -> None:
         take = self.queue.current.take if self.queue.current else None
         is_named = take and self.show_name.isChecked()
-        self.speaker.setText((take.student_name or "Unknown student") if take and is_named else "")
+        self.speaker.setText((take.student_name or tr("Unknown student")) if take and is_named else "")
         self.speaker.setVisible(bool(is_named))
         score = take.score if take and self.show_score.isChecked() else None
-        self.machine.set("" if score is None else f"The app says {score_text(score)}", Tone.INFO)
+        self.app_score.set(
+            "" if score is None else tr("The app says {score}", score=score_text(score)), Tone.INFO
+        )
 
     def _show_counts(self) -> None:
         queue, done = self.queue, sum(self.queue.labelled.values())
-        self.progress.setText(f"{done:,} labelled · {queue.waiting:,} waiting")
+        self.progress.setText(
+            tr("{labelled} labelled · {waiting} waiting", labelled=done, waiting=queue.waiting)
+        )
         self.scale.show_counts(queue.labelled)
         self.undo_button.setEnabled(queue.can_go_back or self.is_comparing)
         self._show_identity()
         if queue.skipped:
             words = (
-                "That was the last one",
-                f"You skipped {counted(len(queue.skipped), 'take')}.",
-                "Hear them again",
+                tr("That was the last one"),
+                tr_count(len(queue.skipped), "You skipped {count} take.", "You skipped {count} takes."),
+                tr("Hear them again"),
             )
         elif done:
             words = (
-                "All labelled",
-                "Turn your labels into anchors, and the app will score as you do.",
-                "Build anchors",
+                tr("All labelled"),
+                tr("Turn your labels into anchors, and the app will score as you do."),
+                tr("Build anchors"),
             )
         else:
             words = (
-                "Nothing to label yet",
-                "Import a class’s recordings, then label about 30. The app learns your scale from them.",
-                "Import recordings",
+                tr("Nothing to label yet"),
+                tr("Import a class’s recordings, then label about 30. The app learns your scale from them."),
+                tr("Import recordings"),
             )
         self.finished.title.setText(words[0])
         self.finished.text.setText(words[1])

@@ -9,6 +9,7 @@ from fluency_desktop.library.classes.classes import SchoolClass
 from fluency_desktop.library.takes.labelling import count_disputed, pairings
 from fluency_desktop.library.takes.labels import Rater, add_rater, list_raters, rename_rater
 from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.translation import tr, tr_in
 from fluency_desktop.ui.pages.label.agreement import AgreementTab
 from fluency_desktop.ui.pages.label.desk import LabelDesk
 from fluency_desktop.ui.shell.context import Context
@@ -26,19 +27,23 @@ class LabelPage(Page):
         super().__init__(context, parent)
         self._rater_id: int | None = None
         self.picker, self.tabs, self._stack = ScopePicker(), QTabBar(), QStackedWidget()
-        self.desk, self.raters = LabelDesk(context), combo("Rater")
-        for title in ("Rate 1 to 5", "Compare two", "Agreement"):
+        self.desk, self.raters = LabelDesk(context), combo(tr("Rater"))
+        for title in (tr("Rate 1 to 5"), tr("Compare two"), tr("Agreement")):
             self.tabs.addTab(title)
-        self.tabs.setAccessibleName("Ways to label")
+        self.tabs.setAccessibleName(tr("Ways to label"))
         self._stack.addWidget(self.desk)
         more = with_menu(
-            Button("Add or rename a rater", role="quiet", icon="person", bare=True),
-            ("Add a rater…", self.add_rater),
-            ("Rename this rater…", self.rename_rater),
+            Button(tr("Add or rename a rater"), role="quiet", icon="person", bare=True),
+            (tr("Add a rater…"), self.add_rater),
+            (tr("Rename this rater…"), self.rename_rater),
         )
         self.lay_out(
-            Header("Label", "Rate takes by ear, so that the app can learn to score as you do.", self.picker),
-            row(self.tabs, STRETCH, Label("Labelling as", "muted"), self.raters, more),
+            Header(
+                tr_in("verb", "Label"),
+                tr("Rate takes by ear, so that the app can learn to score as you do."),
+                self.picker,
+            ),
+            row(self.tabs, STRETCH, Label(tr("Labelling as"), "muted"), self.raters, more),
             (self._stack, 1),
         )
         self.setFocusProxy(self.desk)
@@ -71,8 +76,8 @@ class LabelPage(Page):
         self._start_again()
 
     def add_rater(self) -> None:
-        prompt = "Each rater labels alone, without seeing the others’ labels."
-        if name := dialogs.ask_text(self, "Add a rater", prompt, action="Add"):
+        prompt = tr("Each rater labels alone, without seeing the others’ labels.")
+        if name := dialogs.ask_text(self, tr("Add a rater"), prompt, action=tr("Add")):
             self.context.tasks.write(
                 lambda: add_rater(self.context.library, name),
                 lambda rater: self.choose_rater(rater.id),
@@ -82,7 +87,7 @@ class LabelPage(Page):
     def rename_rater(self) -> None:
         rater_id = self.raters.currentData()
         if name := dialogs.ask_text(
-            self, "Rename this rater", "Name", self.raters.currentText(), action="Rename"
+            self, tr("Rename this rater"), tr("Name"), self.raters.currentText(), action=tr("Rename")
         ):
             self.context.tasks.write(lambda: rename_rater(self.context.library, rater_id, name))
 

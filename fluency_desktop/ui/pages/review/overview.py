@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QProgressBar, QStackedWidget, QWidget
 
 from fluency_desktop.library.takes.overview import MissingWork, Overview
 from fluency_desktop.messages.scale import score_text
+from fluency_desktop.translation import number, tr, tr_count
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
     Card,
@@ -18,29 +19,30 @@ from fluency_desktop.ui.widgets.basics import (
 )
 from fluency_desktop.ui.widgets.charts import BucketBars
 from fluency_desktop.ui.widgets.tables import Column, Table
-from fluency_desktop.wording import counted
 
 
-def _lack(work: MissingWork) -> str:
-    return counted(work.missing, "sentence") if work.missing else "All of it"
+def _missing_part(work: MissingWork) -> str:
+    return (
+        tr_count(work.missing, "{count} sentence", "{count} sentences") if work.missing else tr("All of it")
+    )
 
 
 class OverviewTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.mean, self.handed_in = Stat("Class average"), Stat("Students have handed in")
-        self.takes, self.to_check = Stat("Takes"), Stat("To check by ear")
-        self.bars = BucketBars("Takes in each bucket")
+        self.mean, self.handed_in = Stat(tr("Class average")), Stat(tr("Students have handed in"))
+        self.takes, self.to_check = Stat(tr("Takes")), Stat(tr("To check by ear"))
+        self.bars = BucketBars(tr("Takes in each bucket"))
         self.missing = Table[MissingWork](
-            "Missing work",
+            tr("Missing work"),
             [
-                Column("Student", lambda work: work.student),
-                Column("Assignment", lambda work: work.assignment),
-                Column("Missing", _lack, 104),
+                Column(tr("Student"), lambda work: work.student),
+                Column(tr("Assignment"), lambda work: work.assignment),
+                Column(tr("Missing"), _missing_part, 104),
             ],
         )
         self._missing_or_none = QStackedWidget()
-        self._missing_or_none.addWidget(EmptyState("success", "Nothing is missing"))
+        self._missing_or_none.addWidget(EmptyState("success", tr("Nothing is missing")))
         self._missing_or_none.addWidget(self.missing)
         self.words = QGridLayout()
         self.words.setHorizontalSpacing(22)
@@ -51,34 +53,38 @@ class OverviewTab(QWidget):
         ]
         words = scrolling(column(row(self.words, 6), STRETCH))
         left = column(
-            (Card(self.bars, title="Scores"), 1),
-            (Card(self._about_words, (words, 1), title="Words that many stumble on"), 1),
+            (Card(self.bars, title=tr("Scores")), 1),
+            (Card(self._about_words, (words, 1), title=tr("Words that many stumble on")), 1),
         )
-        right = Card((self._missing_or_none, 1), title="Missing work")
+        right = Card((self._missing_or_none, 1), title=tr("Missing work"))
         self.setLayout(column(row(*stats, gap=12), (row((left, 1), (right, 1), gap=12), 1)))
 
     def show_overview(self, overview: Overview) -> None:
         self.mean.set("–" if overview.mean is None else score_text(overview.mean))
-        self.handed_in.set(f"{overview.handed_in:,} of {overview.students:,}")
-        self.takes.set(f"{overview.takes:,}")
-        self.to_check.set(f"{overview.to_check:,}")
+        self.handed_in.set(tr("{some} of {total}", some=overview.handed_in, total=overview.students))
+        self.takes.set(number(overview.takes))
+        self.to_check.set(number(overview.to_check))
         self.bars.show_counts(overview.distribution)
         self.missing.set_rows(overview.missing)
         self._missing_or_none.setCurrentIndex(int(bool(overview.missing)))
         self._about_words.setText(
-            "Students who skipped the word, repeated it or stopped before it."
+            tr("Students who skipped the word, repeated it or stopped before it.")
             if overview.stumbles
-            else "No word has tripped up more than one student."
+            else tr("No word has tripped up more than one student.")
         )
         clear(self.words)
         lines = (len(overview.stumbles) + 1) // 2
-        for number, stumble in enumerate(overview.stumbles):
+        for place, stumble in enumerate(overview.stumbles):
             bar = QProgressBar()
             bar.setRange(0, max(overview.handed_in, stumble.students))
             bar.setValue(stumble.students)
-            bar.setAccessibleName(f"{stumble.word}: {counted(stumble.students, 'student')}")
+            bar.setAccessibleName(
+                tr_count(
+                    stumble.students, "{word}: {count} student", "{word}: {count} students", word=stumble.word
+                )
+            )
             word = ElidedLabel(stumble.word, "strong")
             word.setFixedSize(78, 18)
             bar.setMinimumWidth(16)
-            entry = row(word, (bar, 1), Label(str(stumble.students), "muted"))
-            self.words.addLayout(entry, number % lines, number // lines)
+            entry = row(word, (bar, 1), Label(number(stumble.students), "muted"))
+            self.words.addLayout(entry, place % lines, place // lines)

@@ -10,6 +10,7 @@ from fluency_desktop.library.classes.students import Student, get_student
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.overview import Overview, StudentProgress, class_overview, student_progress
 from fluency_desktop.library.takes.review import Selection, Show, count_to_check, ordered_ids
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.review.overview import OverviewTab
 from fluency_desktop.ui.pages.review.students import StudentsTab
 from fluency_desktop.ui.pages.review.take_detail import TakeDetail
@@ -37,30 +38,34 @@ class ReviewPage(Page):
         self.detail.setMinimumWidth(540)
         self.empty = EmptyState(
             "review",
-            "No recordings here yet",
-            "Drop a download from Moodle, Canvas or Drive on this window, or any folder of recordings. "
-            "Each take appears here with its score.",
-            Button("Import recordings", lambda: context.go("classes"), role="primary", icon="download"),
+            tr("No takes here yet"),
+            tr(
+                "Drop a download from Moodle, Canvas or Drive on this window, or any folder of recordings. "
+                "Each take appears here with its score."
+            ),
+            Button(tr("Import recordings"), lambda: context.go("classes"), role="primary", icon="download"),
         )
         self._takes = boxed(row((self.take_list, 43), (self.detail, 57), gap=12))
         self._no_class = EmptyState(
-            "people", "Choose a class", "Pick one at the top right to see how it is doing."
+            "people", tr("Choose a class"), tr("Pick one at the top right to see how it is doing.")
         )
         for view in (boxed(row()), self._takes, self.empty, self._no_class):
             self._stack.addWidget(view)
-        for title in ("Takes", "Class overview", "Students"):
+        for title in (tr("Takes"), tr("Class overview"), tr("Students")):
             self.tabs.addTab(title)
-        self.tabs.setAccessibleName("Views of the class")
+        self.tabs.setAccessibleName(tr("Views of the class"))
         self.lay_out(
             Header(
-                "Review", "Listen, check and correct. Your score always wins over the app’s.", self.picker
+                tr("Review"),
+                tr("Listen, check and correct. Your score always wins over the app’s."),
+                self.picker,
             ),
             row(self.tabs, STRETCH, self.student_filter),
             (self._stack, 1),
         )
         self.tabs.currentChanged.connect(self._tab_chosen)
         self.picker.changed.connect(lambda: self._only_student(None))
-        self.take_list.wishes_changed.connect(self.refresh)
+        self.take_list.query_changed.connect(self.refresh)
         self.take_list.chosen.connect(lambda: self.detail.load(self.take_list.current_id))
 
         self.take_list.table.activated.connect(self.detail.view.toggle_play)
@@ -80,7 +85,9 @@ class ReviewPage(Page):
         return tab
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("takes", "scores", "students", "classes", "assignments", "sentences")
+        return change.touches(
+            "takes", "scores", "students", "enrolments", "classes", "assignments", "sentences"
+        )
 
     def reveal(self, what: Selection) -> None:
         self.picker.wanted = what
@@ -127,9 +134,9 @@ class ReviewPage(Page):
 
         self.context.tasks.run(load, show, owner=self, key="view")
 
-    def _show_takes(self, ids: list[int], to_check: int, is_empty: bool, wishes: object) -> None:
+    def _show_takes(self, ids: list[int], to_check: int, is_empty: bool, query: object) -> None:
         self._stack.setCurrentWidget(self.empty if is_empty else self._takes)
-        is_new_list, self._listed = wishes != self._listed, wishes
+        is_new_list, self._listed = query != self._listed, query
         self.take_list.show_ids(ids, to_check, from_top=is_new_list)
         self.detail.load(self.take_list.current_id)
 
@@ -148,7 +155,7 @@ class ReviewPage(Page):
 
     def _only_student(self, student: Student | None) -> None:
         self._student_id = student.id if student else None
-        self.student_filter.set(f"Only {student.name[:40]}" if student else "")
+        self.student_filter.set(tr("Only {student}", student=student.name[:40]) if student else "")
         self._tab_chosen()
 
     def _show_takes_of(self, student: Student) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.takes.overview import StudentProgress
 from fluency_desktop.messages.scale import score_text
+from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.pages.classes.erasure import ask_and_delete_student
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, ElidedLabel, Stat, row
@@ -23,7 +24,9 @@ def _latest(progress: StudentProgress) -> str:
 def _change(progress: StudentProgress) -> str:
     if progress.change is None:
         return "–"
-    return f"{progress.change:+.1f}".replace("-", "−") if round(progress.change, 1) else "0.0"
+    return (
+        number(progress.change, "+.1f").replace("-", "−") if round(progress.change, 1) else number(0, ".1f")
+    )
 
 
 def _change_colour(progress: StudentProgress) -> str:
@@ -38,23 +41,23 @@ class StudentsTab(QWidget):
         super().__init__()
         self._context = context
         self.table = Table[StudentProgress](
-            "Students",
+            tr("Students"),
             [
-                Column("Student", lambda p: p.student.name, None, lambda p: name_order(p.student.name)),
-                Column("Takes", lambda p: f"{p.takes:,}", 72, lambda p: p.takes),
-                Column("Latest", _latest, 112, lambda p: p.latest, lambda p: score_colour(p.latest)),
-                Column("Change", _change, 82, lambda p: p.change, _change_colour),
+                Column(tr("Student"), lambda p: p.student.name, None, lambda p: name_order(p.student.name)),
+                Column(tr("Takes"), lambda p: number(p.takes), 72, lambda p: p.takes),
+                Column(tr("Latest"), _latest, 112, lambda p: p.latest, lambda p: score_colour(p.latest)),
+                Column(tr("Change"), _change, 82, lambda p: p.change, _change_colour),
             ],
         )
         self.name, self.chart = ElidedLabel("", "heading"), TrendChart()
-        self.latest, self.change = Stat("Latest assignment"), Stat("Since the first")
-        self.takes, self.practice = Stat("Handed in"), Stat("Practice takes")
+        self.latest, self.change = Stat(tr("Latest assignment")), Stat(tr("Since the first"))
+        self.takes, self.practice = Stat(tr("Handed in")), Stat(tr("Practice takes"))
         more = with_menu(
-            Button("More", role="quiet", icon="more", bare=True),
-            ("Delete this student…", self.delete_student),
+            Button(tr("More"), role="quiet", icon="more", bare=True),
+            (tr("Delete this student…"), self.delete_student),
         )
         self._detail = Card(
-            row((self.name, 1), Button("Show takes", self._show_takes, icon="review"), more),
+            row((self.name, 1), Button(tr("Show takes"), self._show_takes, icon="review"), more),
             row(self.latest, self.change, self.takes, self.practice, STRETCH, gap=26),
             (self.chart, 1),
         )
@@ -77,8 +80,8 @@ class StudentsTab(QWidget):
         self.name.setText(progress.student.name)
         self.latest.set(_latest(progress))
         self.change.set(_change(progress))
-        self.takes.set(f"{progress.takes:,}")
-        self.practice.set(f"{progress.practice_takes:,}")
+        self.takes.set(number(progress.takes))
+        self.practice.set(number(progress.practice_takes))
         self.chart.show_trend([(step.name, step.mean, step.class_mean) for step in progress.results])
 
     def _show_takes(self) -> None:

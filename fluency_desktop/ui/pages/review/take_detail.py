@@ -21,8 +21,10 @@ from fluency_desktop.library.takes.records import (
     set_override,
 )
 from fluency_desktop.messages.dates import moment
+from fluency_desktop.messages.scale import bucket_name
 from fluency_desktop.messages.takes import concern_advice
-from fluency_desktop.scoring.scale import BUCKET_NAMES, BUCKETS
+from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import number, tr, tr_count, tr_in
 from fluency_desktop.ui.pages.review import corrections
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
@@ -54,7 +56,7 @@ class _Loaded:
 
 
 def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | None:
-    """An edit that leaves the analysis and the score alone keeps the take, and so whatever is playing."""
+    """An edit that leaves the analysis and the score alone keeps the drawing, and whatever is playing."""
     if not (found := get_takes(library, [take_id])):
         return None
     take, analysis = found[0], get_analysis(library, take_id)
@@ -73,7 +75,11 @@ def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | No
         drawn = DrawnTake(
             samples, analysis, scorer_for(library, take.score_anchor_set_id) if is_current else None
         )
-    scored_with = f"Scored with {set_title(library, take.score_anchor_set_id)}, by model {take.score_model}"
+    scored_with = tr(
+        "Scored with {anchor_set}, by model {model}",
+        anchor_set=set_title(library, take.score_anchor_set_id),
+        model=take.score_model,
+    )
     return _Loaded(take, drawn, "" if take.score is None else scored_with, _caution(take, is_current))
 
 
@@ -81,7 +87,10 @@ def _caution(take: Take, is_current: bool) -> str:
     if advice := concern_advice(take):
         return advice
     if take.score is not None and not is_current:
-        return f"An earlier model scored this {take.score:.1f}. That stands until it is measured again."
+        return tr(
+            "An earlier model scored this {score:.1f}. That stands until it is measured again.",
+            score=take.score,
+        )
     return ""
 
 
@@ -94,11 +103,14 @@ class TakeDetail(Card):
         self._unsaved: tuple[int, str] | None = None
         self.name, self.about = ElidedLabel("", "heading"), ElidedLabel("", "caption")
         self.verdict, self.caution, self.view = Badge(), Banner(closable=False), AnalysisView(context)
-        self.score_buttons = {k: self._score_button(str(k), f"{k} {BUCKET_NAMES[k]}", k) for k in BUCKETS}
-        self.half = self._score_button("+½", "Half a point more", None)
+        self.score_buttons = {
+            k: self._score_button(number(k), tr("{bucket} {rating}", bucket=k, rating=bucket_name(k)), k)
+            for k in BUCKETS
+        }
+        self.half = self._score_button("+½", tr("Half a point more"), None)
         self.comment = QLineEdit()
-        self.comment.setPlaceholderText("Comment for the student")
-        self.comment.setAccessibleName("Comment for the student")
+        self.comment.setPlaceholderText(tr("Comment for the student"))
+        self.comment.setAccessibleName(tr("Comment for the student"))
         self.comment.setMaxLength(MAX_COMMENT_CHARACTERS)
         self._saving = QTimer(self, singleShot=True, interval=500)
         self._saving.timeout.connect(self.save_comment)
@@ -106,8 +118,10 @@ class TakeDetail(Card):
         self.comment.editingFinished.connect(self.save_comment)
         heading = row((column(self.name, self.about, gap=1), 1), self.verdict, *self._menus())
         marks = row(*self.score_buttons.values(), self.half, gap=3)
-        footer = row(Label("Your score", "strong"), marks, 4, (self.comment, 1))
-        self._pages.addWidget(EmptyState("search", "No take matches", "Try another search or filter."))
+        footer = row(Label(tr("Your score"), "strong"), marks, 4, (self.comment, 1))
+        self._pages.addWidget(
+            EmptyState("search", tr("No take matches"), tr("Try another search or filter."))
+        )
         middle = scrolling(column(self.caution, (self.view, 1), gap=4))
         self._pages.addWidget(boxed(column(heading, (middle, 1), footer, gap=8)))
 
@@ -141,12 +155,13 @@ class TakeDetail(Card):
 
     def delete(self) -> None:
         context, ids = self._context, self._selected_ids()
-        message = "The take was deleted." if len(ids) == 1 else f"{len(ids):,} takes were deleted."
-        question = f"Delete {len(ids):,} takes?", "Their scores, labels and comments go with them.", "Delete"
+        message = tr_count(len(ids), "The take was deleted.", "{count} takes were deleted.")
+        title = tr_count(len(ids), "Delete {count} take?", "Delete {count} takes?")
+        question = title, tr("Their scores, labels and comments go with them."), tr("Delete")
         if ids and (len(ids) == 1 or dialogs.confirm(self, *question, danger=True)):
             context.tasks.write(
                 lambda: delete_takes(context.library, ids),
-                lambda _: context.notify(message, ("Undo", context.undo)),
+                lambda _: context.notify(message, (tr("Undo"), context.undo)),
             )
 
     def _show(self, loaded: _Loaded | None) -> None:
@@ -158,15 +173,17 @@ class TakeDetail(Card):
         take = loaded.take
         if self.view.take is not loaded.drawn:
             self.view.show_take(loaded.drawn)
-        self.name.setText(take.student_name or "Unknown student")
-        about = (take.assignment_name or "Practice", moment(take.recorded), take.file_name)
+        self.name.setText(take.student_name or tr("Unknown student"))
+        about = (take.assignment_name or tr("Practice"), moment(take.recorded), take.file_name)
         self.about.setText(" · ".join(filter(None, about)))
         self.about.setToolTip(plain_tooltip(f"{self.about.text()}\n{loaded.scored_with}".strip()))
         self.caution.hide()
         if loaded.caution:
             self.caution.say(loaded.caution, Tone.WARNING)
-        own = "Your score" if take.override else "Label" if take.label else ""
-        self.verdict.set(own and f"{own} counts: {take.result:g}", Tone.INFO)
+        if take.override:
+            self.verdict.set(tr("Your score counts: {score:g}", score=take.override), Tone.INFO)
+        else:
+            self.verdict.set(tr("Label counts: {score:g}", score=take.label) if take.label else "", Tone.INFO)
         self._show_override(take.override)
         is_same = before is not None and before.take.id == take.id
         # What is being typed is newer than what was read; only an undo may replace it.
@@ -187,8 +204,8 @@ class TakeDetail(Card):
         button = Button(text, lambda: self._give_score(bucket))
         button.setProperty("bare", True)
         button.setCheckable(True)
-        button.setAccessibleName(f"Your score: {meaning}")
-        button.setToolTip(f"{meaning}. Click again to take it back.")
+        button.setAccessibleName(tr("Your score: {meaning}", meaning=meaning))
+        button.setToolTip(tr("{meaning}. Click again to take it back.", meaning=meaning))
         return button
 
     def _give_score(self, bucket: int | None) -> None:
@@ -217,12 +234,17 @@ class TakeDetail(Card):
             self._saving.start()
 
     def _menus(self) -> list[Button]:
-        correct, more = Button("Correct", icon="edit"), Button("More", role="quiet", icon="more", bare=True)
+        correct, more = (
+            Button(tr_in("verb", "Correct"), icon="edit"),
+            Button(tr("More"), role="quiet", icon="more", bare=True),
+        )
         corrections_menu, others = QMenu(correct), QMenu(more)
-        corrections_menu.addAction("Student…", self.correct_student)
-        corrections_menu.addAction("Text…", self.correct_text)
-        self._promote = others.addAction("Make it an anchor…", lambda: self._context.go("anchors", self.take))
-        others.addAction("Delete", self.delete)
+        corrections_menu.addAction(tr("Student…"), self.correct_student)
+        corrections_menu.addAction(tr("Text…"), self.correct_text)
+        self._promote = others.addAction(
+            tr("Make it an anchor…"), lambda: self._context.go("anchors", self.take)
+        )
+        others.addAction(tr("Delete"), self.delete)
         correct.setMenu(corrections_menu)
         more.setMenu(others)
         return [correct, more]

@@ -19,18 +19,17 @@ from fluency_desktop.library.takes.review import Order, Show, SortBy
 from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.messages.takes import concern_name
-from fluency_desktop.translation import tr, tr_later
+from fluency_desktop.translation import listing, number, tr, tr_count, tr_later
 from fluency_desktop.ui.widgets.basics import STRETCH, Card, ElidedLabel, combo, plain_tooltip, row
 from fluency_desktop.ui.widgets.tables import Index, TableView
 from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import colours, font, icon, paint_icon, translucent
-from fluency_desktop.wording import counted
 
 _COLUMNS = (
-    ("Student", SortBy.STUDENT),
-    ("Text", SortBy.TEXT),
-    ("Date", SortBy.RECORDED),
-    ("Score", SortBy.SCORE),
+    (tr_later("Student"), SortBy.STUDENT),
+    (tr_later("Text"), SortBy.TEXT),
+    (tr_later("Date"), SortBy.RECORDED),
+    (tr_later("Score"), SortBy.SCORE),
 )
 _SHOWS = {
     Show.ALL: tr_later("All takes"),
@@ -48,13 +47,14 @@ _Role = Qt.ItemDataRole
 def _cell(take: Take, column: int) -> str:
     if column == _SCORE:
         value = "" if take.result is None else score_text(take.result)
-        return ", ".join(filter(None, (value, "your score" * bool(take.teachers_score), concern_name(take))))
+        whose = tr("your score") if take.teachers_score else ""
+        return listing(filter(None, (value, whose, concern_name(take))), "unit-short")
     if column == _DATE:
         return day(take.recorded)
     if column == _TEXT:
-        unknown = "Free speech" if take.status is Status.SCORED else "–"
+        unknown = tr("Free speech") if take.status is Status.SCORED else "–"
         return " ".join((take.text or unknown)[:300].split())
-    return take.student_name or take.file_name or "Unknown"
+    return take.student_name or take.file_name or tr("Unknown")
 
 
 class TakesModel(QAbstractTableModel):
@@ -97,7 +97,7 @@ class TakesModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Horizontal and role == _Role.DisplayRole:
-            return _COLUMNS[section][0]
+            return tr(_COLUMNS[section][0])
         return None
 
 
@@ -115,11 +115,11 @@ class _ScoreCell(QStyledItemDelegate):
         super().paint(painter, option, index)
         if not (take := self._model.take(index.row())):
             return
-        theme, worry = colours(), concern_name(take)
+        theme, concern = colours(), concern_name(take)
         if take.result is None:
-            text, colour = worry, theme.warning
+            text, colour = concern, theme.warning
         else:
-            text, colour = f"{take.result:.1f}", score_colour(take.result)
+            text, colour = number(take.result, ".1f"), score_colour(take.result)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font(12, QFont.Weight.DemiBold))
@@ -132,31 +132,32 @@ class _ScoreCell(QStyledItemDelegate):
         painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
         if take.result is not None:
             marks = [("edit", theme.muted)] if take.teachers_score else []
-            marks += [("warning", theme.warning)] if worry else []
-            for number, (name, tint) in enumerate(marks):
-                paint_icon(
-                    painter, name, tint, QRectF(pill.right() + 7 + 21 * number, pill.top() + 3, 15, 15)
-                )
+            marks += [("warning", theme.warning)] if concern else []
+            for place, (name, tint) in enumerate(marks):
+                paint_icon(painter, name, tint, QRectF(pill.right() + 7 + 21 * place, pill.top() + 3, 15, 15))
         painter.restore()
 
 
 class TakeList(Card):
-    wishes_changed = Signal()  # the filter or the order
+    query_changed = Signal()  # the filter or the order
     chosen = Signal()
 
     def __init__(self, library: Library) -> None:
-        self.search, self.kind = QLineEdit(), combo("Which takes to show")
-        self.doubtful_first, self.count = QCheckBox("Doubtful and unscored first"), ElidedLabel("", "caption")
+        self.search, self.kind = QLineEdit(), combo(tr("Which takes to show"))
+        self.doubtful_first, self.count = (
+            QCheckBox(tr("Doubtful and unscored first")),
+            ElidedLabel("", "caption"),
+        )
         self.takes = TakesModel(library)
-        self.table = TableView("Takes", self.takes, many=True)
+        self.table = TableView(tr("Takes"), self.takes, many=True)
         super().__init__(
             row((self.search, 1), self.kind),
             row(self.doubtful_first, STRETCH, self.count),
             (self.table, 1),
             margin=12,
         )
-        self.search.setPlaceholderText("Search names and text")
-        self.search.setAccessibleName("Search names, texts and comments")
+        self.search.setPlaceholderText(tr("Search names and text"))
+        self.search.setAccessibleName(tr("Search names, texts and comments"))
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(200)
         self.search.addAction(icon("search", colours().faint), QLineEdit.ActionPosition.LeadingPosition)
@@ -175,14 +176,14 @@ class TakeList(Card):
             self.table.setColumnWidth(column, width)
         self.table.setItemDelegateForColumn(_SCORE, _ScoreCell(self.takes))
         typing = QTimer(self, singleShot=True, interval=30)
-        typing.timeout.connect(self.wishes_changed)
+        typing.timeout.connect(self.query_changed)
         self.search.textChanged.connect(lambda: typing.start())
         for signal in (
             self.kind.currentIndexChanged,
             self.doubtful_first.toggled,
             header.sortIndicatorChanged,
         ):
-            signal.connect(self.wishes_changed)
+            signal.connect(self.query_changed)
         self.table.selectionModel().currentRowChanged.connect(self.chosen)
 
     @property
@@ -207,7 +208,9 @@ class TakeList(Card):
         current, number = self.current_id, max(0, self.table.currentIndex().row())
         scrolled = self.table.verticalScrollBar().value()
         self.takes.set_ids(ids)
-        self.count.setText(counted(len(ids), "take") + (f" · {to_check:,} to check" if to_check else ""))
+        counts = [tr_count(len(ids), "{count} take", "{count} takes")]
+        counts += [tr_count(to_check, "{count} to check", "{count} to check")] if to_check else []
+        self.count.setText(" · ".join(counts))
         self.table.viewport().update()
         if ids and (from_top or not self.table.currentIndex().isValid()):
             self.table.updateGeometries()

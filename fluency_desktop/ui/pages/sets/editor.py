@@ -16,6 +16,7 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats import sentence_text
 from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.demo_readings import DemoSound, demo_sound
 from fluency_desktop.ui.widgets import dialogs
@@ -51,30 +52,32 @@ class SentenceEditor(Card):
         self._sentence: StoredSentence | None = None
         self._prompt: Prompt | None = None
         self.text, self.words = _TextField(), _word_strip()
-        self.text.setAccessibleName("The sentence")
+        self.text.setAccessibleName(tr("The sentence"))
         self.text.setTabChangesFocus(True)
         self.text.setAcceptDrops(False)
         self.text.setFont(font(15))
         self.text.setFixedHeight(62)
-        self.said_as, self.pause = QLineEdit(), QCheckBox("Pause after it")
-        self.said_as.setAccessibleName("Say the word as")
+        self.said_as, self.pause = QLineEdit(), QCheckBox(tr("Pause after it"))
+        self.said_as.setAccessibleName(tr("Say the word as"))
         self.said_as.setMaxLength(100)
-        self.split = Button("Split before it", self._split)
-        self.listen = Button("Listen", self._listen, icon="play")
-        self.record = RecordButton(context, "Record mine")
-        self.remove = Button("Remove my recording", self._remove_demo, role="quiet", icon="trash", bare=True)
+        self.split = Button(tr("Split before it"), self._split)
+        self.listen = Button(tr("Listen"), self._listen, icon="play")
+        self.record = RecordButton(context, tr("Record mine"))
+        self.remove = Button(
+            tr("Remove my reading"), self._remove_demo, role="quiet", icon="trash", bare=True
+        )
         self._demo_note = ElidedLabel("", "muted")
-        self._word_tools = boxed(row(Label("Say it as"), (self.said_as, 1), 6, self.pause, 6, self.split))
+        self._word_tools = boxed(row(Label(tr("Say it as")), (self.said_as, 1), 6, self.pause, 6, self.split))
         self.from_file = Button(
-            "Use a recording from a file", self._open_demo, role="quiet", icon="folder", bare=True
+            tr("Use a recording from a file"), self._open_demo, role="quiet", icon="folder", bare=True
         )
         super().__init__(
             self.text,
-            Label("Choose a word to fix how it is said, to mark a pause, or to split there.", "caption"),
+            Label(tr("Choose a word to fix how it is said, to mark a pause, or to split there."), "caption"),
             self.words,
             self._word_tools,
             row(
-                Label("Demo reading", "strong"),
+                Label(tr("Demo reading"), "strong"),
                 (self._demo_note, 1),
                 self.remove,
                 self.from_file,
@@ -109,7 +112,7 @@ class SentenceEditor(Card):
                     item.setForeground(QColor(colours().accent_text))
             self.words.setCurrentRow(min(word, len(prompt.words) - 1))
         self._show_word()
-        self._demo_note.setText("Your own recording" if sentence.demo_audio else "The app’s voice")
+        self._demo_note.setText(tr("Your own reading") if sentence.demo_audio else tr("The app’s voice"))
         self.remove.setVisible(bool(sentence.demo_audio))
 
     def save_text(self) -> None:
@@ -132,7 +135,7 @@ class SentenceEditor(Card):
             return
         word, is_marked = self._prompt.words[number], number in self._sentence.pauses_after
         self.said_as.setText(self._sentence.said_as.get(number, ""))
-        self.said_as.setPlaceholderText(f"{word.spoken}  (spell it as it sounds)")
+        self.said_as.setPlaceholderText(tr("{word}  (spell it as it sounds)", word=word.spoken))
         self.pause.setChecked(word.break_after is not Break.NONE)
         # Punctuation and the teacher's own reading make their pauses themselves.
         self.pause.setEnabled(is_marked or word.break_after is Break.NONE)
@@ -168,8 +171,8 @@ class SentenceEditor(Card):
                 context.player.play(sound.samples, source=self)
             else:
                 context.notify(
-                    "New text needs a voice, or your own recording.",
-                    ("Get a voice", partial(context.go, "settings")),
+                    tr("New text needs a voice, or your own reading."),
+                    (tr("Get a voice"), partial(context.go, "settings")),
                 )
 
         if context.player.source is self:
@@ -178,7 +181,9 @@ class SentenceEditor(Card):
             context.tasks.run(partial(demo_sound, context, self._sentence), play, owner=self, key="listen")
 
     def _open_demo(self) -> None:
-        if path := dialogs.open_file(self, "Choose your reading of this sentence", dialogs.recording_kinds()):
+        if path := dialogs.open_file(
+            self, tr("Choose your reading of this sentence"), dialogs.recording_kinds()
+        ):
             self._keep_demo(partial(decode, path))
 
     def _keep_demo(self, sound: Callable[[], Samples]) -> None:
@@ -189,7 +194,9 @@ class SentenceEditor(Card):
             samples, plain = sound(), replace(sentence, demo_analysis=None)
             analysis = context.worker.analyse(samples, plain.prompt())
             if analysis.status is not Status.SCORED:
-                raise FluencyError(f"That recording was not kept as the demo reading. {analysis.message}")
+                raise FluencyError(
+                    tr("That recording was not kept as the demo reading. {reason}", reason=analysis.message)
+                )
             [audio] = context.library.store_audio([to_flac(samples)])
             return [replace(plain, demo_audio=audio, demo_analysis=analysis)]
 
@@ -201,7 +208,7 @@ class SentenceEditor(Card):
 
 def _word_strip() -> QListWidget:
     strip = QListWidget()
-    strip.setAccessibleName("Its words")
+    strip.setAccessibleName(tr("Its words"))
     strip.setFlow(QListView.Flow.LeftToRight)
     strip.setWrapping(True)
     strip.setResizeMode(QListView.ResizeMode.Adjust)

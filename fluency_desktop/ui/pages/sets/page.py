@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QLayout, QWidget
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats import sentence_text
 from fluency_desktop.library.classes import sentences
-from fluency_desktop.library.classes.assignments import Assignment, add_assignment
+from fluency_desktop.library.classes.assignments import assign_sentences
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.classes.sentences import SentenceSet, StoredSentence
 from fluency_desktop.library.storage.store import Change, Library
+from fluency_desktop.translation import listing, number, tr, tr_count
 from fluency_desktop.ui.pages import homework
 from fluency_desktop.ui.pages.sets.editor import Edit, SentenceEditor
 from fluency_desktop.ui.pages.sets.text_dialog import TextDialog
@@ -34,7 +35,6 @@ from fluency_desktop.ui.widgets.menus import with_menu
 from fluency_desktop.ui.widgets.name_list import ListAndPanel
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.theme import colours
-from fluency_desktop.wording import counted
 
 # Changes a set's list in place, given the position of the chosen sentence.
 Rearrangement = Callable[[list[StoredSentence], int], object]
@@ -58,45 +58,51 @@ class SetsPage(Page):
         self.editor.edited.connect(self._edit)
         empty = EmptyState(
             "book",
-            "Read your own texts",
-            "Paste a story or open a Word, text or CSV file. It is split into sentences that you can "
-            "edit, record and assign. Practice already has sentences and passages at three levels.",
-            Button("New set", self.new_set, role="primary", icon="plus"),
+            tr("Read your own texts"),
+            tr(
+                "Paste a story or open a Word, text or CSV file. It is split into sentences that you can "
+                "edit, record and assign. Practice already has sentences and passages at three levels."
+            ),
+            Button(tr("New set"), self.new_set, role="primary", icon="plus"),
         )
-        new = Button("New set", self.new_set, role="primary", icon="plus")
-        self.sets = ListAndPanel("Sentence sets", self._set_panel(), empty, new)
+        new = Button(tr("New set"), self.new_set, role="primary", icon="plus")
+        self.sets = ListAndPanel(tr("Sentence sets"), self._set_panel(), empty, new)
         self.sets.names.chosen.connect(self._choose)
-        header = Header("Sentence sets", "Your own texts, for practice and for assignments.", new)
+        header = Header(tr("Sentence sets"), tr("Your own texts, for practice and for assignments."), new)
         self.lay_out(header, (self.sets, 1))
 
     def _set_panel(self) -> QLayout:
         self.set_name = ElidedLabel("", "figure")
         self.table: Table[tuple[int, StoredSentence]] = Table(
-            "Sentences",
+            tr("Sentences"),
             [
-                Column("", lambda entry: str(entry[0]), 44, colour=lambda _: colours().muted, numeric=True),
-                Column("Sentence", lambda entry: entry[1].text),
-                Column("Yours", lambda entry: _marks(entry[1]), 190, colour=lambda _: colours().accent_text),
+                Column(
+                    "", lambda entry: number(entry[0]), 44, colour=lambda _: colours().muted, numeric=True
+                ),
+                Column(tr("Sentence"), lambda entry: entry[1].text),
+                Column(
+                    tr("Yours"), lambda entry: _marks(entry[1]), 190, colour=lambda _: colours().accent_text
+                ),
             ],
             sortable=False,
         )
         self.table.current_changed.connect(lambda entry: self._open(entry[1]))
         self.arrange = with_menu(
-            Button("Arrange"),
-            ("Move up", partial(self._rearrange, partial(_move, -1))),
-            ("Move down", partial(self._rearrange, partial(_move, 1))),
-            ("Join with the next", partial(self._rearrange, _join)),
+            Button(tr("Arrange")),
+            (tr("Move up"), partial(self._rearrange, partial(_move, -1))),
+            (tr("Move down"), partial(self._rearrange, partial(_move, 1))),
+            (tr("Join with the next"), partial(self._rearrange, _join)),
             None,
-            ("Delete this sentence", partial(self._rearrange, list.pop)),
+            (tr("Delete this sentence"), partial(self._rearrange, list.pop)),
         )
         more = with_menu(
-            Button("More for this set", role="quiet", icon="more", bare=True),
-            ("Rename the set…", self._rename),
-            ("Delete the set", self._delete),
+            Button(tr("More for this set"), role="quiet", icon="more", bare=True),
+            (tr("Rename the set…"), self._rename),
+            (tr("Delete the set"), self._delete),
         )
         add, assign = (
-            Button("Add text", self.add_text, icon="plus"),
-            Button("Assign…", self.assign, icon="people"),
+            Button(tr("Add text"), self.add_text, icon="plus"),
+            Button(tr("Assign…"), self.assign, icon="people"),
         )
         return column(
             row((self.set_name, 1), add, self.arrange, assign, more), (self.table, 1), self.editor, gap=10
@@ -135,18 +141,18 @@ class SetsPage(Page):
     def assign(self) -> None:
         context, current, texts = self.context, self._shown.current, self._shown.sentences
         if not (current and self._shown.classes):
-            context.notify("Make a class first.", ("Go to Classes", partial(context.go, "classes")))
+            context.notify(tr("Make a class first."), (tr("Go to Classes"), partial(context.go, "classes")))
             return
-        choices, name = combo("Class"), name_field(current.name)
+        choices, name = combo(tr("Class")), name_field(current.name)
         for school_class in self._shown.classes:
             choices.addItem(school_class.name, school_class.id)
-        fields = labelled("Class", choices), labelled("Name of the assignment", name)
-        if dialogs.Dialog(self, f"Assign {current.name}", *fields, accept="Assign").ask():
+        fields = labelled(tr("Class"), choices), labelled(tr("Name of the assignment"), name)
+        if dialogs.Dialog(self, tr("Assign {name}", name=current.name), *fields, accept=tr("Assign")).ask():
             context.tasks.write(
-                partial(_assign, context.library, choices.currentData(), name.text(), texts),
+                partial(assign_sentences, context.library, choices.currentData(), name.text(), texts),
                 lambda made: context.notify(
-                    f"{made.name} is assigned.",
-                    ("Send it home…", partial(homework.send_home, context, self, made)),
+                    tr("{assignment} is assigned.", assignment=made.name),
+                    (tr("Send it home…"), partial(homework.send_home, context, self, made)),
                 ),
             )
 
@@ -156,7 +162,10 @@ class SetsPage(Page):
 
     def _show(self, shown: _Shown) -> None:
         chosen, is_same, self._shown = self.table.current(), self._shown.current == shown.current, shown
-        entries = [(s.id, s.name, counted(shown.sizes.get(s.id, 0), "sentence")) for s in shown.sets]
+        entries = [
+            (s.id, s.name, tr_count(shown.sizes.get(s.id, 0), "{count} sentence", "{count} sentences"))
+            for s in shown.sets
+        ]
         self._wanted = shown.current.id if shown.current else None
         self.sets.show_entries(entries, self._wanted)
         if not shown.current:
@@ -188,8 +197,7 @@ class SetsPage(Page):
 
         def work() -> None:
             # An edit that ends as another set is chosen still belongs to the sentence's own set.
-            own_set = library.value("SELECT set_id FROM sentences WHERE uid = ? AND set_id", [uid])
-            if set_id := own_set if uid else current and current.id:
+            if set_id := sentences.set_of_sentence(library, uid) if uid else current and current.id:
                 listed = sentences.sentences_of_set(library, set_id)
                 rearrange(listed, next((n for n, each in enumerate(listed) if each.uid == uid), 0))
                 sentences.save_set_sentences(library, set_id, listed)
@@ -203,7 +211,9 @@ class SetsPage(Page):
     def _rename(self) -> None:
         current = self._shown.current
         if current and (
-            name := dialogs.ask_text(self, "Rename the set", "Name", current.name, action="Rename")
+            name := dialogs.ask_text(
+                self, tr("Rename the set"), tr("Name"), current.name, action=tr("Rename")
+            )
         ):
             self.context.tasks.write(
                 partial(sentences.rename_sentence_set, self.context.library, current.id, name)
@@ -213,13 +223,19 @@ class SetsPage(Page):
         if current := self._shown.current:
             self.context.tasks.write(
                 partial(sentences.delete_sentence_set, self.context.library, current.id),
-                lambda _: self.context.notify(f"Deleted {current.name}.", ("Undo", self.context.undo)),
+                lambda _: self.context.notify(
+                    tr("Deleted {name}.", name=current.name), (tr("Undo"), self.context.undo)
+                ),
             )
 
 
 def _marks(sentence: StoredSentence) -> str:
-    marks = {"recording": sentence.demo_audio, "spelling": sentence.said_as, "pauses": sentence.pauses_after}
-    return ", ".join(name for name, found in marks.items() if found).capitalize()
+    marks = (
+        (tr("Demo"), sentence.demo_audio),
+        (tr("Spelling"), sentence.said_as),
+        (tr("Pauses"), sentence.pauses_after),
+    )
+    return listing((name for name, found in marks if found), "unit-short")
 
 
 def _move(by: int, listed: list[StoredSentence], place: int) -> None:
@@ -228,22 +244,15 @@ def _move(by: int, listed: list[StoredSentence], place: int) -> None:
 
 def _join(listed: list[StoredSentence], place: int) -> None:
     if place + 1 == len(listed):
-        raise FluencyError("This is the last sentence, so there is none to join it with.")
+        raise FluencyError(tr("This is the last sentence, so there is none to join it with."))
     listed[place : place + 2] = [sentence_text.joined(listed[place], listed[place + 1])]
-
-
-def _assign(library: Library, class_id: int, name: str, texts: list[StoredSentence]) -> Assignment:
-    with library.operation("Assign a sentence set"):
-        assignment = add_assignment(library, class_id, name)
-        sentences.save_assignment_sentences(library, assignment.id, texts)
-    return assignment
 
 
 def _load(library: Library, wanted: int | None) -> _Shown:
     listed = sentences.list_sentence_sets(library)
     if not (current := next((found for found in listed if found.id == wanted), next(iter(listed), None))):
         return _Shown()
-    sizes = dict(library.query("SELECT set_id, count(*) FROM sentences WHERE set_id GROUP BY set_id"))
+    sizes = sentences.sentence_set_sizes(library)
     return _Shown(
         listed, sizes, current, sentences.sentences_of_set(library, current.id), list_classes(library)
     )

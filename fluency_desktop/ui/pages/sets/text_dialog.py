@@ -6,33 +6,38 @@ from pathlib import Path
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from fluency_desktop.exchange.formats import sentence_text
+from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Label, row
 from fluency_desktop.ui.widgets.forms import PasteDialog, file_kinds, name_field
 from fluency_desktop.ui.widgets.tables import Column, Table
-from fluency_desktop.wording import counted
 
 
 class TextDialog(PasteDialog[str]):
     def __init__(
         self, context: Context, parent: QWidget, set_name: str = "", path: Path | None = None
     ) -> None:
-        self.by_sentence, self.by_paragraph = QRadioButton("Sentences"), QRadioButton("Whole paragraphs")
+        self.by_sentence, self.by_paragraph = (
+            QRadioButton(tr("Sentences")),
+            QRadioButton(tr("Whole paragraphs")),
+        )
         self.by_sentence.setChecked(True)
         self.by_sentence.setMinimumHeight(34)
         super().__init__(
             context,
             parent,
-            f"Add to {set_name}" if set_name else "New sentence set",
-            name=name_field(set_name, "Unit 3: At the market"),
-            subject="Text",
-            preview=Table("How it is split", [Column("Each is read on its own", str)], sortable=False),
-            opener=("Open a Word, text or CSV file…", file_kinds("Texts", sentence_text.FILE_KINDS)),
-            accept="Add them" if set_name else "Create the set",
+            tr("Add to {set_name}", set_name=set_name) if set_name else tr("New sentence set"),
+            name=name_field(set_name, tr("Unit 3: At the market")),
+            subject=tr("Text"),
+            preview=Table(
+                tr("How it is split"), [Column(tr("Each is read on its own"), str)], sortable=False
+            ),
+            opener=(tr("Open a Word, text or CSV file…"), file_kinds(tr("Texts"), sentence_text.FILE_KINDS)),
+            accept=tr("Add them") if set_name else tr("Create the set"),
             width=820,
-            choices=[row(Label("Split into"), self.by_sentence, self.by_paragraph, STRETCH, gap=12)],
+            choices=[row(Label(tr("Split into")), self.by_sentence, self.by_paragraph, STRETCH, gap=12)],
         )
-        self.pasted.setPlaceholderText("Type or paste the text.")
+        self.pasted.setPlaceholderText(tr("Type or paste the text."))
         self.by_sentence.toggled.connect(self._read_paste)
         if path:
             self.open_path(path)
@@ -46,4 +51,6 @@ class TextDialog(PasteDialog[str]):
         self._read(lambda: sentence_text.split_text(text, by_paragraph=whole) if text.strip() else [])
 
     def _summary(self) -> str:
-        return counted(len(self.rows), "passage" if self.by_paragraph.isChecked() else "sentence")
+        if self.by_paragraph.isChecked():
+            return tr_count(len(self.rows), "{count} passage", "{count} passages")
+        return tr_count(len(self.rows), "{count} sentence", "{count} sentences")
