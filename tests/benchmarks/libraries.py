@@ -1,4 +1,4 @@
-"""Libraries of 50,000 made-up takes, which share one recording, in the shapes that strain each page."""
+"""Libraries of 50,000 made-up takes, which share one sound file, in the shapes that strain each page."""
 
 import shutil
 

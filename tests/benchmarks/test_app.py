@@ -50,7 +50,7 @@ def megabytes():
     return total / 1024
 
 
-def take_a_try(window):
+def score_a_take(window):
     """Leaves the seconds from handing over the recording to the drawn result."""
     page, judged = window.page("practice"), []
     connection = page.taker.judged.connect(lambda: (window.repaint(), judged.append(time.perf_counter())))
@@ -63,7 +63,7 @@ def take_a_try(window):
 
 def ordinary_use(window, path):
     yield from app_scripts.choose_example(window)
-    yield from take_a_try(window)
+    yield from score_a_take(window)
     yield
     sizes, sampler = [megabytes()], QTimer(interval=100)
     sampler.timeout.connect(lambda: sizes.append(megabytes()))
@@ -82,7 +82,7 @@ def test_memory_in_ordinary_use(sound_server, tmp_path):
 def new_texts(window):
     """Leaves the memory between sentences, and its peak while the voice speaks them."""
     yield from app_scripts.choose_example(window)
-    yield from take_a_try(window)
+    yield from score_a_take(window)
     between, sizes, sampler = [], [], QTimer(interval=20)
     sampler.timeout.connect(lambda: sizes.append(megabytes()))
     sampler.start()
@@ -95,11 +95,13 @@ def new_texts(window):
 
 
 @pytest.mark.parametrize("accent", VOICES)
-def test_memory_with_a_demo_voice(sound_server, home, accent):
+def test_memory_with_a_demo_voice(sound_server, home, accent, known_miss):
     install_voice(VoiceStore(home / "voices"), accent)
     between, most = json.loads(output_of(f"{SCRIPTS}:new_texts"))
     print(f"\nMemory with the {accent} voice: {between:.0f} MB, and at most {most:.0f} MB as it speaks")
     assert between <= 500
+    known_miss("The voice needs about 190 MB more for the moment in which it makes a sentence")
+    assert most <= 500
 
 
 def open_a_long_take(window, path):
@@ -116,13 +118,13 @@ def open_a_long_take(window, path):
 
 
 @pytest.mark.parametrize("minutes", [3, 30])
-def test_a_long_take(sound_server, corpora, tmp_path, minutes):
+def test_a_long_take(sound_server, corpora, tmp_path, minutes, loops):
     path = tmp_path / "passage.wav"
     path.with_suffix(".txt").write_text(write_passage(corpora, minutes, path))
     scored, stall, shown, later_stall = json.loads(output_of(f"{SCRIPTS}:open_a_long_take", path))
     print(f"\n{minutes} minutes: scored in {scored:.1f} s, longest stall {1000 * stall:.0f} ms", end="")
     print(f"; opened in Review in {shown:.2f} s, longest stall {1000 * later_stall:.0f} ms")
-    assert max(stall, later_stall) <= 0.05
+    assert loops(max(stall, later_stall)) <= 5
 
 
 def thousand_takes(window):
@@ -130,7 +132,7 @@ def thousand_takes(window):
     for _ in range(10):
         sizes = []
         for _ in range(100):
-            yield from take_a_try(window)
+            yield from score_a_take(window)
             sizes.append(megabytes())
         print(statistics.median(sizes))
 
@@ -145,12 +147,12 @@ def takes_beside_a_batch(window, path):
     yield from app_scripts.choose_example(window)
     alone, beside, most = [], [], 0
     for _ in range(11):
-        alone.append((yield from take_a_try(window)))
+        alone.append((yield from score_a_take(window)))
     yield from app_scripts.import_zip(window, path, TEXTS[0])
     yield lambda: window.context.worker.is_resting
     window.show_page("practice")
     while window.context.tasks.is_doing_bulk_work:
-        beside.append((yield from take_a_try(window)))
+        beside.append((yield from score_a_take(window)))
         most = max(most, megabytes())
     # The first of each is left out: a real take lasts long enough for the engine to wake.
     print(json.dumps([alone[1:], beside[1:], most]))

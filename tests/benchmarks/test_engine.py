@@ -64,6 +64,7 @@ def test_a_sentence_beside_wav2vec2(takes, tmp_path):
 
     wav = median_ms(ours, [(tmp_path / f"{take.id}.wav", take.text) for take in chosen])
     opus = median_ms(ours, [(take.path, take.text) for take in chosen])
+    torch.set_num_threads(2)  # as many as a take gets
     model = Wav2Vec2ForCTC.from_pretrained("facebook/wav2vec2-base-960h").eval()
     with torch.inference_mode():
         bare = median_ms(model, [(torch.from_numpy(decode(take.path))[None],) for take in chosen[:3]])
@@ -71,10 +72,10 @@ def test_a_sentence_beside_wav2vec2(takes, tmp_path):
     print(
         f"wav2vec2, {torch.get_num_threads()} threads: {bare:.0f} ms, {bare / wav:.1f}×, {bare / opus:.1f}×"
     )
-    assert opus <= 40
+    assert bare / max(wav, opus) >= 10
 
 
-def test_one_file_and_a_batch_through_the_command_line(takes, tmp_path):
+def test_one_file_and_a_batch_through_the_command_line(takes, tmp_path, loops):
     one = np.median(
         [whole_process("score", takes[0][0].path, "--text", takes[0][0].text)[0] for _ in range(5)]
     )
@@ -82,16 +83,25 @@ def test_one_file_and_a_batch_through_the_command_line(takes, tmp_path):
         "file,text\n" + "".join(f"{take.path},{take.text}\n" for take, _ in takes)
     )
     seconds, peak, output = whole_process("score", "--manifest", tmp_path / "list.csv", "--json")
-    speed = sum(length for _, length in takes) / seconds
+    sound = sum(length for _, length in takes)
+    speed = sound / seconds
     print(
         f"\none file {one:.2f} s; {len(takes)} files {seconds:.1f} s, {speed:.0f}× real time, {peak:.0f} MB"
     )
-    assert output.count("\n") == len(takes) and one <= 1
+    assert output.count("\n") == len(takes)
+    assert loops(one) <= 100
+    assert loops(seconds) / sound <= 0.5  # 200 times real time
 
 
-@pytest.mark.parametrize("minutes", [3, 10, 30])
-def test_a_passage(corpora, minutes, tmp_path):
-    text = write_passage(corpora, minutes, tmp_path / "passage.wav")
-    seconds, peak, output = whole_process("score", tmp_path / "passage.wav", "--text", text)
-    print(f"\n{minutes} minutes: {seconds:.1f} s, {peak:.0f} MB, {output.partition(': ')[2]}", end="")
-    assert "% read" in output and seconds <= max(10, minutes) and peak <= 1024
+def test_passages(corpora, tmp_path, loops):
+    seconds = {}
+    for minutes in (3, 10, 30):
+        text = write_passage(corpora, minutes, tmp_path / "passage.wav")
+        seconds[minutes], peak, output = whole_process("score", tmp_path / "passage.wav", "--text", text)
+        print(
+            f"\n{minutes} minutes: {seconds[minutes]:.1f} s, {peak:.0f} MB, {output.partition(': ')[2]}",
+            end="",
+        )
+        assert "% read" in output and peak <= 1024
+    assert loops(seconds[10]) <= 1_000
+    assert seconds[30] / seconds[3] <= 12

@@ -35,26 +35,26 @@ def delivery(corpora, tmp_path_factory):
     return download(tmp_path_factory.mktemp("download") / "Week 1.zip", files), [take.text for take in chosen]
 
 
-def report(what, seconds, library, texts):
+def check(what, seconds, library, texts, loops):
     takes = list_takes(library)
-    right = sum(take.text == texts[int(take.file_name[5])] and take.score is not None for take in takes)
+    scored = [(take.student_name, take.file_name[5], take.text) for take in takes if take.score is not None]
     sound = sum(take.duration for take in takes)
-    print(
-        f"\n{what}: {len(takes)} takes ({sound:.0f} s of sound) in {seconds:.1f} s; {right} right and scored"
-    )
+    print(f"\n{what}: {len(takes)} takes ({sound:.0f} s of sound) in {seconds:.1f} s; {len(scored)} scored")
     assert len(takes) == len(NAMES) * TAKES_EACH
+    assert sorted(scored) == sorted((name, str(n), text) for name in NAMES for n, text in enumerate(texts))
+    assert loops(seconds) <= 1_000
 
 
-def test_command_line(delivery, home):
+def test_command_line(delivery, home, loops):
     path, texts = delivery
     command = [FLUENCY, "import", path, "--class", "7B", "--assignment", "1"]
     start = time.perf_counter()
     subprocess.run([*command, *(f"--text={text}" for text in texts)], check=True, capture_output=True)
     with Library(home) as library:
-        report("fluency import, whole process", time.perf_counter() - start, library, texts)
+        check("fluency import, whole process", time.perf_counter() - start, library, texts, loops)
 
 
-def test_window(delivery, window, settle):
+def test_window(delivery, window, settle, loops):
     path, texts = delivery
     window.show_page("classes")
     settle()
@@ -65,5 +65,5 @@ def test_window(delivery, window, settle):
     preview_import(window, settle, [path], "7B", "Week 1", texts).import_button.click()
     settle()
     clock.stop()
-    report("The window, from the drop", time.perf_counter() - start, window.context.library, texts)
+    check("The window, from the drop", time.perf_counter() - start, window.context.library, texts, loops)
     print(f"Longest stall of the window: {1000 * np.diff(ticks).max():.0f} ms")

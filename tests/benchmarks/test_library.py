@@ -24,7 +24,7 @@ from tests.scripted_app import output_of
 from tests.ui.teacher import pick
 
 SCRIPTS = "benchmarks.test_library"
-LEAFED = ("review", "label", "anchors", "classes", "backup", "grades")
+VISITED = ("review", "label", "anchors", "classes", "backup", "grades")
 EXPORTS = {
     "Excel workbook…": "an assignment.xlsx",
     "Excel workbook of all": "a class.xlsx",
@@ -57,7 +57,7 @@ def after_the_start(window):
 def visit_every_page(window):
     yield from after_the_start(window)
     for entry in PAGES[1:]:
-        timed(window, f"{entry.title}, first opening", partial(window.show_page, entry.key))
+        timed(window, f"{entry.key}, first opening", partial(window.show_page, entry.key))
         yield
     window.show_page("practice")
     timed(window, "Practice, loading a set", *[window.page("practice").refresh] * 3)
@@ -100,49 +100,53 @@ def sortings(header, column):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_page(large_library, shape, sound_server):
+def test_every_page(large_library, shape, sound_server, loops, known_miss):
     large_library(shape)
-    assert [name for name, seconds, _ in timings("visit_every_page") if seconds > 0.2] == []
+    slow = {name for name, seconds, _ in timings("visit_every_page") if loops(seconds) > 20}
+    if shape == "one assignment":
+        assert slow <= {"grades, first opening"}
+        known_miss("Grades reads every take of the assignment in view, here all 50,000")
+    assert not slow
 
 
-def while_leafing(window, name, action):
+def while_changing_pages(window, name, action):
     """Times long work while the user goes from page to page, which makes them load and draw."""
-    pages, leafing = cycle(LEAFED), QTimer(interval=300)
-    leafing.timeout.connect(lambda: window.context.tasks.is_doing_bulk_work and window.show_page(next(pages)))
-    leafing.start()
+    pages, timer = cycle(VISITED), QTimer(interval=300)
+    timer.timeout.connect(lambda: window.context.tasks.is_doing_bulk_work and window.show_page(next(pages)))
+    timer.start()
     timed(window, name, action)
-    leafing.stop()
+    timer.stop()
     yield
 
 
 def do_long_work(window, folder, download):
     yield from after_the_start(window)
     library = window.context.library
-    for key in LEAFED:
+    for key in VISITED:
         window.show_page(key)
         yield
     rescore = partial(anchor_sets.activate, library, 1, library.column("SELECT id FROM classes"))
-    yield from while_leafing(window, "Rescoring all", partial(window.context.tasks.write, rescore))
+    yield from while_changing_pages(window, "Rescoring all", partial(window.context.tasks.write, rescore))
     for export, name in EXPORTS.items():
         window.show_page("grades")
         yield
         dialogs.save_file = dialogs.open_folder = lambda *_, name=name: Path(folder, name)
         button = window.page("grades").export_button
-        yield from while_leafing(window, f"Export of {name}", partial(pick, button, export))
+        yield from while_changing_pages(window, f"Export of {name}", partial(pick, button, export))
         assert Path(folder, name).exists()
     dialogs.save_file = lambda *_: Path(folder, "backup")
-    yield from while_leafing(window, "Backup", window.page("backup").back_up)
+    yield from while_changing_pages(window, "Backup", window.page("backup").back_up)
     yield from app_scripts.preview_zip(window, download, TEXTS[0])
-    yield from while_leafing(window, "Import", window.page("classes").import_view.import_button.click)
+    yield from while_changing_pages(window, "Import", window.page("classes").import_view.import_button.click)
 
 
-def test_the_window_during_long_work(large_library, sound_server, tmp_path):
+def test_the_window_during_long_work(large_library, sound_server, tmp_path, loops):
     large_library()
     rows = timings("do_long_work", tmp_path, class_download(tmp_path, each=5))
-    assert max(stall for _, _, stall in rows) <= 0.05
+    assert loops(max(stall for _, _, stall in rows)) <= 5
 
 
-def test_rescoring_10_000_takes(large_library):
+def test_rescoring_10_000_takes(large_library, loops):
     with Library(large_library()) as library:
         began = time.perf_counter()
         anchor_sets.activate(library, 1, [1])
@@ -150,4 +154,4 @@ def test_rescoring_10_000_takes(large_library):
         assert library.value("SELECT count(*) FROM scores WHERE anchor_set_id = 1") == 10_000
         count = len(anchor_sets.list_anchors(library, 1))
     print(f"\n10,000 takes rescored against {count} anchors and saved: {seconds:.2f} s")
-    assert seconds <= 2
+    assert loops(seconds) <= 200

@@ -31,7 +31,7 @@ def run_until(signal, action):
     return began
 
 
-def test_from_the_end_of_a_take_to_the_drawn_result(qtbot, open_page, settle, microphone):
+def test_from_the_end_of_a_take_to_the_drawn_result(qtbot, open_page, settle, microphone, loops):
     page, example, seconds = open_page("practice"), bucket_example(4), []
     page.use_text(example.text)
     settle()
@@ -48,11 +48,11 @@ def test_from_the_end_of_a_take_to_the_drawn_result(qtbot, open_page, settle, mi
         seconds.append(time.perf_counter() - began)
         assert page.result.drawn.score
         settle()
-    assert report("Stop to drawn result", seconds) <= 0.15
+    assert loops(report("Stop to drawn result", seconds)) <= 15
 
 
 @pytest.mark.parametrize("accent", VOICES)
-def test_from_a_new_sentence_to_its_sound(qtbot, context, open_page, settle, microphone, accent):
+def test_from_a_new_sentence_to_its_sound(qtbot, context, open_page, settle, microphone, accent, loops):
     install_voice(context.voices, accent)
     page, seconds = open_page("practice"), []
     for text in bundled_sets()[2].texts[:8]:
@@ -66,11 +66,11 @@ def test_from_a_new_sentence_to_its_sound(qtbot, context, open_page, settle, mic
         page.tutor.hush()
         settle()
         qtbot.wait(300)
-    assert report(f"New sentence to sound, {accent}", seconds[1:]) <= 1
+    assert loops(report(f"New sentence to sound, {accent}", seconds[1:])) <= 100
 
 
 @pytest.mark.parametrize("minutes", [3, 30])
-def test_zooming_and_scrolling_a_long_take(qtbot, window, context, minutes):
+def test_zooming_and_scrolling_a_long_take(qtbot, window, context, minutes, loops):
     texts = [text for found in bundled_sets() for text in found.texts] * 3
     words = " ".join(texts).split()[: 118 * minutes]
     analysis = made_up_analysis(" ".join(words), pauses=dict.fromkeys(range(3, len(words), 9), 0.6))
@@ -92,4 +92,4 @@ def test_zooming_and_scrolling_a_long_take(qtbot, window, context, minutes):
             waveform.repaint()
             frames.append(time.perf_counter() - began)
     report("A frame", frames)
-    assert np.percentile(frames, 95) <= 1 / 30
+    assert loops(np.percentile(frames, 95)) <= 3.3

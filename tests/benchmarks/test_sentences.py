@@ -11,7 +11,7 @@ from fluency_desktop.training.corpora import LOWEST_REAL_RATING, speechocean
 
 
 @pytest.mark.parametrize("count", [5, 40])
-def test_a_take_among_other_sentences(corpora, count):
+def test_a_take_among_other_sentences(corpora, count, known_miss):
     takes, chance = speechocean(corpora, "test"), random.Random(0)
     found, scored_wrongly = [], []
     for number, take in list(enumerate(takes))[::2]:
@@ -28,3 +28,7 @@ def test_a_take_among_other_sentences(corpora, count):
         f"a take of none of them scored {np.mean(scored_wrongly):.1%} (of {len(scored_wrongly)})"
     )
     assert np.mean(found) >= 0.95
+    # The model card's refusals of another sentence: the far end of their interval, and their target.
+    assert np.mean(scored_wrongly) <= 0.039
+    known_miss("About 2.4% of takes of another sentence are scored; a stricter threshold refuses real ones")
+    assert np.mean(scored_wrongly) <= 0.02

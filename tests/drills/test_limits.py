@@ -25,13 +25,24 @@ from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.classroom import zipped
 
 MEGABYTE = 2**20
-SPARE_MEMORY, CPU_SECONDS = 200 * MEGABYTE, 2
+SPARE_MEMORY = 200 * MEGABYTE
 
 
 def far_cell():
     with xlsxwriter.Workbook(file := io.BytesIO()) as book:
         book.add_worksheet().write("XFD1048576", "Ann Lee")
     return file.getvalue()
+
+
+def many_rows(count):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        book.add_worksheet().write_column(0, 0, ["Ann Lee"] * count)
+    return file.getvalue()
+
+
+def long_document():
+    text = np.random.default_rng(0).choice([b"We walk. ", b"They run."], 21 * MEGABYTE // 9).tobytes()
+    return zipped({"word/document.xml": text})
 
 
 def claiming_gigabytes(count):
@@ -74,6 +85,8 @@ CASES = {
     "rows.csv": (read_roster, lambda: b"a\n" * 5_000_000, "100,000 rows"),
     "large.csv": (read_roster, lambda: 900 * MEGABYTE, "20 MB"),
     "far.xlsx": (read_roster, far_cell, "too large"),
+    "rows.xlsx": (read_roster, lambda: many_rows(100_001), "100,000 rows"),
+    "long.docx": (sentences, long_document, "too long"),
     "long.txt": (sentences, lambda: b"We walk. " * 1_000_000, "40,000 characters"),
     "many.txt": (sentences, lambda: b"We walk.\n" * 501, "500 sentences"),
     "files.zip": (imported, lambda: many_files(10_001), "10,000 files"),
@@ -102,17 +115,23 @@ def read_all_under_a_cap(folder):
     return outcomes
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
-def test_each_is_refused_quickly_and_the_limit_is_named(tmp_path):
+def refusals(folder):
+    """By file name: the message, and the processor time for the benchmark."""
+    if sys.platform != "linux":
+        pytest.skip("the memory cap needs Linux")
     for name, (_, make, _) in CASES.items():
-        with (tmp_path / name).open("wb") as file:
+        with (folder / name).open("wb") as file:
             file.truncate(content) if isinstance(content := make(), int) else file.write(content)
-    command = [sys.executable, "-m", "tests.drills.test_limits", tmp_path]
+    command = [sys.executable, "-m", "tests.drills.test_limits", folder]
     run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    for name, (message, seconds) in json.loads(run.stdout).items():
-        assert CASES[name][2] in message
-        assert seconds < CPU_SECONDS, name
+    return json.loads(run.stdout)
+
+
+def test_each_is_refused_in_little_memory_and_the_limit_is_named(tmp_path):
+    outcomes = refusals(tmp_path)
+    for name, (_, _, limit) in CASES.items():
+        assert limit in outcomes[name][0]
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def import_command(path):
     return [FLUENCY, "import", path, "--class", "8C", "--assignment", "Week 1", "--text", TEXTS[0]]
 
 
-def test_a_recording_during_which_the_app_is_killed_is_offered_back(microphone, open_window, home, settle):
+def test_a_take_during_which_the_app_is_killed_is_offered_back(microphone, open_window, home, settle):
     with running("app_scripts:record") as app:
         assert app.stdout.readline() == "listening\n"
         microphone.say(decode(bucket_example(2).path))
