@@ -14,10 +14,16 @@ from fluency_desktop import __version__
 from fluency_desktop.paths import APP_NAME
 
 UNUSED = re.compile(
-    r"PySide6/.*translations/|opengl32sw|capi/libonnxruntime\.so|pyqtgraph/.*\.(csv|hex|ui)$"
-    r"|Qt6?(Quick|Qml|VirtualKeyboard|Pdf|EglFS|EglFs|Network|WlShell)"
+    r"PySide6/.*translations/|opengl32sw|pyqtgraph/.*\.(csv|hex|ui)$"
+    # ONNX Runtime's library for C programs; its Python module holds a copy of its own.
+    r"|capi/(libonnxruntime\.so|onnxruntime\.dll)"
+    # PortAudio for other processors and with ASIO, and the C runtime that is a part of Windows 10.
+    r"|libportaudio(32bit|arm64|.*-asio)|^(ucrtbase|api-ms-win-.*)\.dll"
+    + (r"|libportaudio64bit" if sys.platform == "darwin" else r"|libportaudio\.dylib")
+    + r"|Qt6?(Test|Quick|Qml|VirtualKeyboard|Pdf|EglFS|EglFs|Network|WlShell)"
     r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
-    r"|plugins/.*(virtualkeyboard|qpdf|eglfs|linuxfb|vnc|vkkhr|minimalegl|wl-shell|qtiff|qwebp)"
+    r"|plugins/.*(virtualkeyboard|qpdf|eglfs|linuxfb|vnc|vkkhr|minimal|direct2d|wl-shell)"
+    r"|imageformats/(lib)?q(gif|icns|tga|tiff|wbmp|webp)"
 )
 # A Linux desktop's own graphics, font and sound libraries must be the ones that match its drivers and settings.
 BUNDLED_FROM_SYSTEM = re.compile(
@@ -43,7 +49,8 @@ app = Analysis(
     hiddenimports=[name for name in modules if not name.startswith("fluency_desktop.training")],
     excludes=[
         *contents.other_modules(),
-        *("fluency_desktop.training", "PySide6.QtNetwork", "piper.train", "tkinter", "readline", "curses"),
+        *("fluency_desktop.training", "PySide6.QtNetwork", "PySide6.QtTest", "piper.train"),
+        *("tkinter", "readline", "curses"),
     ],
     datas=[
         (ROOT / "models", "fluency_desktop/models"),
