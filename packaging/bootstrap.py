@@ -2,7 +2,9 @@
 
 python3 packaging/bootstrap.py app [FILE...]         open the app
 python3 packaging/bootstrap.py check                 run the quick checks
+python3 packaging/bootstrap.py test [OPTION...]      run pytest alone
 python3 packaging/bootstrap.py package [OPTION...]   build this system's installers
+python3 packaging/bootstrap.py windows [OPTION...]   on Linux: build the Windows installer, test it in Wine
 python3 packaging/bootstrap.py lock [--upgrade]      bring the lock in step with pyproject.toml, or renew it
 """
 
@@ -68,9 +70,15 @@ def main() -> None:
         install("--editable", ".[dev]")
         for check in CHECKS:
             run(*check)
+    elif command == "test":
+        install("--editable", ".[dev]")
+        run("pytest", *arguments)
     elif command == "package":
         install("--editable", ".[package]")
         run("python", "packaging/build.py", *arguments)
+    elif command == "windows":
+        install("--editable", ".")
+        run("python", "packaging/check_windows.py", *arguments)
     elif command == "lock":
         lock(*arguments)
     else:

@@ -1,7 +1,5 @@
 """Build the self-contained app for this system, and write its installers to dist/."""
 
-import argparse
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -12,10 +10,9 @@ from contents import BUILD, DIST, PACKAGING, PROGRAM
 
 from fluency_desktop.errors import FluencyError
 
-MOST_BYTES = 250e6
 WRAPPERS = {
     "linux": (installers.debian_package, installers.portable_archive),
-    "win32": (installers.windows_installer,),
+    "win32": (),  # the compiler of 64-bit installers is NSIS for Linux: see check_windows.py
     "darwin": (installers.disk_image,),
 }
 
@@ -27,26 +24,17 @@ def build(corpus: Path | None) -> None:
     folders = "--distpath", str(BUILD / "app"), "--workpath", str(BUILD / "work")
     freeze = sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN", *folders
     subprocess.run([*freeze, PACKAGING / "fluency.spec"], check=True)
+    print(f"The app is in {BUILD / 'app'}.")
     DIST.mkdir(exist_ok=True)
     for wrap in WRAPPERS[sys.platform]:
-        path = wrap(BUILD / "app" / PROGRAM, DIST)
-        print(f"{path}: {path.stat().st_size / 1e6:.0f} MB")
-        if path.stat().st_size > MOST_BYTES:
-            raise FluencyError(f"A download may be {MOST_BYTES / 1e6:.0f} MB at most.")
+        installers.check_size(wrap(BUILD / "app" / PROGRAM, DIST))
     if not corpus:
         print("No corpus was named, so the bundled anchors score but cannot be heard.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--corpus",
-        type=Path,
-        default=os.environ.get("FLUENCY_CORPORA") or None,
-        help="speechocean762 or the folder that holds it, for the anchors' audio (default: FLUENCY_CORPORA)",
-    )
     try:
-        build(parser.parse_args().corpus)
+        build(contents.corpus_parser(__doc__).parse_args().corpus)
     except FluencyError as error:
         sys.exit(str(error))
 

@@ -6,6 +6,7 @@ python packaging/check_install.py source    installs the wheel, and then this re
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -24,9 +25,12 @@ from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from fluency_desktop.library.storage.schema import DATABASE
 from fluency_desktop.problems import LOG_NAME
+from fluency_desktop.translation import LOCALE_VARIABLE
 
 ROOT = Path(__file__).resolve().parent.parent
 SENTENCE = bundled_sets()[0].texts[0]  # the one that Practice opens on
+# As Excel saves it on a Russian Windows, in a code page that is not the one this computer uses.
+ROSTER = ("Анна Иванова", "Дмитрий Соколов", "Екатерина Смирнова", "Михаил Кузнецов", "Ольга Попова")
 
 
 def require(condition: object, what: str) -> None:
@@ -63,9 +67,9 @@ def check(programs: Path, *, is_frozen: bool) -> None:
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         environment |= {"FLUENCY_HOME": str(library), "HOME": folder, "PYTHONUTF8": "1"}
 
-        def fluency(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
-            command = [programs / "fluency", *arguments]
-            return subprocess.run(command, cwd=home, env=environment, capture_output=True, encoding="utf-8")
+        def fluency(*arguments: str | Path, **settings: str) -> subprocess.CompletedProcess[str]:
+            command, changed = [programs / "fluency", *arguments], environment | settings
+            return subprocess.run(command, cwd=home, env=changed, capture_output=True, encoding="utf-8")
 
         def launch() -> subprocess.Popen[bytes]:
             return subprocess.Popen([programs / "fluency-desktop", take.name], cwd=home, env=environment)
@@ -75,6 +79,8 @@ def check(programs: Path, *, is_frozen: bool) -> None:
         require(doctor.returncode == 0, "fluency doctor passes")
         scored = fluency("score", take, "--text", SENTENCE, "--json")
         require(scored.stdout and json.loads(scored.stdout)["score"], "fluency score scores an m4a")
+        polish = fluency("score", take, "--text", SENTENCE, **{LOCALE_VARIABLE: "pl_PL"})
+        require(re.search(r": [1-5],\d\d ", polish.stdout), "a Polish score has a decimal comma")
         if is_frozen:
             require("speaks a new" in doctor.stdout and "PortAudio V" in doctor.stdout, "voice and PortAudio")
             require("source install" in fluency("train").stderr, "fluency train says what it needs")
@@ -86,31 +92,43 @@ def check(programs: Path, *, is_frozen: bool) -> None:
         finally:
             window.terminate()
             window.wait(60)
-        (home / "class.csv").write_text("Name\nZoë Müller\nRené Faure\n", "cp1252")
-        named, group = take.rename(home / "Zoë Müller.m4a"), ("--class", "7B")
+        (home / "class.csv").write_text("\n".join(("Name", *ROSTER)), "cp1251")
+        named, group = take.rename(home / f"{ROSTER[0]}.m4a"), ("--class", "7B")
         fluency(
             "import", named, *group, "--assignment", "Week 1", "--text", SENTENCE, "--roster", "class.csv"
         )
         fluency("export", *group, "grades.xlsx")
         require(scored_takes(library) == 3 and (home / "grades.xlsx").is_file(), "a class goes in and out")
+        fluency("export", *group, "grades.csv")
+        grades = (home / "grades.csv").read_text("utf-8")
+        require(all(name in grades for name in ROSTER), "a Russian roster keeps its names")
         require(not (library / LOG_NAME).exists(), "no problem was logged")
         require(not list(home.rglob(".onnxruntime")), "ONNX Runtime kept no telemetry")
 
 
+class Environment:
+    """A new virtual environment, which knows nothing of the lock."""
+
+    def __init__(self, folder: Path) -> None:
+        venv.create(folder, with_pip=True)
+        self.folder, self.programs = folder, folder / ("Scripts" if os.name == "nt" else "bin")
+
+    def pip(self, *arguments: str | Path) -> None:
+        subprocess.run([self.programs / "python", "-I", "-m", "pip", "-q", *arguments], check=True)
+
+    def build_wheel(self) -> Path:
+        self.pip("wheel", "--no-deps", "--wheel-dir", self.folder, ROOT)
+        return next(self.folder.glob("*.whl"))
+
+
 def check_source_installs() -> None:
     with tempfile.TemporaryDirectory(prefix="fluency source ") as folder:
-        venv.create(folder, with_pip=True)
-        programs = Path(folder, "Scripts" if os.name == "nt" else "bin")
-
-        def pip(*arguments: str | Path) -> None:
-            subprocess.run([programs / "python", "-I", "-m", "pip", "-q", *arguments], check=True)
-
-        pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
-        for source in (next(Path(folder).glob("*.whl")), f"git+{ROOT.as_uri()}"):
+        environment = Environment(Path(folder))
+        for source in (environment.build_wheel(), f"git+{ROOT.as_uri()}"):
             print(f"From {source}", flush=True)
-            pip("install", "--no-compile", source)
-            check(programs, is_frozen=False)
-            pip("uninstall", "--yes", "fluency-desktop")
+            environment.pip("install", "--no-compile", source)
+            check(environment.programs, is_frozen=False)
+            environment.pip("uninstall", "--yes", "fluency-desktop")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """What a build holds besides the checkout: a voice, the anchors' audio, icons and licences."""
 
+import argparse
+import os
 import shutil
 import sys
 import sysconfig
@@ -65,6 +67,17 @@ def add_voice() -> None:
         store.download(BUNDLED_ACCENT, lambda done, total: None)
 
 
+def corpus_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--corpus",
+        type=Path,
+        default=os.environ.get("FLUENCY_CORPORA") or None,
+        help="speechocean762 or the folder that holds it, for the anchors' audio (default: FLUENCY_CORPORA)",
+    )
+    return parser
+
+
 def add_anchor_audio(corpus: Path | None, folder: Path = EXTRAS / "speechocean762") -> None:
     """In the corpus's own layout, so that the app reads it as it would a teacher's copy."""
     (emptied(folder) / "train").mkdir()
@@ -112,13 +125,13 @@ def other_modules() -> list[str]:
 
 
 def add_licences(folder: Path = EXTRAS / "licences") -> None:
-    emptied(folder)
+    shutil.copytree(PACKAGING / "licences", emptied(folder), dirs_exist_ok=True)
     shutil.copyfile(ROOT / "LICENSE", folder / "GPL-3.0.txt")
     shutil.copyfile(ROOT / "docs" / "credits.md", folder / "Credits.txt")
     homes = sysconfig.get_path("stdlib"), sys.base_prefix
     python = next(path for home in homes if (path := Path(home, "LICENSE.txt")).is_file())
     shutil.copyfile(python, folder / "Python.txt")
-    for library in ("libportaudio2", "libjack-jackd2-0", "libssl3", "libxcb-cursor0", "libffi8"):
+    for library in ("libjack-jackd2-0", "libssl3", "libxcb-cursor0", "libffi8"):
         if (terms := Path("/usr/share/doc", library, "copyright")).is_file():
             shutil.copyfile(terms, folder / f"{library}.txt")
     index = [(PACKAGING / "NOTICE.txt").read_text("utf-8")]

@@ -10,13 +10,21 @@ from string import Template
 from contents import FILE_TYPES, ICON, PACKAGING, PROGRAM, draw_icon, emptied
 
 from fluency_desktop import __version__
+from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import APP_NAME
 
 BUNDLE_ID = "org.fluencydesktop.app"
+MOST_BYTES = 250e6
 
 
 def run(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, errors="replace").stdout
+
+
+def check_size(download: Path) -> None:
+    print(f"{download}: {download.stat().st_size / 1e6:.0f} MB", flush=True)
+    if download.stat().st_size > MOST_BYTES:
+        raise FluencyError(f"A download may be {MOST_BYTES / 1e6:.0f} MB at most.")
 
 
 def debian_package(app: Path, output: Path) -> Path:
@@ -54,11 +62,14 @@ def portable_archive(app: Path, output: Path) -> Path:
     return path
 
 
+def windows_installer_path(output: Path) -> Path:
+    return output / f"{PROGRAM}-{__version__}-setup.exe"
+
+
 def windows_installer(app: Path, output: Path) -> Path:
     types = app.with_name("file-types.nsh")
     _write(types, "".join(f'!insertmacro ${{EACH}} {t.suffix} {t.name} "{t.title}"\n' for t in FILE_TYPES))
-    path = output / f"{PROGRAM}-{__version__}-setup.exe"
-    icon = draw_icon("app.ico", 256)
+    path, icon = windows_installer_path(output), draw_icon("app.ico", 256)
     values = {"APP": app, "OUTPUT": path, "VERSION": __version__, "FILE_TYPES": types, "ICON": icon}
     defines = [f"-D{name}={value}" for name, value in values.items()]
     run("makensis", "-V2", "-WX", *defines, PACKAGING / "windows/installer.nsi")

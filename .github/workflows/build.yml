@@ -39,7 +39,33 @@ jobs:
           path: dist/*
           compression-level: 0
 
+  wine:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - name: Install the build's tools and libraries
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends ca-certificates git bzip2 curl python3-venv \
+            wine wine64 gcc-mingw-w64-x86-64-win32 nsis xvfb xdotool imagemagick \
+            libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0
+          git config --system --add safe.directory "*"
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: python3 packaging/bootstrap.py windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows
+          path: dist/*
+          compression-level: 0
+
+  # The very installer that Wine built and tried, on Windows itself.
   windows:
+    needs: wine
     runs-on: windows-latest
     timeout-minutes: 45
     steps:
@@ -47,11 +73,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - name: Install NSIS
-        run: |
-          choco install nsis --no-progress
-          Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
-      - run: python packaging/bootstrap.py package
+      - run: python packaging/bootstrap.py test
+      - uses: actions/download-artifact@v4
+        with:
+          name: windows
+          path: dist
       - name: Install under a name with an accent, use it, and uninstall
         run: |
           $ErrorActionPreference = "Stop"
@@ -64,11 +90,6 @@ jobs:
           Start-Process -Wait "$folder\uninstall.exe" "/S"
           if (Test-Path "$folder\fluency.exe") { throw "The app was not removed." }
           if (-not (Test-Path "$env:LOCALAPPDATA\Fluency Desktop\library.sqlite")) { throw "The library is gone." }
-      - uses: actions/upload-artifact@v4
-        with:
-          name: windows
-          path: dist/*
-          compression-level: 0
 
   macos:
     runs-on: macos-15

@@ -1,6 +1,7 @@
 ; A per-user installer. installers.py defines APP, OUTPUT, VERSION, FILE_TYPES and ICON.
 ; The library is in $LOCALAPPDATA\Fluency Desktop, which nothing here touches.
-Unicode true
+; 64-bit like the app, so that a Windows that could not run the app does not install it.
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma

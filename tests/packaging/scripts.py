@@ -6,4 +6,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 sys.path.append(str(ROOT / "packaging"))
-check_install, contents, installers = map(import_module, ("check_install", "contents", "installers"))
+bootstrap, check_install, contents, installers = map(
+    import_module, ("bootstrap", "check_install", "contents", "installers")
+)

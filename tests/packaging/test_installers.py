@@ -2,6 +2,7 @@ import os
 import plistlib
 import shutil
 import subprocess
+import sys
 import tarfile
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from fluency_desktop import __version__
 from fluency_desktop.audio.decode import decode
+from fluency_desktop.audio.voices import VOICES
 from fluency_desktop.library.anchors import corpus
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.anchors import bundled_anchors
@@ -49,7 +51,9 @@ def test_every_dependency_is_listed_with_its_licence(tmp_path):
     contents.add_licences(tmp_path / "licences")
     index = (tmp_path / "licences/README.txt").read_text("utf-8")
     assert "CC BY 4.0" in index and "pyside6-essentials" in index and "torch" not in index
-    assert "Permission is hereby granted" in (tmp_path / "licences/onnxruntime.txt").read_text("utf-8")
+    for name in ("onnxruntime", "PortAudio", "Whisper"):
+        assert "Permission is hereby granted" in (tmp_path / f"licences/{name}.txt").read_text("utf-8")
+    assert all(voice.name in index for voice in VOICES.values())
 
 
 def test_the_app_finds_the_anchors_audio_that_a_build_adds(corpora, home, tmp_path, monkeypatch):
@@ -77,7 +81,7 @@ def test_the_deb_has_a_menu_entry_file_types_and_no_scripts(app, tmp_path):
     assert all(f"{kind.get('type')};" in entry for kind in types)
 
 
-@needs("sh")
+@pytest.mark.skipif(sys.platform != "linux", reason="the archive is for Linux")
 def test_the_portable_archive_adds_itself_to_the_menu(app, tmp_path):
     home = tmp_path / "Zoë’s 100% $folder"
     with tarfile.open(installers.portable_archive(app, tmp_path)) as archive:
@@ -88,9 +92,10 @@ def test_the_portable_archive_adds_itself_to_the_menu(app, tmp_path):
 
 
 @needs("makensis")
-def test_the_windows_installer_compiles_and_asks_for_no_administrator(qapp, app, tmp_path):
+def test_the_windows_installer_is_64_bit_and_asks_for_no_administrator(qapp, app, tmp_path):
     installer = installers.windows_installer(app, tmp_path).read_bytes()
     assert installer.startswith(b"MZ") and b'level="asInvoker"' in installer
+    assert b"PE\0\0\x64\x86" in installer[:1024]
 
 
 def test_the_mac_bundle_may_use_the_microphone_and_open_its_files(qapp, app):
