@@ -117,7 +117,10 @@ def accent_archive(folder: Path) -> list[tuple[Utterance, str]]:
     """Readings of one paragraph, each with its reader's first language. For evaluation only."""
     root = find_speechocean(folder).parent / "accent-archive"
     return [
-        (Utterance(Path(row["file"]).stem, root / row["file"], row["text"], row["speaker"]), row["first_language"])
+        (
+            Utterance(Path(row["file"]).stem, root / row["file"], row["text"], row["speaker"]),
+            row["first_language"],
+        )
         for row in _rows(root / "manifest.csv")
     ]
 

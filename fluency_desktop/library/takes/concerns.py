@@ -28,15 +28,16 @@ class Concern(StrEnum):
 # The rest is SQL on `take_details`. The teacher's own score settles all but whose a take is, and a label
 # settles all but a dispute between the raters.
 _UNRATED = "override IS NULL AND label IS NULL"
-_CONDITIONS = {
-    Concern.NO_STUDENT: "student_id IS NULL",
-    Concern.RATERS_DIFFER: "disputed AND override IS NULL",
-    Concern.UNSCORED: f"score IS NULL AND {_UNRATED}",
-    **{Concern(flag.value): f"flag IS '{flag}' AND {_UNRATED}" for flag in Flag},
-    Concern.DOUBTFUL: f"doubtful AND {_UNRATED}",
-    Concern.NO_TEXT: f"text IS NULL AND {_UNRATED}",
+_ALWAYS = {Concern.NO_STUDENT: "student_id IS NULL", Concern.RATERS_DIFFER: "disputed AND override IS NULL"}
+_WHILE_UNRATED = {
+    Concern.UNSCORED: "score IS NULL",
+    **{Concern(flag.value): f"flag IS '{flag}'" for flag in Flag},
+    Concern.DOUBTFUL: "doubtful",
+    Concern.NO_TEXT: "text IS NULL",
 }
-NEEDS_A_LOOK = f"({' OR '.join(_CONDITIONS.values())})"
+_CONDITIONS = _ALWAYS | {concern: f"{sql} AND {_UNRATED}" for concern, sql in _WHILE_UNRATED.items()}
+# Any of the conditions, with their shared part tested once: lists ask this of every take.
+NEEDS_A_LOOK = f"({' OR '.join(_ALWAYS.values())} OR {_UNRATED} AND ({' OR '.join(_WHILE_UNRATED.values())}))"
 CONCERN_BITS = " + ".join(f"({_CONDITIONS[concern]}) * {1 << bit}" for bit, concern in enumerate(Concern))
 # Such a take makes a poor anchor, whatever the teacher has made of it.
 IS_SUSPECT = "(doubtful OR flag IS NOT NULL)"

@@ -12,9 +12,10 @@ from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
 
-# A student's practice is listed in each of their classes.
-_IN_CLASS_OR_PRACTICE = """(class_id = :class_id OR assignment_id IS NULL
-    AND student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class_id))"""
+# A student's practice is listed in each of their classes. CASE spares it the view's search for a class.
+_IN_CLASS_OR_PRACTICE = """CASE WHEN assignment_id IS NULL
+    THEN student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class_id)
+    ELSE class_id = :class_id END"""
 
 
 class Show(Enum):
