@@ -9,7 +9,7 @@ from fluency_desktop.ui.widgets import dialogs
 
 
 def start(window):
-    yield lambda: window.page("practice").picker.shelf
+    yield lambda: window.page("practice").picker.contents
     window.repaint()
     print("ready")
 
@@ -68,5 +68,5 @@ def use_everything(window, path, *texts):
 
 def measure_window(window):
     """Prints whether the whole window, with its frame, is on the screen."""
-    yield lambda: window.page("practice").picker.shelf
+    yield lambda: window.page("practice").picker.contents
     print(window.screen().availableGeometry().contains(window.frameGeometry()))

@@ -18,7 +18,7 @@ class StumbleKind(Enum):
 
 class Stumble(NamedTuple):
     kind: StumbleKind
-    word: int  # for a stall, the word that the reader went on with
+    word: int  # for a stall, the word that it is inside, or that the reader went on with
     span: Span | None  # the extra speech or the pause; a skip has none
 
 
@@ -42,7 +42,11 @@ def stumbles(analysis: Analysis) -> list[Stumble]:
             if e.kind in _SAID_AGAIN
         ),
         *(
-            Stumble(StumbleKind.STALL, min(word_after(analysis, pause), last), pause)
+            Stumble(
+                StumbleKind.STALL,
+                min(pause.after_word if pause.in_word else word_after(analysis, pause), last),
+                pause,
+            )
             for pause in analysis.pauses
             if pause.after_word is not None and not pause.at_punctuation and pause.duration >= LEAST_STALL
         ),
@@ -54,9 +58,7 @@ def stumbled_words(analysis: Analysis) -> list[str]:
 
 
 def word_after(analysis: Analysis, pause: Pause) -> int:
-    """The word that the reader went on with: the same, the next one, or an earlier one if they went back."""
-    if pause.in_word:
-        return pause.after_word or 0
+    """The word that the reader went on with: the next one, or an earlier one if they went back."""
     following = (pause.after_word or 0) + 1
     for number in range(following - 1, -1, -1):
         start = analysis.words[number].start

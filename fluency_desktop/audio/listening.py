@@ -1,6 +1,6 @@
 """Follows the loudness of a take while it is made: for the meter, the stop, and the microphone check."""
 
-from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -11,6 +11,14 @@ _FRAME = to_index(STEP)
 _MEMORY = round(30 / STEP)
 _LEAST_RUN = 5  # frames; anything shorter is a click
 _ABOVE_ROOM_DB, _BELOW_VOICE_DB, _FAINTEST_DB = 9.0, 30.0, -68.0
+
+
+class Quality(Enum):
+    GOOD = auto()
+    NO_VOICE = auto()
+    TOO_LOUD = auto()
+    TOO_QUIET = auto()
+    NOISY = auto()
 
 
 class Levels:
@@ -44,24 +52,14 @@ class Levels:
         runs = np.flatnonzero(np.convolve(recent > threshold, np.ones(_LEAST_RUN), "valid") == _LEAST_RUN)
         return float(len(recent) - runs[-1] - _LEAST_RUN) * STEP if len(runs) else None
 
-    def advice(self) -> "Advice":
-        """On a few seconds that hold some speech and some quiet."""
+    def quality(self) -> Quality:
+        """Of a few seconds that hold some speech and some quiet."""
         if self.quiet_seconds() is None:
-            return Advice(False, "No voice stood out. Move closer, speak up, or choose another microphone.")
+            return Quality.NO_VOICE
         decibels = np.array(self._decibels)
         room, voice = np.percentile(decibels[int(np.argmax(decibels > -99)) :], (10, 95))
         if np.mean(np.array(self.peaks) > 0.98) > 0.02:
-            return Advice(
-                False, "Too loud: your voice crackles. Move back a little, or turn the microphone down."
-            )
+            return Quality.TOO_LOUD
         if voice < -42:
-            return Advice(False, "Your voice is very quiet. Move closer, or turn the microphone up.")
-        if voice - room < 20:
-            return Advice(False, "The room is noisy. Move closer, turn off fans and music, or use a headset.")
-        return Advice(True, "Your microphone sounds good, and the room is quiet enough.")
-
-
-@dataclass(frozen=True)
-class Advice:
-    is_good: bool
-    text: str
+            return Quality.TOO_QUIET
+        return Quality.NOISY if voice - room < 20 else Quality.GOOD

@@ -18,20 +18,26 @@ from fluency_desktop.audio.samples import RATE, Samples, as_stored, to_16_bit, t
 from fluency_desktop.reasons import MAX_MINUTES
 from fluency_desktop.translation import tr
 
-PERMISSION_ADVICE = (
-    "Check that it is not muted, and that this app may use it: look for Microphone in your computer’s "
-    "privacy settings."
-)
-SILENT = f"The microphone sent no sound at all. {PERMISSION_ADVICE}"
-_STALL_SECONDS = 3.0
+_UNPLUGGED_SECONDS = 3.0
 _SYNC_SECONDS = 2.0
+
+
+def permission_advice() -> str:
+    return tr(
+        "Check that it is not muted, and that this app may use it: look for Microphone in your computer’s "
+        "privacy settings."
+    )
+
+
+def silent_microphone() -> str:
+    return tr("The microphone sent no sound at all. {advice}", advice=permission_advice())
 
 
 @dataclass(frozen=True)
 class Captured:
     samples: Samples
     levels: Levels
-    problem: str = ""  # why it ended early, or what else the user should know
+    problem: str = ""  # for the user to read: why it ended early, or what else they should know
 
     @property
     def is_silent(self) -> bool:
@@ -40,7 +46,7 @@ class Captured:
 
 
 class Recording:
-    """One take. `run` blocks on a thread of its own; others watch `levels` and `stop` it."""
+    """One use of the microphone. `run` blocks on a thread of its own; others watch `levels` and `stop` it."""
 
     def __init__(self, microphone: str | None, copy: Path | None = None) -> None:
         self.levels = Levels()
@@ -79,7 +85,10 @@ class Recording:
                 )
             device = names.get(self._microphone or "")
             if self._microphone and device is None:
-                self._problem = f"“{self._microphone}” is not plugged in, so the usual microphone was used."
+                self._problem = tr(
+                    "“{microphone}” is not plugged in, so the usual microphone was used.",
+                    microphone=self._microphone,
+                )
             try:
                 # At the device's own rate, since many refuse any other; two channels, since one may be dead.
                 channels = min(2, sound.query_devices(device, "input")["max_input_channels"])
@@ -95,7 +104,7 @@ class Recording:
                 raise devices.DeviceError(
                     tr(
                         "The microphone could not be opened. It may be unplugged, or in use. {advice}",
-                        advice=PERMISSION_ADVICE,
+                        advice=permission_advice(),
                     )
                 ) from error
         return stream
@@ -108,9 +117,11 @@ class Recording:
                 block = self._arrivals.get(timeout=0.2)
             except queue.Empty:
                 # Unplugging raises nothing: the stream only goes quiet.
-                if stream.active and time.monotonic() - heard < _STALL_SECONDS:
+                if stream.active and time.monotonic() - heard < _UNPLUGGED_SECONDS:
                     continue
-                self._problem = "The microphone stopped: it may have been unplugged. What it heard is kept."
+                self._problem = tr(
+                    "The microphone stopped: it may have been unplugged. What it heard is kept."
+                )
                 block = None
             heard, is_last = time.monotonic(), block is None
             block = np.zeros((0, stream.channels), np.float32) if block is None else block
@@ -124,7 +135,9 @@ class Recording:
                 copy.write(converted)
             if is_last:
                 return
-        self._problem = f"A recording can be {MAX_MINUTES} minutes long at most, so it was stopped."
+        self._problem = tr(
+            "A take can be {minutes} minutes long at most, so it was stopped.", minutes=MAX_MINUTES
+        )
 
 
 class _GrowingFile:

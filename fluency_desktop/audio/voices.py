@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import RESOURCES
-from fluency_desktop.translation import tr
+from fluency_desktop.translation import listing, tr, tr_later
 
 REPOSITORY = "rhasspy/piper-voices"
 # A commit, since the files on a branch could change and no longer match the digests below.
@@ -26,7 +26,7 @@ class VoiceError(FluencyError):
 
 @dataclass(frozen=True)
 class Voice:
-    title: str
+    title: str  # its accent, to pass to `tr`
     name: str
     size: int
     digests: tuple[str, str]  # SHA-256 of the network and of its settings
@@ -43,7 +43,7 @@ class Voice:
 BUNDLED_ACCENT = "american"
 VOICES = {
     "american": Voice(
-        "American",
+        tr_later("American"),
         "en_US-ljspeech-medium",
         63_531_379,
         (
@@ -52,7 +52,7 @@ VOICES = {
         ),
     ),
     "british": Voice(
-        "British",
+        tr_later("British"),
         "en_GB-cori-high",
         114_219_352,
         (
@@ -125,7 +125,7 @@ class VoiceStore:
                     "“{name}” holds no American or British Piper voice. A voice is two files, such as "
                     "{files}.",
                     name=source.name,
-                    files=" and ".join(VOICES[BUNDLED_ACCENT].files),
+                    files=listing(VOICES[BUNDLED_ACCENT].files),
                 )
             )
         for accent, network in found.items():

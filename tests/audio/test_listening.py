@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.audio.listening import Levels
+from fluency_desktop.audio.listening import Levels, Quality
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.messages.microphone import microphone_advice
 
 SPEECH = np.pad(decode(bucket_example(5).path), (RATE, RATE))
 
@@ -41,6 +42,6 @@ def test_steady_noise_and_a_click_are_no_voice():
     ],
 )
 def test_the_microphone_check_names_what_is_wrong(gain, noise, advice):
-    found = levels_of(SPEECH * gain, noise).advice()
-    assert advice in found.text
-    assert found.is_good == (advice == "good")
+    found = levels_of(SPEECH * gain, noise).quality()
+    assert advice in microphone_advice(found)
+    assert (found is Quality.GOOD) == (advice == "good")

@@ -40,8 +40,8 @@ def test_best_and_latest_leave_out_the_demo_played_back(library):
     learner = save(library, None, 3, recorded=1)
     save(library, learner, 1, recorded=2)
     save(library, learner, 5, recorded=3, flag=Flag.PLAYED_BACK)
-    first, second, copied = tries = practice.history(library, learner)
-    standings = practice.standings(tries)
+    first, second, copied = takes = practice.history(library, learner)
+    standings = practice.standings(takes)
     assert standings[EXERCISE.text] == practice.Standing(second, first.score, 2)
     assert copied.score is None
     assert practice.take_before(library, learner, EXERCISE.text, 9)[0] == second.score

@@ -10,7 +10,7 @@ from fluency_desktop.ui.widgets import dialogs
 from tests.classroom import TEXTS, spoken
 from tests.ui.teacher import answer_dialogs, choose_path
 
-MODEL, LEARNER = bucket_example(5), bucket_example(3)
+DEMO, LEARNER = bucket_example(5), bucket_example(3)
 
 
 def test_homework_goes_to_another_library_and_back(
@@ -18,7 +18,7 @@ def test_homework_goes_to_another_library_and_back(
 ):
     def paste(dialog):
         dialog.name.setText("Week 1")
-        dialog.pasted.setPlainText(f"{MODEL.text} {TEXTS[0]}")
+        dialog.pasted.setPlainText(f"{DEMO.text} {TEXTS[0]}")
 
     school = open_window(tmp_path / "school")
     enrol(school.context.library, "7B", [ListedStudent("Ann Lee"), ListedStudent("Bo Ek")])
@@ -27,7 +27,7 @@ def test_homework_goes_to_another_library_and_back(
     answer_dialogs(qtbot, monkeypatch, paste)
     sets.new_set()
     settle()
-    choose_path(monkeypatch, open_file=MODEL.path, save_file=tmp_path / "Week 1.fluency-homework")
+    choose_path(monkeypatch, open_file=DEMO.path, save_file=tmp_path / "Week 1.fluency-homework")
     sets.editor.from_file.click()
     settle()
     answer_dialogs(qtbot, monkeypatch)
@@ -42,7 +42,7 @@ def test_homework_goes_to_another_library_and_back(
     settle()
     practice, library = home.page("practice"), home.context.library
     [assignment] = list_assignments(library, None)
-    assert sentences.sentences_of_assignment(library, assignment.id)[0].demo_analysis.text == MODEL.text
+    assert sentences.sentences_of_assignment(library, assignment.id)[0].demo_analysis.text == DEMO.text
     assert practice.lesson.sound.source == "teacher"
     practice.take_files([LEARNER.path])
     settle()
@@ -65,7 +65,7 @@ def test_homework_goes_to_another_library_and_back(
         assert school.page("classes").outcome.text().startswith(f"Imported {added} ")
     handed_in = list_takes(school.context.library)
     assert [(take.student_name, take.assignment_name, take.text) for take in handed_in] == [
-        ("Ann Lee", "Week 1", MODEL.text),
+        ("Ann Lee", "Week 1", DEMO.text),
         ("Ann Lee", "Week 1", TEXTS[0]),
     ]
     at_home = [take.score for take in list_takes(library)]

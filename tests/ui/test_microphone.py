@@ -9,9 +9,10 @@ from fluency_desktop.analysis.tips import TipKind
 from fluency_desktop.audio import devices
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.play import Playback
-from fluency_desktop.audio.record import SILENT
+from fluency_desktop.audio.record import silent_microphone
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.takes.records import list_takes
+from fluency_desktop.messages.tips import tip_text
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.ui.widgets.microphone import MicrophoneCheck
 
@@ -72,14 +73,14 @@ def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, sett
     first = page.result
     assert first.analysis.measures.completeness == 1
     assert recording.levels.quiet_seconds() < 4, "it stops soon after the last word"
-    assert first.feedback.tips[0].kind in (TipKind.PAUSE, TipKind.REPEAT)
-    assert page.feedback.tip_labels[0].text() == first.feedback.tips[0].text
+    assert first.feedback.tips[0].kind in (TipKind.STALL, TipKind.REPEAT)
+    assert page.feedback.tip_labels[0].text() == tip_text(first.feedback.tips[0])
 
     start_reading(page, decode(SMOOTH.path))
     settle()
     assert page.result.drawn.score.value > first.drawn.score.value + 0.3
     assert "Up " in page.feedback.facts.text()
-    assert all(tip.kind is TipKind.PACE for tip in page.result.feedback.tips)
+    assert all(tip.kind in (TipKind.SLOW, TipKind.FAST) for tip in page.result.feedback.tips)
     assert [take.flag for take in list_takes(context.library)] == [None, None]
     assert not list(page.taker.drafts.folder.iterdir())
     stored = decode(context.library.audio.existing(list_takes(context.library)[-1].audio))
@@ -109,7 +110,7 @@ def test_a_microphone_that_sends_only_zeros_points_to_the_permission(page, conte
     until(lambda: page.recorder.recording.levels.seconds > 0.6)
     page.toggle_recording()
     settle()
-    assert page.banner.text() == SILENT
+    assert page.banner.text() == silent_microphone()
     assert not list_takes(context.library)
 
 

@@ -116,7 +116,7 @@ def test_a_take_of_another_text_is_scored_once_that_text_is_typed(qtbot, page, s
     assert (page.result.analysis.text, page.result.analysis.status) == (SMOOTH.text, Status.SCORED)
 
 
-def test_a_take_that_could_not_be_saved_is_saved_on_a_second_try(page, context, read, settle, monkeypatch):
+def test_a_take_that_could_not_be_saved_is_saved_when_tried_again(page, context, read, settle, monkeypatch):
     def full(_):
         raise LibraryError("The disk is full.")
 
@@ -181,7 +181,7 @@ def test_progress_is_each_learners_own_and_leads_back_to_practice(
     [standing] = progress.sentences.records.rows
     assert (standing.best, standing.latest.score) == pytest.approx((best, latest), abs=0.01)
 
-    progress.tries.opened.emit(progress.tries.records.rows[1])
+    progress.takes.opened.emit(progress.takes.records.rows[1])
     settle()
     assert page.isVisible()
     assert page.feedback.dial.score.value == pytest.approx(best)

@@ -67,7 +67,7 @@ def test_a_voice_from_a_folder_reads_new_text(open_page, settle, monkeypatch):
     settle()
     assert practice.lesson.sound is None
     settings = open_page("settings")
-    settings.take_voice()
+    settings.copy_voice()
     settle()
     assert settings.download_buttons["american"].isHidden()
     assert practice.lesson.sound.source == "voice"

@@ -14,13 +14,13 @@ EXAMPLES = RESOURCES / "examples"
 
 class BundledSet(msgspec.Struct, frozen=True):
     key: str
-    name: str
+    name: str  # to pass to `tr`
     texts: tuple[str, ...]
 
 
 class Example(msgspec.Struct, frozen=True):
     bucket: int
-    title: str
+    title: str  # to pass to `tr`
     slowness: float
     script: tuple[str | float, ...]
 

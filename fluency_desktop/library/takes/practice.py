@@ -104,6 +104,11 @@ def list_learners(library: Library) -> list[Learner]:
     return sorted(learners, key=lambda learner: (learner.class_name or "", name_order(learner.name)))
 
 
+def is_unnamed(profile_name: str) -> bool:
+    """Whether it still has the name that the app gave it, in English or in today's language."""
+    return profile_name in (FIRST_LEARNER, tr(FIRST_LEARNER))
+
+
 def learner_exists(library: Library, learner: int | None) -> bool:
     return bool(library.value("SELECT 1 FROM students WHERE id = ?", [learner]))
 

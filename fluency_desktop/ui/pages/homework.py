@@ -13,18 +13,20 @@ from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import Assignment
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import get_student
-from fluency_desktop.library.takes.practice import FIRST_LEARNER
+from fluency_desktop.library.takes.practice import is_unnamed
+from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.demo_readings import demo_sound
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.wording import counted
 
-_HOMEWORK_FILES = f"Homework (*{HOMEWORK_SUFFIX})"
+
+def _homework_files() -> str:
+    return tr("Homework ({pattern})", pattern=f"*{HOMEWORK_SUFFIX}")
 
 
 def send_home(context: Context, parent: QWidget, assignment: Assignment) -> None:
     name = safe_stem(assignment.name) + HOMEWORK_SUFFIX
-    if not (path := dialogs.save_file(parent, "Save the homework file", name, _HOMEWORK_FILES)):
+    if not (path := dialogs.save_file(parent, tr("Save the homework file"), name, _homework_files())):
         return
 
     def voice(sentence: StoredSentence) -> bytes | None:
@@ -35,15 +37,20 @@ def send_home(context: Context, parent: QWidget, assignment: Assignment) -> None
         if silent:
             dialogs.tell(
                 parent,
-                "The homework is saved, with gaps",
-                f"It has no demo reading for {counted(silent, 'sentence')}. Download a voice in Settings, "
-                "or record your own in Sentence sets, and save the file again.",
+                tr("The homework is saved, with gaps"),
+                tr_count(
+                    silent,
+                    "It has no demo reading for {count} sentence. Download a voice in Settings, "
+                    "or record your own in Sentence sets, and save the file again.",
+                    "It has no demo reading for {count} sentences. Download a voice in Settings, "
+                    "or record your own in Sentence sets, and save the file again.",
+                ),
             )
         else:
-            context.notify(f"Saved “{path.name}”. Send this one file to the whole class.")
+            context.notify(tr("Saved “{name}”. Send this one file to the whole class.", name=path.name))
 
     write = partial(homework.write_homework, context.library, assignment.id, path, voice)
-    context.tasks.run_bulk("Making the homework file", write, saved, owner=parent)
+    context.tasks.run_bulk(tr("Making the homework file"), write, saved, owner=parent)
 
 
 def open_homework(context: Context, parent: QWidget, path: Path | None = None) -> None:
@@ -51,9 +58,9 @@ def open_homework(context: Context, parent: QWidget, path: Path | None = None) -
 
     def opened(assignment: Assignment) -> None:
         context.go("practice", assignment)
-        context.notify(f"“{assignment.name}” is ready to read.")
+        context.notify(tr("“{name}” is ready to read.", name=assignment.name))
 
-    if chosen := path or dialogs.open_file(parent, "Open homework", _HOMEWORK_FILES):
+    if chosen := path or dialogs.open_file(parent, tr("Open homework"), _homework_files()):
         context.tasks.write(
             lambda: homework.open_homework(context.library, chosen, context.worker.measure), opened
         )
@@ -72,18 +79,27 @@ def hand_in(context: Context, parent: QWidget, assignment: Assignment, student_i
     def ask(found: tuple[str, int, int]) -> None:
         profile, read, total = found
         if not read:
-            dialogs.tell(parent, "Nothing to hand in yet", "Record the sentences first.")
+            dialogs.tell(parent, tr("Nothing to hand in yet"), tr("Record the sentences first."))
             return
-        gaps = f"You have read only {read} of the {total} sentences. " if read < total else ""
-        question = f"{gaps}Type your full name, as your teacher knows it."
-        title, typed = f"Hand in “{assignment.name}”", "" if profile == FIRST_LEARNER else profile
-        if not (name := dialogs.ask_text(parent, title, question, typed, action="Next")):
+        question = tr("Type your full name, as your teacher knows it.")
+        if read < total:
+            gaps = tr_count(
+                total,
+                "You have read only {read} of the {count} sentence.",
+                "You have read only {read} of the {count} sentences.",
+                read=read,
+            )
+            question = " ".join([gaps, question])
+        title = tr("Hand in “{name}”", name=assignment.name)
+        typed = "" if is_unnamed(profile) else profile
+        if not (name := dialogs.ask_text(parent, title, question, typed, action=tr("Next"))):
             return
         file_name = safe_stem(f"{name} - {assignment.name}") + HAND_IN_SUFFIX
-        if path := dialogs.save_file(parent, "Save your work", file_name, f"Hand-in (*{HAND_IN_SUFFIX})"):
+        kinds = tr("Hand-in ({pattern})", pattern=f"*{HAND_IN_SUFFIX}")
+        if path := dialogs.save_file(parent, tr("Save your work"), file_name, kinds):
             context.tasks.write(
                 lambda: homework.write_hand_in(library, assignment.id, student_id, path, name),
-                lambda _: context.notify(f"Saved. Now send “{path.name}” to your teacher."),
+                lambda _: context.notify(tr("Saved. Now send “{name}” to your teacher.", name=path.name)),
             )
 
     context.tasks.run(look, ask, owner=parent)

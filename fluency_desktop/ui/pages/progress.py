@@ -12,18 +12,19 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from fluency_desktop.library.storage.store import Change
+from fluency_desktop.library.takes import practice
 from fluency_desktop.library.takes.practice import (
     WEAKEST,
     PracticeTake,
     Standing,
-    history,
     standings,
     weakest,
 )
-from fluency_desktop.messages.dates import moment
-from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.dates import day, moment
+from fluency_desktop.messages.scale import bucket_name, score_text
 from fluency_desktop.messages.takes import status_name
-from fluency_desktop.scoring.scale import BUCKET_NAMES
+from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.translation import number, tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
 from fluency_desktop.ui.widgets.basics import (
@@ -44,39 +45,43 @@ from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
 _RECENT = 10
 _MOST_DOTS = 600
-_FREE_SPEECH = "Free speech"
 
 
 @dataclass(frozen=True)
-class Journey:
-    tries: list[PracticeTake]
+class History:
+    """A learner's takes, oldest first, with what the page shows of the scored ones."""
+
+    takes: list[PracticeTake]
     standings: dict[str | None, Standing]
     scores: list[float]
-    days: dict[date, int]  # where each day starts in `scores`
+    days: dict[int, float]  # where each day starts in `scores`, and when
 
     @classmethod
-    def of(cls, tries: list[PracticeTake]) -> "Journey":
-        scored = [found for found in tries if found.score is not None]
-        days: dict[date, int] = {}
+    def of(cls, takes: list[PracticeTake]) -> "History":
+        scored = [found for found in takes if found.score is not None]
+        days: dict[int, float] = {}
         first = 0
         while first < len(scored):
-            days[day := date.fromtimestamp(scored[first].recorded)] = first
-            first = bisect_right(scored, day, first, key=lambda found: date.fromtimestamp(found.recorded))
-        return cls(tries, standings(scored), [found.value or 0 for found in scored], days)
+            days[first] = scored[first].recorded
+            its_date = date.fromtimestamp(days[first])
+            first = bisect_right(
+                scored, its_date, first, key=lambda found: date.fromtimestamp(found.recorded)
+            )
+        return cls(takes, standings(scored), [found.value or 0 for found in scored], days)
 
 
 def _outcome(found: PracticeTake) -> str:
     if found.score is not None:
         return score_text(found.score)
-    return "Demo played back" if found.flag else status_name(found.status)
+    return tr("Demo played back") if found.flag else status_name(found.status)
 
 
 class ScorePlot(QWidget):
-    """A dot for each try, in order and dated below, and a line for the average of the last few."""
+    """A dot for each take, in order and dated below, and a line for the average of the last few."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._journey = Journey.of([])
+        self._history = History.of([])
         self.plot = pyqtgraph.PlotWidget(background=None, enableMenu=False)
         self.plot.setObjectName("plot")
         self.plot.setFrameShape(QFrame.Shape.NoFrame)
@@ -85,14 +90,14 @@ class ScorePlot(QWidget):
         self.plot.hideButtons()
         self.plot.setAntialiasing(True)
         self.plot.setYRange(0.85, 5.2, padding=0)
-        self.plot.getAxis("left").setTicks([[(b, f"{name}  {b}") for b, name in BUCKET_NAMES.items()]])
+        self.plot.getAxis("left").setTicks([[(b, f"{bucket_name(b)}  {number(b)}") for b in BUCKETS]])
         self.plot.getAxis("left").setWidth(84)
         self.setLayout(column(self.plot))
         self.setMinimumHeight(140)
-        self.setAccessibleName("Scores over time")
+        self.setAccessibleName(tr("Scores over time"))
 
-    def show_journey(self, journey: Journey) -> None:
-        self._journey, theme = journey, colours()
+    def show_history(self, history: History) -> None:
+        self._history, theme = history, colours()
         self.plot.clear()
         for side in ("left", "bottom"):
             axis = self.plot.getAxis(side)
@@ -100,12 +105,12 @@ class ScorePlot(QWidget):
             axis.setTickPen(QColor(Qt.GlobalColor.transparent))
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font(12), tickLength=0, tickAlpha=0, tickTextOffset=6)
-        for bucket in BUCKET_NAMES:
+        for bucket in BUCKETS:
             self.plot.addLine(y=bucket, pen=theme.line)
-        if not (count := len(journey.scores)):
+        if not (count := len(history.scores)):
             self.plot.getAxis("bottom").setTicks([[]])
             return
-        scores, places = np.array(journey.scores), np.arange(count)
+        scores, places = np.array(history.scores), np.arange(count)
         shown = places[:: -(-count // _MOST_DOTS)]
         sums, first = np.cumsum([0, *scores]), np.maximum(0, places + 1 - max(5, count // 20))
         average = (sums[places + 1] - sums[first]) / (places + 1 - first)
@@ -115,18 +120,24 @@ class ScorePlot(QWidget):
         dots = translucent(theme.accent_text, 0.45)
         self.plot.addItem(pyqtgraph.ScatterPlotItem(shown, scores[shown], size=7, pen=None, brush=dots))
         ticks: list[tuple[int, str]] = []
-        for day, start in journey.days.items():
+        for start, recorded in history.days.items():
             if not ticks or start - ticks[-1][0] >= count / 9:
-                ticks.append((start, f"{day.day} {day:%b}"))
+                ticks.append((start, day(recorded)))
         self.plot.getAxis("bottom").setTicks([ticks])
         self.plot.setXRange(0, max(count - 1, 4), padding=0.035)
         self.setAccessibleDescription(
-            f"{count} scores. The average went from {average[0]:.1f} to {average[-1]:.1f}."
+            tr_count(
+                count,
+                "{count} score. The average went from {first:.1f} to {last:.1f}.",
+                "{count} scores. The average went from {first:.1f} to {last:.1f}.",
+                first=average[0],
+                last=average[-1],
+            )
         )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.StyleChange and self.layout():
-            self.show_journey(self._journey)
+            self.show_history(self._history)
 
 
 class ProgressPage(Page):
@@ -135,66 +146,77 @@ class ProgressPage(Page):
         self.learners = LearnerBox(context)
         self.learners.setFixedWidth(240)
         self.weakest_button = Button(
-            "Practise my weakest", lambda: context.go("practice", WEAKEST), role="primary", icon="target"
+            tr("Practise my weakest"), lambda: context.go("practice", WEAKEST), role="primary", icon="target"
         )
-        self.recent, self.change = Stat("Recent average"), Stat("Since your first tries")
-        self.count, self.days = Stat("Scored tries"), Stat("Days practised")
+        self.recent, self.change = Stat(tr("Recent average")), Stat(tr("Since your first takes"))
+        self.count, self.days = Stat(tr("Scored takes")), Stat(tr("Days practised"))
         self.plot = ScorePlot()
         self.sentences = Table[Standing](
-            "Best and latest score for each sentence",
+            tr("Best and latest score for each sentence"),
             [
-                Column("Sentence", lambda s: s.latest.text or _FREE_SPEECH),
+                Column(tr("Sentence"), lambda s: s.latest.text or tr("Free speech")),
                 Column(
-                    "Best",
+                    tr("Best"),
                     lambda s: score_text(s.best),
                     124,
                     lambda s: s.best,
                     lambda s: score_colour(s.best),
                 ),
                 Column(
-                    "Latest",
+                    tr("Latest"),
                     lambda s: _outcome(s.latest),
                     124,
                     lambda s: s.latest.score,
                     lambda s: score_colour(s.latest.score),
                 ),
-                Column("Tries", lambda s: str(s.count), 70, lambda s: s.count),
-                Column("Last read", lambda s: moment(s.latest.recorded), 156, lambda s: s.latest.recorded),
+                Column(tr("Takes"), lambda s: number(s.count), 70, lambda s: s.count),
+                Column(
+                    tr("Last read"), lambda s: moment(s.latest.recorded), 156, lambda s: s.latest.recorded
+                ),
             ],
         )
-        self.tries = Table[PracticeTake](
-            "Every try",
+        self.takes = Table[PracticeTake](
+            tr("Every take"),
             [
-                Column("Sentence", lambda t: t.text or _FREE_SPEECH),
-                Column("Score", _outcome, 170, lambda t: t.score, lambda t: score_colour(t.score)),
-                Column("When", lambda t: moment(t.recorded), 156, lambda t: t.recorded),
+                Column(tr("Sentence"), lambda t: t.text or tr("Free speech")),
+                Column(tr("Score"), _outcome, 170, lambda t: t.score, lambda t: score_colour(t.score)),
+                Column(tr("When"), lambda t: moment(t.recorded), 156, lambda t: t.recorded),
             ],
         )
         tabs = self._tabs = QTabWidget()
-        tabs.addTab(self.sentences, "Each sentence")
-        tabs.addTab(self.tries, "Every try")
-        tabs.setCornerWidget(Label("Double-click a row to hear it and try again", "caption"))
+        tabs.addTab(self.sentences, tr("Each sentence"))
+        tabs.addTab(self.takes, tr("Every take"))
+        tabs.setCornerWidget(Label(tr("Double-click a row to hear it and try again"), "caption"))
         tables = Card(tabs, margin=14)
         tables.body.setContentsMargins(16, 4, 14, 8)
         figures = row(
             *((Card(stat, margin=14), 1) for stat in (self.recent, self.change, self.count, self.days)),
             gap=12,
         )
-        legend = Label("A dot is one try. The line is your average.", "caption")
-        plot = Card((self.plot, 1), title="Your scores over time", actions=(legend,), margin=14)
-        start = Button("Start practising", lambda: context.go("practice"), role="primary", icon="microphone")
+        legend = Label(tr("A dot is one take. The line is your average."), "caption")
+        plot = Card((self.plot, 1), title=tr("Your scores over time"), actions=(legend,), margin=14)
+        start = Button(
+            tr("Start practising"), lambda: context.go("practice"), role="primary", icon="microphone"
+        )
         self.empty = Card(
-            EmptyState("progress", "No tries yet", "Read a sentence, and your scores appear here.", start)
+            EmptyState(
+                "progress", tr("No takes yet"), tr("Read a sentence, and your scores appear here."), start
+            )
         )
         self._full, self._stack = boxed(column(figures, (plot, 1), (tables, 1))), QStackedWidget()
         for widget in (QWidget(), self.empty, self._full):
             self._stack.addWidget(widget)
         self.lay_out(
-            Header("Progress", "Every try is saved on this computer.", self.learners, self.weakest_button),
+            Header(
+                tr("Progress"),
+                tr("Every take is saved on this computer."),
+                self.learners,
+                self.weakest_button,
+            ),
             (self._stack, 1),
         )
         self.sentences.opened.connect(lambda standing: context.go("practice", standing.latest))
-        self.tries.opened.connect(lambda found: context.go("practice", found))
+        self.takes.opened.connect(lambda found: context.go("practice", found))
         self._learner = context.preferences.learner
         context.preferences_changed.connect(self._follow_learner)
 
@@ -204,7 +226,7 @@ class ProgressPage(Page):
     def refresh(self) -> None:
         library, learner = self.context.library, self.context.preferences.learner
         self.context.tasks.run(
-            lambda: Journey.of(history(library, learner)), self._show, owner=self, key="tries"
+            lambda: History.of(practice.history(library, learner)), self._show, owner=self, key="takes"
         )
 
     def _follow_learner(self) -> None:
@@ -212,19 +234,19 @@ class ProgressPage(Page):
             self._learner = self.context.preferences.learner
             self.refresh()
 
-    def _show(self, journey: Journey) -> None:
-        scores = journey.scores
-        self._stack.setCurrentWidget(self._full if journey.tries else self.empty)
-        self.weakest_button.setEnabled(bool(weakest(journey.standings)))
+    def _show(self, history: History) -> None:
+        scores = history.scores
+        self._stack.setCurrentWidget(self._full if history.takes else self.empty)
+        self.weakest_button.setEnabled(bool(weakest(history.standings)))
         self.recent.set(score_text(fmean(scores[-_RECENT:])) if scores else "–")
         ends = min(_RECENT, len(scores) // 2)
         self.change.set(
-            f"{fmean(scores[-ends:]) - fmean(scores[:ends]):+z.1f}".replace("-", "−") if ends else "–"
+            number(fmean(scores[-ends:]) - fmean(scores[:ends]), "+z.1f").replace("-", "−") if ends else "–"
         )
-        self.count.set(f"{len(scores):,}")
-        self.days.set(f"{len(journey.days):,}")
-        self.plot.show_journey(journey)
-        self.sentences.set_rows(sorted(journey.standings.values(), key=lambda s: -s.latest.recorded))
-        self.tries.set_rows(journey.tries[::-1])
-        if journey.tries and not scores:
-            self._tabs.setCurrentWidget(self.tries)  # which says why
+        self.count.set(number(len(scores)))
+        self.days.set(number(len(history.days)))
+        self.plot.show_history(history)
+        self.sentences.set_rows(sorted(history.standings.values(), key=lambda s: -s.latest.recorded))
+        self.takes.set_rows(history.takes[::-1])
+        if history.takes and not scores:
+            self._tabs.setCurrentWidget(self.takes)  # which says why

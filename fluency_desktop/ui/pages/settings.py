@@ -13,6 +13,7 @@ from fluency_desktop.audio.voices import VOICES
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.classes.pin import SHORTEST
 from fluency_desktop.paths import APP_NAME
+from fluency_desktop.translation import listing, tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.demo_readings import download_title, download_voice
 from fluency_desktop.ui.shell.page import Page
@@ -34,8 +35,6 @@ from fluency_desktop.ui.widgets.basics import (
 from fluency_desktop.ui.widgets.microphone import MicrophoneBox, MicrophoneCheck
 from fluency_desktop.ui.widgets.theme import Appearance, Tone
 
-_APPEARANCES = {Appearance.SYSTEM: "Like the computer", Appearance.LIGHT: "Light", Appearance.DARK: "Dark"}
-
 
 def _section(icon: str, title: str, text: str, controls: QLayout) -> QFrame:
     words = column(Label(title, "heading"), Label(text, "muted", wrap=True), STRETCH, gap=3)
@@ -47,8 +46,12 @@ def _section(icon: str, title: str, text: str, controls: QLayout) -> QFrame:
 class SettingsPage(Page):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(context, parent)
-        self.microphones, self.appearance = MicrophoneBox(context), combo("Appearance")
-        for appearance, title in _APPEARANCES.items():
+        self.microphones, self.appearance = MicrophoneBox(context), combo(tr("Appearance"))
+        for appearance, title in (
+            (Appearance.SYSTEM, tr("Like the computer")),
+            (Appearance.LIGHT, tr("Light")),
+            (Appearance.DARK, tr("Dark")),
+        ):
             self.appearance.addItem(title, appearance.value)
         self.appearance.setCurrentIndex(self.appearance.findData(context.preferences.appearance.value))
         self.appearance.activated.connect(
@@ -56,41 +59,49 @@ class SettingsPage(Page):
         )
         self.download_buttons: dict[str, Button] = {}
         self._installed: dict[str, QWidget] = {}
-        self.pin_button = Button("Set a PIN…", self.set_pin, icon="lock")
-        self.remove_pin_button = Button("Remove the PIN", self.remove_pin, role="danger")
-        from_folder = Button("Take a voice from a folder…", self.take_voice, icon="folder")
+        self.pin_button = Button(tr("Set a PIN…"), self.set_pin, icon="lock")
+        self.remove_pin_button = Button(tr("Remove the PIN"), self.remove_pin, role="danger")
+        from_folder = Button(tr("Take a voice from a folder…"), self.copy_voice, icon="folder")
+        about = tr(
+            "{app} {version}, free software under GPL-3.0-or-later.", app=APP_NAME, version=__version__
+        )
         sections = column(
             _section(
                 "microphone",
-                "Microphone",
-                "A headset in a quiet room gives the fairest scores.",
-                row((self.microphones, 1), Button("Check…", self._check_microphone)),
+                tr("Microphone"),
+                tr("A headset in a quiet room gives the fairest scores."),
+                row((self.microphones, 1), Button(tr("Check…"), self._check_microphone)),
             ),
             _section(
                 "speaker",
-                "Demo voice",
-                "The app’s own sentences come with a synthetic American reading. To hear other text, or a "
-                "British voice, download one from huggingface.co. No recording ever leaves this computer.",
+                tr("Demo voice"),
+                tr(
+                    "The app’s own sentences come with a synthetic American reading. To hear other text, "
+                    "or a British voice, download one from huggingface.co. Your takes never leave this "
+                    "computer."
+                ),
                 column(*map(self._voice_row, VOICES), row(STRETCH, from_folder), gap=6),
             ),
             _section(
                 "lock",
-                "Teacher PIN",
-                "With a PIN, the app starts with only Practice and Progress open. It keeps learners out of "
-                "the teacher’s pages, but it does not encrypt the library folder.",
+                tr("Teacher PIN"),
+                tr(
+                    "With a PIN, the app starts with only Practice and Progress open. It keeps learners "
+                    "out of the teacher’s pages, but it does not encrypt the library folder."
+                ),
                 row(STRETCH, self.remove_pin_button, self.pin_button),
             ),
-            _section("star", "Appearance", "Light or dark.", row(self.appearance)),
+            _section("star", tr("Appearance"), tr("Light or dark."), row(self.appearance)),
             _section(
                 "folder",
-                "Library folder",
-                f"{context.home}\n{APP_NAME} {__version__}, free software under GPL-3.0-or-later.",
-                row(STRETCH, Button("Show the folder", self._show_folder)),
+                tr("Library folder"),
+                f"{context.home}\n{about}",
+                row(STRETCH, Button(tr("Show the folder"), self._show_folder)),
             ),
             STRETCH,
             gap=10,
         )
-        self.lay_out(Header("Settings", "These belong to this computer."), (scrolling(sections), 1))
+        self.lay_out(Header(tr("Settings"), tr("These belong to this computer.")), (scrolling(sections), 1))
         context.voices_changed.connect(self._show_state)
         context.lock_changed.connect(self._show_state)
 
@@ -102,23 +113,25 @@ class SettingsPage(Page):
         return False
 
     def set_pin(self) -> None:
-        prompt = f"Choose a PIN of at least {SHORTEST} digits or letters"
-        pin = dialogs.ask_text(self, "Teacher PIN", prompt, action="Next", secret=True)
+        prompt = tr("Choose a PIN of at least {shortest} digits or letters", shortest=SHORTEST)
+        pin = dialogs.ask_text(self, tr("Teacher PIN"), prompt, action=tr("Next"), secret=True)
         again = pin and dialogs.ask_text(
-            self, "Teacher PIN", "Type it once more", action="Set the PIN", secret=True
+            self, tr("Teacher PIN"), tr("Type it once more"), action=tr("Set the PIN"), secret=True
         )
         if pin and again == pin:
-            done = partial(self._pin_changed, "The PIN is set. Choose “Lock for learners” before you leave.")
+            done = partial(
+                self._pin_changed, tr("The PIN is set. Choose “Lock for learners” before you leave.")
+            )
             self.context.tasks.write(partial(self.context.pin.set, pin), done, owner=self)
         elif again:
-            self.context.report(FluencyError("The two PINs were different, so nothing was changed."))
+            self.context.report(FluencyError(tr("The two PINs were different, so nothing was changed.")))
 
     def remove_pin(self) -> None:
         self.context.tasks.write(
-            self.context.pin.remove, partial(self._pin_changed, "The PIN is removed."), owner=self
+            self.context.pin.remove, partial(self._pin_changed, tr("The PIN is removed.")), owner=self
         )
 
-    def take_voice(self) -> None:
+    def copy_voice(self) -> None:
         context = self.context
 
         def check(voice: Path) -> None:
@@ -126,25 +139,32 @@ class SettingsPage(Page):
 
         def taken(accents: list[str]) -> None:
             context.voices_changed.emit()
+            titles = listing(tr(VOICES[accent].title) for accent in accents)
             context.notify(
-                f"Ready: the {' and the '.join(VOICES[accent].title for accent in accents)} voice."
+                tr_count(
+                    len(accents),
+                    "Ready: the {accents} voice.",
+                    "Ready: the {accents} voices.",
+                    accents=titles,
+                )
             )
 
-        if folder := dialogs.open_folder(self, "The folder that holds a Piper voice"):
+        if folder := dialogs.open_folder(self, tr("The folder that holds a Piper voice")):
             context.tasks.run_bulk(
-                "Copying the voice", lambda _: context.voices.take_from(folder, check), taken
+                tr("Copying the voice"), lambda _: context.voices.take_from(folder, check), taken
             )
 
     def _voice_row(self, accent: str) -> QLayout:
-        choice = QRadioButton(VOICES[accent].title)
+        title = tr(VOICES[accent].title)
+        choice = QRadioButton(title)
         choice.setMinimumHeight(34)
         choice.setChecked(accent == self.context.preferences.accent)
         choice.clicked.connect(lambda: self.context.prefer(accent=accent))
-        self._installed[accent] = Badge("On this computer", Tone.SUCCESS)
+        self._installed[accent] = Badge(tr("On this computer"), Tone.SUCCESS)
         self.download_buttons[accent] = Button(
             download_title(accent), partial(self._download, accent), icon="download"
         )
-        self.download_buttons[accent].setAccessibleName(f"Download the {VOICES[accent].title} voice")
+        self.download_buttons[accent].setAccessibleName(tr("Download the {accent} voice", accent=title))
         return row(choice, STRETCH, self._installed[accent], self.download_buttons[accent])
 
     def _download(self, accent: str) -> None:
@@ -169,5 +189,5 @@ class SettingsPage(Page):
             is_installed = self.context.voices.installed(accent) is not None
             button.setVisible(not is_installed)
             self._installed[accent].setVisible(is_installed)
-        self.pin_button.set("Change the PIN…" if self.context.pin.is_set else "Set a PIN…")
+        self.pin_button.set(tr("Change the PIN…") if self.context.pin.is_set else tr("Set a PIN…"))
         self.remove_pin_button.setVisible(self.context.pin.is_set)

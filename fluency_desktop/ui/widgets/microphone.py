@@ -3,7 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.audio import devices
+from fluency_desktop.audio.listening import Quality
 from fluency_desktop.audio.record import Captured
+from fluency_desktop.messages.microphone import microphone_advice
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets.basics import Banner, Button, Label, column, combo, row
@@ -90,10 +92,11 @@ class MicrophoneCheck(Dialog):
             recording.stop()
 
     def _advise(self, captured: Captured) -> None:
-        advice = captured.levels.advice()
-        is_good = advice.is_good and not captured.problem
+        quality = captured.levels.quality()
+        is_good = quality is Quality.GOOD and not captured.problem
         self.verdict.say(
-            f"{captured.problem} {advice.text}".strip(), Tone.SUCCESS if is_good else Tone.WARNING
+            f"{captured.problem} {microphone_advice(quality)}".strip(),
+            Tone.SUCCESS if is_good else Tone.WARNING,
         )
         announce(self, self.verdict.text())
 

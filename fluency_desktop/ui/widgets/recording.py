@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from fluency_desktop.analysis.records import Analysis, Status, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.devices import DeviceError
-from fluency_desktop.audio.record import SILENT, Captured, Recording
+from fluency_desktop.audio.record import Captured, Recording, silent_microphone
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, row
@@ -90,7 +90,7 @@ class Recorder(QObject):
         if isinstance(outcome, Exception):
             self.failed.emit(outcome)
         elif outcome.is_silent and len(outcome.samples) > 8000:
-            self.failed.emit(DeviceError(SILENT))
+            self.failed.emit(DeviceError(silent_microphone()))
         elif outcome.is_silent:
             self.failed.emit(
                 DeviceError(outcome.problem or tr("That was too short. Press Record, then read."))

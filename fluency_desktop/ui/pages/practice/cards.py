@@ -6,9 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from fluency_desktop.analysis.records import Status
-from fluency_desktop.analysis.tips import Tip
+from fluency_desktop.analysis.tips import MOST_TIPS, Tip
 from fluency_desktop.audio.stretch import SLOW_SPEED
 from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.tips import comparison_text, praise_text, tip_text
+from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
 from fluency_desktop.ui.pages.practice.results import Result
 from fluency_desktop.ui.widgets.basics import (
@@ -30,12 +32,6 @@ from fluency_desktop.ui.widgets.take.reading_text import ReadingText
 from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share
 from fluency_desktop.ui.widgets.theme import Tone
 
-_SOURCES = {
-    "teacher": "Demo: your teacher",
-    "bundled": "Demo: synthetic voice",
-    "voice": "Demo: synthetic voice",
-}
-_FREE_SPEECH = "Talk about anything: your day, a film, a place that you like."
 _SHORT_TEXT = 150
 
 
@@ -47,21 +43,21 @@ class ReadingCard(Card):
         self.has_result = False
         self.caption, self._source = Label("", "caption"), ElidedLabel("", "caption")
         self.text = ReadingText(24, most_lines=3)
-        self.back_button = Button("Back to the whole text", role="quiet", icon="undo")
-        self.previous_button = Button("Previous sentence", role="quiet", icon="left", bare=True)
-        self.next_button = Button("Next sentence", role="quiet", icon="right", bare=True)
-        self.listen_button = Button("Listen", tutor.speak, icon="speaker")
-        self.slow_button = Button("Slow", partial(tutor.speak, SLOW_SPEED), icon="speaker")
-        self.record_button = Button("Record", role="primary", icon="microphone")
+        self.back_button = Button(tr("Back to the whole text"), role="quiet", icon="undo")
+        self.previous_button = Button(tr("Previous sentence"), role="quiet", icon="left", bare=True)
+        self.next_button = Button(tr("Next sentence"), role="quiet", icon="right", bare=True)
+        self.listen_button = Button(tr("Listen"), tutor.speak, icon="speaker")
+        self.slow_button = Button(tr("Slow"), partial(tutor.speak, SLOW_SPEED), icon="speaker")
+        self.record_button = Button(tr("Record"), role="primary", icon="microphone")
         self.record_button.setMinimumWidth(140)
         for button in (self.listen_button, self.slow_button, self.record_button):
             restyle(button, large=True)
-        self.record_button.setToolTip("Record or stop (Space)")
+        self.record_button.setToolTip(tr("Record or stop (Space)"))
         self.meter = LevelMeter(recorder)
         self.microphone_button = Button(
-            "Choose and check the microphone", role="quiet", icon="settings", bare=True
+            tr("Choose and check the microphone"), role="quiet", icon="settings", bare=True
         )
-        self.open_button = Button("Open a file", role="quiet", icon="folder")
+        self.open_button = Button(tr("Open a file"), role="quiet", icon="folder")
         self.body.setSpacing(2)
         self.body.setContentsMargins(20, 8, 14, 14)
         self.body.addLayout(
@@ -89,7 +85,8 @@ class ReadingCard(Card):
 
     def show_text(self, result: Result | None = None) -> None:
         lesson = self._tutor.lesson
-        text, self.has_result = lesson.exercise.text or _FREE_SPEECH, result is not None
+        text = lesson.exercise.text or tr("Talk about anything: your day, a film, a place that you like.")
+        self.has_result = result is not None
         self._shown = lesson, lesson.prompt is not None
         if len(text) <= _SHORT_TEXT:
             self.text.set_size(24 if len(text) < _SHORT_TEXT / 2 else 21, 3)
@@ -110,12 +107,17 @@ class ReadingCard(Card):
             self.show_text()
             return
         self.caption.setText(lesson.caption)
-        source = _SOURCES[lesson.sound.source] if lesson.sound else "Preparing the voice…" if speed else ""
+        if not lesson.sound:
+            source = tr("Preparing the voice…") if speed else ""
+        else:
+            source = (
+                tr("Demo: your teacher") if lesson.sound.source == "teacher" else tr("Demo: synthetic voice")
+            )
         self._source.setText(source and f"·   {source}")
         self.back_button.setVisible(lesson.whole is not None)
         for button, title, its_speed in (
-            (self.listen_button, "Listen", 1.0),
-            (self.slow_button, "Slow", SLOW_SPEED),
+            (self.listen_button, tr("Listen"), 1.0),
+            (self.slow_button, tr("Slow"), SLOW_SPEED),
         ):
             button.set(title, "stop" if speed == its_speed else "speaker")
             button.setEnabled(not is_recording and lesson.exercise.text is not None)
@@ -128,9 +130,11 @@ class ReadingCard(Card):
         ):
             button.setEnabled(not is_recording)
         if is_recording:
-            self.record_button.set("Stop", "stop", "live")
+            self.record_button.set(tr("Stop"), "stop", "live")
         else:
-            self.record_button.set("Try again" if self.has_result else "Record", "microphone", "primary")
+            self.record_button.set(
+                tr("Try again") if self.has_result else tr("Record"), "microphone", "primary"
+            )
         self.meter.setVisible(is_recording)
         self.open_button.setVisible(not is_recording)
 
@@ -158,41 +162,47 @@ class FeedbackCard(Card):
         analysis, said, score = result.analysis, result.feedback, result.drawn.score
         self.dial.show_score(score)
         is_free = analysis.text is None and score is not None
-        self.badge.set(" · ".join(filter(None, ("Free speech" if is_free else "", result.note))), Tone.INFO)
+        self.badge.set(
+            " · ".join(filter(None, (tr("Free speech") if is_free else "", result.note))), Tone.INFO
+        )
         clear(self._tips)
         self.tip_labels, self.buttons = [], []
         if not score:
-            self.headline.setText("No score this time")
+            self.headline.setText(tr("No score this time"))
             self.facts.setText(
-                analysis.message or "An earlier model scored this take, and its sound is gone."
+                analysis.message or tr("An earlier model scored this take, and its sound is gone.")
             )
             if analysis.status is Status.DIFFERENT_TEXT:
                 self.buttons = [
-                    Button("I read something else…", self.other_text_wanted.emit, icon="edit"),
-                    Button("Score it as free speech", self.free_speech_wanted.emit),
+                    Button(tr("I read something else…"), self.other_text_wanted.emit, icon="edit"),
+                    Button(tr("Score it as free speech"), self.free_speech_wanted.emit),
                 ]
                 self._tips.addLayout(row(*self.buttons, STRETCH))
         elif result.flag:
-            self.headline.setText("This sounds like the demo, not like you")
+            self.headline.setText(tr("This sounds like the demo, not like you"))
             self.facts.setText(
-                "It does not count for your progress. Read it in your own voice, with nothing playing."
+                tr("It does not count for your progress. Read it in your own voice, with nothing playing.")
             )
         else:
             # Praise would claim more than a doubtful analysis knows.
-            self.headline.setText("This score is less sure than usual." if analysis.doubtful else said.praise)
-            self.facts.setText("  ·  ".join(filter(None, (*self._figures(result), said.change))))
+            self.headline.setText(
+                tr("This score is less sure than usual.") if analysis.doubtful else praise_text(said.praise)
+            )
+            self.facts.setText(
+                "  ·  ".join(filter(None, (*self._figures(result), comparison_text(said.comparison))))
+            )
             for tip in said.tips:
                 self._add_tip(tip, len(analysis.words))
-            if analysis.doubtful and len(said.tips) < 3:
-                self._add_line("Check the text, and read all of it close to the microphone.", "info")
+            if analysis.doubtful and len(said.tips) < MOST_TIPS:
+                self._add_line(tr("Check the text, and read all of it close to the microphone."), "info")
             elif not said.tips:
                 text = (
-                    "Nothing to fix. Well done!"
+                    tr("Nothing to fix. Well done!")
                     if score.value >= 3.5
-                    else "Listen once more, and copy the rhythm."
+                    else tr("Listen once more, and copy the rhythm.")
                 )
                 self._add_line(
-                    text, "star", Button("Next", self.next_wanted.emit, role="quiet", icon="right")
+                    text, "star", Button(tr("Next"), self.next_wanted.emit, role="quiet", icon="right")
                 )
         spoken = (
             score_text(score.value) if score else "",
@@ -207,19 +217,23 @@ class FeedbackCard(Card):
         if not measures or measures.completeness is None:
             return []
         return [
-            f"{read_share(measures.completeness)} read",
-            f"{measures.words_per_minute or 0:.0f} words a minute",
+            tr("{share} read", share=read_share(measures.completeness)),
+            tr_count(
+                round(measures.words_per_minute or 0), "{count} word a minute", "{count} words a minute"
+            ),
         ]
 
     def _add_tip(self, tip: Tip, word_count: int) -> None:
         buttons = [
-            Button("Hear it", partial(self.tip_played.emit, tip), role="quiet", icon="play", bare=True)
+            Button(tr("Hear it"), partial(self.tip_played.emit, tip), role="quiet", icon="play", bare=True)
         ]
         if 1 < len(tip.words) < word_count:
             buttons.append(
-                Button("Practise", partial(self.phrase_wanted.emit, tip.words), role="quiet", icon="target")
+                Button(
+                    tr("Practise"), partial(self.phrase_wanted.emit, tip.words), role="quiet", icon="target"
+                )
             )
-        self._add_line(tip.text, "tip", *reversed(buttons))
+        self._add_line(tip_text(tip), "tip", *reversed(buttons))
 
     def _add_line(self, text: str, icon: str, *buttons: Button) -> None:
         line, label = QFrame(), Label(text, wrap=True)

@@ -18,6 +18,7 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.drafts import Draft
 from fluency_desktop.library.takes.practice import Exercise, PracticeTake, exercise_of
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.practice.cards import FeedbackCard, ReadingCard
 from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
 from fluency_desktop.ui.pages.practice.picker import Picker
@@ -49,7 +50,9 @@ class PracticePage(Page):
         self.panel = TakePanel(context, self.reading.text)
         self._panel_card = Card(self.panel, margin=12)
         self._panel_card.body.setContentsMargins(16, 4, 14, 10)
-        self.phrase_button = Button("Practise this", self._practise_selection, role="quiet", icon="target")
+        self.phrase_button = Button(
+            tr("Practise this"), self._practise_selection, role="quiet", icon="target"
+        )
         self.panel.timeline.extra_buttons.addWidget(self.phrase_button)
         cards = column(
             self.banner,
@@ -108,7 +111,7 @@ class PracticePage(Page):
         ):
             shortcut = QShortcut(QKeySequence(keys), self, button.click)
             native = shortcut.key().toString(QKeySequence.SequenceFormat.NativeText)
-            button.setToolTip(f"{button.accessibleName()} ({native})")
+            button.setToolTip(tr("{action} ({keys})", action=button.accessibleName(), keys=native))
 
     @property
     def lesson(self) -> Lesson:
@@ -130,12 +133,12 @@ class PracticePage(Page):
         return change.touches("sentences", "sentence_sets", "assignments", "takes", "scores")
 
     def reveal(self, what: Assignment | PracticeTake | str) -> None:
-        """Homework, an earlier try, or the key of a set."""
+        """Homework, an earlier take, or the key of a set."""
         if isinstance(what, PracticeTake):
             self.context.tasks.run(
                 lambda: exercise_of(self.context.library, what.id),
                 lambda exercise: self._open_own(
-                    exercise, "From your history", partial(self._recall, what.id)
+                    exercise, tr("From your history"), partial(self._recall, what.id)
                 ),
                 owner=self,
             )
@@ -144,11 +147,11 @@ class PracticePage(Page):
 
     def take_files(self, paths: list[Path]) -> bool:
         if self.recorder.recording:
-            self.banner.say("Finish this recording first, then open the file.", Tone.WARNING)
+            self.banner.say(tr("Finish this take first, then open the file."), Tone.WARNING)
         elif paths[0].suffix.lower() == HOMEWORK:
             for path in paths:
                 self.picker.open_homework(path)
-        elif not self.picker.shelf:
+        elif not self.picker.contents:
             self.picker.loaded.connect(
                 partial(self.take_files, paths), Qt.ConnectionType.SingleShotConnection
             )
@@ -157,7 +160,10 @@ class PracticePage(Page):
             self.tutor.when_loaded(lambda: self.taker.open_file(self.lesson, paths[0]))
             if len(paths) > 1:
                 self.banner.say(
-                    f"Only “{paths[0].name}” was opened. A teacher imports many at once under Classes."
+                    tr(
+                        "Only “{name}” was opened. A teacher imports many at once under Classes.",
+                        name=paths[0].name,
+                    )
                 )
         return True
 
@@ -184,10 +190,12 @@ class PracticePage(Page):
 
     def ask_for_text(self, samples: Samples | None = None) -> None:
         field = QPlainTextEdit()
-        field.setAccessibleName("The text to read")
+        field.setAccessibleName(tr("The text to read"))
         field.setTabChangesFocus(True)
-        hint = Label("Type or paste a sentence or a passage.", "muted")
-        dialog = dialogs.Dialog(self, "Read your own text", hint, field, accept="Use this text", width=520)
+        hint = Label(tr("Type or paste a sentence or a passage."), "muted")
+        dialog = dialogs.Dialog(
+            self, tr("Read your own text"), hint, field, accept=tr("Use this text"), width=520
+        )
         field.setFocus()
         if dialog.ask():
             self.use_text(field.toPlainText(), samples)
@@ -197,7 +205,7 @@ class PracticePage(Page):
 
         def use(prompt: Prompt) -> None:
             self.banner.hide()
-            self._open_own(Exercise(StoredSentence(prompt.text, uid="")), "Your own text")
+            self._open_own(Exercise(StoredSentence(prompt.text, uid="")), tr("Your own text"))
             self._score_again(samples)
 
         def refuse(error: Exception) -> None:
@@ -206,12 +214,12 @@ class PracticePage(Page):
         self.context.tasks.run(partial(Prompt.from_text, text.strip()), use, refuse, owner=self, key="text")
 
     def talk_freely(self) -> None:
-        self._open_own(Exercise(None), "Free speech")
+        self._open_own(Exercise(None), tr("Free speech"))
 
     def show_example(self, example: Example) -> None:
         self.banner.hide()
         exercise = Exercise(StoredSentence(example.text, uid=""))
-        self._open_own(exercise, "Example", lambda: self.taker.show_example(self.lesson, example))
+        self._open_own(exercise, tr("Example"), lambda: self.taker.show_example(self.lesson, example))
 
     def practise_phrase(self, words: range) -> None:
         if phrase := phrase_of(self.lesson, words):
@@ -225,7 +233,7 @@ class PracticePage(Page):
         MicrophoneCheck(self.context, self).ask()
 
     def _open_own(self, exercise: Exercise, caption: str, then: Callable[[], object] = lambda: None) -> None:
-        self.picker.release()
+        self.picker.deselect()
         self.open_lesson(Lesson(exercise, caption))
         self.tutor.when_loaded(then)
 
@@ -233,9 +241,9 @@ class PracticePage(Page):
         if interrupted:
             self._offer_draft(interrupted)
         elif not self.context.preferences.is_microphone_checked:
-            text = "Welcome! Before you start, take ten seconds to check your microphone."
+            text = tr("Welcome! Before you start, take ten seconds to check your microphone.")
             self.banner.say(
-                text, Tone.INFO, ("Check it now", self.check_microphone), ("Skip", self._skip_check)
+                text, Tone.INFO, (tr("Check it now"), self.check_microphone), (tr("Skip"), self._skip_check)
             )
 
     def _skip_check(self) -> None:
@@ -249,17 +257,17 @@ class PracticePage(Page):
             self.banner.hide()
             if keep:
                 self._open_own(
-                    draft.exercise, "Interrupted recording", lambda: self.taker.recover(self.lesson, draft)
+                    draft.exercise, tr("Interrupted take"), lambda: self.taker.recover(self.lesson, draft)
                 )
             else:
                 self.context.tasks.write(partial(self.taker.drafts.discard, draft))
             self._greet(drafts[1:])
 
         self.banner.say(
-            "A recording was interrupted last time. What it had heard is still here.",
+            tr("A take was interrupted last time. What was recorded is still here."),
             Tone.WARNING,
-            ("Score and keep it", partial(answer, True)),
-            ("Delete it", partial(answer, False)),
+            (tr("Score and keep it"), partial(answer, True)),
+            (tr("Delete it"), partial(answer, False)),
         )
 
     def _offer_voice(self) -> None:
@@ -269,7 +277,9 @@ class PracticePage(Page):
             self.banner.hide()
             download_voice(self.context, accent)
 
-        text = "To hear new text, the app needs its voice, once. You can record and get a score without it."
+        text = tr(
+            "To hear new text, the app needs its voice, once. You can record and get a score without it."
+        )
         self.banner.say(text, Tone.INFO, (download_title(accent), download))
 
     def _space_pressed(self) -> None:
@@ -283,7 +293,7 @@ class PracticePage(Page):
             focus.click()
 
     def _choose_file(self) -> None:
-        if path := dialogs.open_file(self, "Open a recording of this text", dialogs.recording_kinds()):
+        if path := dialogs.open_file(self, tr("Open a recording of this text"), dialogs.recording_kinds()):
             self.take_files([path])
 
     def _follow_preferences(self) -> None:
@@ -329,7 +339,7 @@ class PracticePage(Page):
             if again:
                 again()
 
-        self.banner.say(explain(error), Tone.ERROR, *([("Try again", retry)] if again else []))
+        self.banner.say(explain(error), Tone.ERROR, *([(tr("Try again"), retry)] if again else []))
         announce(self.banner, self.banner.text())
         if not (self.result or self.recorder.recording):
             self._show_stage(self.steps)

@@ -19,6 +19,7 @@ from fluency_desktop.library.takes.practice import (
     standings,
 )
 from fluency_desktop.messages.scale import score_text
+from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Button, Card, Label, column, combo, row
 from fluency_desktop.ui.widgets.learners import LearnerBox
@@ -30,7 +31,9 @@ _BEST = Qt.ItemDataRole.UserRole
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Contents:
+    """The sets on offer, and the chosen one's exercises with a learner's scores."""
+
     learner: int | None
     collections: list[Collection]
     chosen: Collection
@@ -45,10 +48,10 @@ class Picker(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.shelf: Shelf | None = None
+        self.contents: Contents | None = None
         self._wants_first = True
-        self.learners, self.sets, self.list = LearnerBox(context), combo("Sentence set"), QListWidget()
-        self.list.setAccessibleName("Sentences")
+        self.learners, self.sets, self.list = LearnerBox(context), combo(tr("Sentence set")), QListWidget()
+        self.list.setAccessibleName(tr("Sentences"))
         self.list.setProperty("role", "plain")
         self.list.setItemDelegate(_SentenceDelegate(self.list))
         self.list.setUniformItemSizes(True)
@@ -56,19 +59,19 @@ class Picker(QWidget):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.summary = Label("", "caption", wrap=True)
         self.summary.setContentsMargins(4, 0, 4, 0)
-        self.hand_in_button = Button("Hand in…", self._hand_in, role="primary", icon="upload")
+        self.hand_in_button = Button(tr("Hand in…"), self._hand_in, role="primary", icon="upload")
         self.hand_in_button.hide()
-        self.own_text_button = Button("My own text", role="quiet", icon="edit")
-        self.talk_button = Button("Just talk", role="quiet", icon="microphone")
-        homework = Button("Open a homework file…", self.open_homework, icon="download")
+        self.own_text_button = Button(tr("My own text"), role="quiet", icon="edit")
+        self.talk_button = Button(tr("Just talk"), role="quiet", icon="microphone")
+        homework = Button(tr("Open a homework file…"), self.open_homework, icon="download")
         others = row(self.own_text_button, self.talk_button, gap=0)
         self.card = Card(self.sets, self.summary, (self.list, 1), self.hand_in_button, others, margin=8)
         self.card.body.setSpacing(6)
-        self.setLayout(column(Label("Practice", "title"), self.learners, (self.card, 1), homework, gap=8))
+        self.setLayout(column(Label(tr("Practice"), "title"), self.learners, (self.card, 1), homework, gap=8))
         self.setFixedWidth(256)
         self.sets.activated.connect(lambda: self.open(self.sets.currentData()))
         # Not the current row, which Qt moves by itself when the list gets the focus.
-        self.list.itemSelectionChanged.connect(self._announce)
+        self.list.itemSelectionChanged.connect(self._emit_chosen)
 
     def open(self, key: str) -> None:
         """Opens a set at its first sentence that has no score yet."""
@@ -79,37 +82,37 @@ class Picker(QWidget):
 
     def load(self) -> None:
         library, preferences = self._context.library, self._context.preferences
-        before = None if self._wants_first else self.shelf
+        before = None if self._wants_first else self.contents
 
-        def read() -> Shelf:
+        def read() -> Contents:
             collections = list_collections(library)
             chosen = next(
                 (found for found in collections if found.key == preferences.sentence_set), collections[0]
             )
             # A sentence counts as read for homework only if it was read as part of that homework.
-            tries = history(library, preferences.learner)
-            scores = standings([t for t in tries if chosen.assignment_id in (None, t.assignment_id)])
+            takes = history(library, preferences.learner)
+            scores = standings([t for t in takes if chosen.assignment_id in (None, t.assignment_id)])
             # The weakest keep their order while the learner works through them.
             if (
                 before
                 and before.learner == preferences.learner
                 and before.chosen.key == chosen.key == WEAKEST
             ):
-                return Shelf(before.learner, collections, chosen, before.exercises, scores)
-            return Shelf(
+                return Contents(before.learner, collections, chosen, before.exercises, scores)
+            return Contents(
                 preferences.learner, collections, chosen, exercises_of(library, chosen, scores), scores
             )
 
-        self._context.tasks.run(read, self._show, owner=self, key="shelf")
+        self._context.tasks.run(read, self._show, owner=self, key="contents")
 
     def standing(self, text: str | None) -> Standing | None:
-        return self.shelf.standings.get(text) if self.shelf else None
+        return self.contents.standings.get(text) if self.contents else None
 
     def step(self, places: int) -> None:
         if count := self.list.count():
             self.list.setCurrentRow((self.list.currentRow() + places) % count)
 
-    def release(self) -> None:
+    def deselect(self) -> None:
         """The page has moved to a text that is not in the list."""
         self._wants_first = False
         self.list.clearSelection()
@@ -123,59 +126,67 @@ class Picker(QWidget):
         from fluency_desktop.ui.pages import homework
 
         context, learner = self._context, self._context.preferences.learner
-        if self.shelf and (number := self.shelf.chosen.assignment_id) and learner:
+        if self.contents and (homework_id := self.contents.chosen.assignment_id) and learner:
             context.tasks.run(
-                lambda: get_assignment(context.library, number),
+                lambda: get_assignment(context.library, homework_id),
                 lambda assignment: homework.hand_in(context, self, assignment, learner),
                 owner=self,
             )
 
-    def _show(self, shelf: Shelf) -> None:
-        before, self.shelf, number = self.shelf, shelf, self._selected_row()
-        if not before or before.collections != shelf.collections:
+    def _show(self, contents: Contents) -> None:
+        before, self.contents, place = self.contents, contents, self._selected_row()
+        if not before or before.collections != contents.collections:
             self.sets.clear()
-            for collection in shelf.collections:
+            for collection in contents.collections:
                 self.sets.addItem(collection.name, collection.key)
-        self.sets.setCurrentIndex(shelf.collections.index(shelf.chosen))
-        self.hand_in_button.setVisible(shelf.chosen.assignment_id is not None)
+        self.sets.setCurrentIndex(contents.collections.index(contents.chosen))
+        self.hand_in_button.setVisible(contents.chosen.assignment_id is not None)
         self.hand_in_button.setEnabled(self._context.preferences.learner is not None)
-        bests = [found.best if (found := shelf.standings.get(e.text)) else None for e in shelf.exercises]
+        bests = [
+            found.best if (found := contents.standings.get(e.text)) else None for e in contents.exercises
+        ]
         self.list.blockSignals(True)
-        if not before or before.exercises != shelf.exercises:
+        if not before or before.exercises != contents.exercises:
             self.list.clear()
             self.list.addItems(
-                [" ".join((exercise.text or "")[:160].split()) for exercise in shelf.exercises]
+                [" ".join((exercise.text or "")[:160].split()) for exercise in contents.exercises]
             )
-        for place, best in enumerate(bests):
-            item = self.list.item(place)
+        for line, best in enumerate(bests):
+            item = self.list.item(line)
             item.setData(_BEST, best)
-            spoken = f"{item.text()} Best score {score_text(best)}" if best else item.text()
+            spoken = (
+                tr("{sentence} Best score {score}", sentence=item.text(), score=score_text(best))
+                if best
+                else item.text()
+            )
             item.setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
-        if self._wants_first or (before and before.chosen != shelf.chosen):
-            number = bests.index(None) if None in bests else 0
+        if self._wants_first or (before and before.chosen != contents.chosen):
+            place = bests.index(None) if None in bests else 0
         is_new = (
-            self._wants_first or not before or before.exercises[number:][:1] != shelf.exercises[number:][:1]
+            self._wants_first or not before or before.exercises[place:][:1] != contents.exercises[place:][:1]
         )
-        if number >= 0:
-            self.list.setCurrentRow(min(number, len(bests) - 1))
+        if place >= 0:
+            self.list.setCurrentRow(min(place, len(bests) - 1))
         self.list.blockSignals(False)
         self._wants_first = False
         empty = (
-            "Sentences that you found hard will be listed here."
-            if shelf.chosen.key == WEAKEST
-            else "This set is empty."
+            tr("Sentences that you found hard will be listed here.")
+            if contents.chosen.key == WEAKEST
+            else tr("This set is empty.")
         )
-        self.summary.setText(f"{len(bests) - bests.count(None)} of {len(bests)} read" if bests else empty)
+        read = tr("{read} of {total} read", read=len(bests) - bests.count(None), total=len(bests))
+        self.summary.setText(read if bests else empty)
         if is_new:
-            self._announce()
+            self._emit_chosen()
         self.loaded.emit()
 
     def _selected_row(self) -> int:
         return next((index.row() for index in self.list.selectedIndexes()), -1)
 
-    def _announce(self) -> None:
-        if self.shelf and (number := self._selected_row()) >= 0:
-            self.chosen.emit(self.shelf.exercises[number], f"{number + 1} of {len(self.shelf.exercises)}")
+    def _emit_chosen(self) -> None:
+        if self.contents and (place := self._selected_row()) >= 0:
+            caption = tr("{number} of {total}", number=place + 1, total=len(self.contents.exercises))
+            self.chosen.emit(self.contents.exercises[place], caption)
 
 
 class _SentenceDelegate(QStyledItemDelegate):
@@ -203,7 +214,9 @@ class _SentenceDelegate(QStyledItemDelegate):
             painter.drawRoundedRect(mark, 7, 7)
         painter.setPen(QColor(score_colour(best)))
         painter.drawText(
-            mark, Qt.AlignmentFlag.AlignCenter, str(index.row() + 1) if best is None else f"{best:.1f}"
+            mark,
+            Qt.AlignmentFlag.AlignCenter,
+            number(index.row() + 1) if best is None else number(best, ".1f"),
         )
         painter.setFont(font(13))
         painter.setPen(QColor(theme.text))

@@ -13,6 +13,7 @@ from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.measuring import flag_for, update_take
 from fluency_desktop.library.takes.practice import Exercise, take_before
 from fluency_desktop.library.takes.records import get_analysis, get_take
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.practice.lesson import Lesson
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.demo_readings import DemoSound
@@ -43,7 +44,7 @@ def recall(context: Context, lesson: Lesson, take_id: int) -> Result:
     take, analysis = get_take(library, take_id), get_analysis(library, take_id)
     samples = decode(path) if (path := library.audio.path(take.audio)).is_file() else None
     return _result(
-        context, lesson, samples, analysis, take.student_id, take.recorded, take.flag, "An earlier take"
+        context, lesson, samples, analysis, take.student_id, take.recorded, take.flag, tr("An earlier take")
     )
 
 
@@ -62,7 +63,7 @@ def phrase_of(lesson: Lesson, words: range) -> Lesson | None:
         sound = DemoSound(
             excerpt(lesson.sound.samples, span.start - 0.04, span.end + 0.06), lesson.sound.source
         )
-    return Lesson(Exercise(phrase), "Just this part", lesson.whole or lesson, sound=sound)
+    return Lesson(Exercise(phrase), tr("Just this part"), lesson.whole or lesson, sound=sound)
 
 
 def _result(

@@ -5,21 +5,17 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
-from fluency_desktop.audio.record import PERMISSION_ADVICE
+from fluency_desktop.audio.record import permission_advice
 from fluency_desktop.library.classes.bundled import examples
 from fluency_desktop.library.takes.practice import Standing
 from fluency_desktop.messages.scale import score_text
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, Glyph, Label, column, row
 from fluency_desktop.ui.widgets.menus import with_menu
 from fluency_desktop.ui.widgets.recording import LiveWaveform, Recorder
 from fluency_desktop.ui.widgets.take.lanes import clock
 from fluency_desktop.ui.widgets.theme import Tone
 
-_STEPS = (
-    ("speaker", "1. Listen", "Hear the demo. The words light up as it reads."),
-    ("microphone", "2. Read", "Press Record or the space bar. It stops when you finish."),
-    ("tip", "3. Get better", "See your score and what to fix. Then try again."),
-)
 _SILENT_SECONDS = 4
 
 
@@ -34,27 +30,38 @@ class StepsCard(Card):
 
     def __init__(self) -> None:
         steps = []
-        for icon, title, text in _STEPS:
+        for icon, title, text in (
+            ("speaker", tr("1. Listen"), tr("Hear the demo. The words light up as it reads.")),
+            ("microphone", tr("2. Read"), tr("Press Record or the space bar. It stops when you finish.")),
+            ("tip", tr("3. Get better"), tr("See your score and what to fix. Then try again.")),
+        ):
             step = QFrame()
             step.setProperty("role", "well")
             labels = _centred(Label(title, "heading")), _centred(Label(text, "muted", wrap=True))
             step.setLayout(column(row(Glyph(icon, Tone.INFO, 34)), 4, *labels, STRETCH, gap=4, margin=20))
             steps.append((step, 1))
         self.standing = _centred(Label("", "muted", wrap=True))
-        self.last_button = Button("See my last try", icon="review")
-        self.example_button = Button("Try an example", icon="play")
+        self.last_button = Button(tr("See my last take"), icon="review")
+        self.example_button = Button(tr("Try an example"), icon="play")
         buttons = row(STRETCH, self.last_button, self.example_button, STRETCH)
         super().__init__(STRETCH, row(*steps, gap=12), 10, self.standing, buttons, STRETCH, margin=20)
         self.last_button.clicked.connect(self.last_take_wanted)
-        entries = ((f"{e.title} (synthetic)", partial(self.example_wanted.emit, e)) for e in examples())
+        entries = (
+            (tr("{title} (synthetic)", title=tr(e.title)), partial(self.example_wanted.emit, e))
+            for e in examples()
+        )
         with_menu(self.example_button, *entries)
 
     def show_standing(self, standing: Standing | None) -> None:
         self.last_button.setVisible(standing is not None)
         self.standing.setText(
-            f"Your best: {score_text(standing.best)}  ·  Latest: {score_text(standing.latest.score or 0)}"
+            tr(
+                "Your best: {best}  ·  Latest: {latest}",
+                best=score_text(standing.best),
+                latest=score_text(standing.latest.score or 0),
+            )
             if standing
-            else "No microphone? Try an example, or drop a recording on this window."
+            else tr("No microphone? Try an example, or drop a recording on this window.")
         )
 
 
@@ -69,16 +76,14 @@ class LiveCard(Card):
 
     def show_state(self) -> None:
         recording = self._recorder.recording
+        status, hint = tr("Listening…"), ""
         if not recording:
-            status, hint = "Working out your score…", ""
+            status = tr("Working out your score…")
         elif not recording.is_live:
-            status, hint = "Get ready…", ""
+            status = tr("Get ready…")
         elif recording.levels.seconds > _SILENT_SECONDS and not any(recording.levels.peaks):
-            status, hint = "Listening…", f"No sound is coming from the microphone yet. {PERMISSION_ADVICE}"
+            hint = tr("No sound is coming from the microphone yet. {advice}", advice=permission_advice())
         else:
-            status, hint = (
-                "Listening…",
-                f"{clock(recording.levels.seconds)}  ·  It stops when you finish.",
-            )
+            hint = tr("{time}  ·  It stops when you finish.", time=clock(recording.levels.seconds))
         self.status.setText(status)
         self.hint.setText(hint)

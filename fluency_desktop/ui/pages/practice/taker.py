@@ -14,6 +14,7 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.takes.drafts import Draft, Drafts
 from fluency_desktop.library.takes.practice import save_practice
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.practice.lesson import Lesson
 from fluency_desktop.ui.pages.practice.results import Result, judge, recall
 from fluency_desktop.ui.shell.context import Context
@@ -55,7 +56,7 @@ class Taker(QObject):
         self._judge(lesson, draft, partial(decode, self.drafts.audio(draft)))
 
     def show_example(self, lesson: Lesson, example: Example) -> None:
-        note = "Synthetic example"
+        note = tr("Synthetic example")
         self._run(lesson, lambda: judge(self._context, lesson, decode(example.path), None, 0.0, note))
 
     def show_take(self, lesson: Lesson, take_id: int) -> None:

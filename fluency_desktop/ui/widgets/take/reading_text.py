@@ -24,7 +24,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Status, WordStatus
-from fluency_desktop.analysis.tips import word_after
+from fluency_desktop.analysis.stumbles import word_after
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES
 from fluency_desktop.ui.widgets.take.lanes import pause_text
