@@ -18,9 +18,11 @@ from fluency_desktop.analysis.alignment.evidence import gather_evidence
 from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, locate
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
+from fluency_desktop.analysis.stalls import after_stalls
 from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.analysis.text.prompt import Prompt, PromptWord
 from fluency_desktop.analysis.verdict import Verdict, judge, match
+from fluency_desktop.analysis.whole_reading import Line, whole_reading
 from fluency_desktop.audio.decode import DecodeError, decode
 from fluency_desktop.audio.samples import RATE, Samples
 
@@ -110,10 +112,12 @@ def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard:
     if verdict.status not in _HAS_WORDS:
         return _described(analysis, Reading.of(reading.log_posteriors), samples)
     sentences = _sentences(prompt, ranges, parts)
-    vectors = [sentence.vector for sentence in sentences if sentence.vector]
-    vector = tuple(np.mean(vectors, axis=0).round(4).tolist()) if verdict.status is Status.SCORED else None
+    if verdict.status is Status.SCORED:
+        lines = [Line(part.stretch.part, _span(part), part.vector) for part in parts if part.vector]
+        vector, is_out_of_order = whole_reading(prompt, lines)
+        analysis = replace(analysis, vector=vector, doubtful=analysis.doubtful or is_out_of_order)
     found = description.words_of(reading)
-    return _described(replace(analysis, vector=vector, sentences=sentences, words=found), reading, samples)
+    return _described(replace(analysis, sentences=sentences, words=found), reading, samples)
 
 
 def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: Networks) -> Analysis:
@@ -170,7 +174,7 @@ def _vector(reading: Reading, features: Floats, networks: Networks) -> Vector | 
     if not reading.is_phone.any():
         return None
     vector = networks.run("summary", **gather_evidence(reading, features)._asdict())
-    return tuple(vector.astype(float).round(4).tolist())
+    return after_stalls(tuple(vector.astype(float).round(4).tolist()), reading)
 
 
 def _words_in(words: Sequence[PromptWord], numbers: range) -> Sequence[PromptWord]:
@@ -250,11 +254,14 @@ def _sentences(prompt: Prompt | None, ranges: list[range], parts: list[_Part]) -
             prompt.text_of(words) if prompt else "", words.start, words.stop, Status.INCOMPLETE
         )
         if (part := chosen.get(number)) and part.verdict.status in _HAS_WORDS:
-            inside = part.reading.segments.select(part.reading.inside)
-            start, end = (
-                (part.stretch.start + frame) * FRAME_SECONDS for frame in (inside.start[0], inside.stop[-1])
-            )
-            span = Span(round(float(start), 2), round(float(end), 2))
-            sentence = replace(sentence, status=part.verdict.status, span=span, vector=part.vector)
+            sentence = replace(sentence, status=part.verdict.status, span=_span(part), vector=part.vector)
         sentences.append(sentence)
     return tuple(sentences)
+
+
+def _span(part: _Part) -> Span:
+    inside = part.reading.segments.select(part.reading.inside)
+    start, end = (
+        (part.stretch.start + frame) * FRAME_SECONDS for frame in (inside.start[0], inside.stop[-1])
+    )
+    return Span(round(float(start), 2), round(float(end), 2))

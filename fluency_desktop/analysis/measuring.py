@@ -72,7 +72,9 @@ def measure(sound: Sound, choices: Sequence[Expected]) -> Measured:
 def joined(prompts: Sequence[Prompt]) -> Prompt:
     """Word by word, which keeps each sentence's respellings and pauses."""
     text = BETWEEN_SENTENCES.join(prompt.text for prompt in prompts)
-    words = [word for prompt in prompts for word in prompt.words]
+    words = [
+        word for prompt in prompts for word in (*prompt.words[:-1], replace(prompt.words[-1], ends_text=True))
+    ]
     return Prompt(
         text,
         tuple(

@@ -10,13 +10,12 @@ from torch.nn import functional
 from fluency_desktop.analysis.acoustic.shape import LAYER_FEATURES
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN
 from fluency_desktop.analysis.text.phones import SILENCE
+from fluency_desktop.analysis.whole_reading import LEAST_FLUENCY
 
 SOUND_AXES = 96
 # The linear judge's outputs; the sequence judges' are FLUENCY, then accuracy and prosody.
 LINEAR_FLUENCY, LINEAR_RUSHED = 0, 1
 LINEAR_SHARE = 0.45
-# One extreme sentence must not outweigh the rest of a passage.
-LEAST_FLUENCY = 1.0
 
 _KNEE, _HEADROOM = 4.35, 0.5
 _WIDTH = 48

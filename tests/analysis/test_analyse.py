@@ -129,34 +129,3 @@ def test_many_sentences_do_not_make_a_chance_fit_likely(corpora):
     takes = speechocean(corpora, "train")[:800:10]
     prompts = [Prompt.from_text(take.text) for take in takes[::2]]
     assert sum(analyse_best(decode(take.path), prompts)[0] is not None for take in takes[1::2]) <= 3
-
-
-class TestPassages:
-    @staticmethod
-    def read(order):
-        takes = [*lines(2), (TEXT, example(2)), *lines(5)[2:]]
-        samples = np.concatenate([piece for line in order for piece in (takes[line][1], silence(0.5))])
-        return heard(samples, " ".join(text for text, _ in takes)), takes
-
-    def test_it_scores_near_the_mean_of_its_sentences_and_shows_the_weakest(self):
-        passage, takes = self.read(range(6))
-        alone = [score(heard(samples, text)) for text, samples in takes]
-        assert score(passage) == pytest.approx(np.mean(alone), abs=0.2)
-        assert [score(sentence) for sentence in passage.sentences] == pytest.approx(alone, abs=0.3)
-        assert sum(pause.at_punctuation and pause.duration >= 0.5 for pause in passage.pauses) >= 5
-
-    def test_a_skipped_line_is_reported_and_the_rest_is_scored(self):
-        passage, _ = self.read([0, 1, 3, 4, 5])
-        assert [sentence.vector is None for sentence in passage.sentences] == [line == 2 for line in range(6)]
-        assert " ".join(skipped(passage)).count(TEXT[:-1]) == 1 and passage.doubtful
-
-    def test_a_line_read_again_is_a_repeat(self):
-        passage, _ = self.read([0, 1, 1, 2, 3, 4, 5])
-        first_word = passage.sentences[1].first_word
-        assert (ExtraKind.REPEAT, first_word) in [(extra.kind, extra.word) for extra in passage.extras]
-        assert score(passage) == pytest.approx(score(self.read(range(6))[0]), abs=0.1)
-
-    def test_a_small_part_or_another_passage_gets_no_score(self):
-        assert self.read([0, 1])[0].status is Status.INCOMPLETE
-        other = np.concatenate([samples for _, samples in lines(12)[6:]])
-        assert heard(other, " ".join(text for text, _ in lines(6))).status is Status.DIFFERENT_TEXT

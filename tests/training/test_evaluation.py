@@ -44,5 +44,8 @@ def test_altered_takes_passages_and_teachers_are_measured(corpora):
     observations += [*passage(rated), *teachers(vectors[kept], mos[kept], speakers[kept])]
     value = {figure.name: figure.value for figure in figures(observations)}
     assert value["A 1 s pause in mid-phrase lowers the score"] == value["Another sentence"] == 100
-    assert value["20 dB quieter, in 16 bits"] < 0.05 and value["Read through"] < 0.2
+    assert value["20 dB quieter, in 16 bits"] < 0.05
+    assert value["Read through: distance from its sentences' mean by length"] < 0.2
+    assert value["10 s between sentences: costs a point or more"] == 100
+    assert value["A fluent sentence with a 2 s stall in mid-phrase"] <= 3.6
     assert abs(value["A point stricter: mean error"]) < 0.25

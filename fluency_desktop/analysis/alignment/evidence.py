@@ -9,7 +9,7 @@ from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.acoustic.shape import LAYER_FEATURES
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN
 from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
-from fluency_desktop.analysis.text.prompt import Break
+from fluency_desktop.analysis.text.prompt import Break, PromptWord
 
 # Seconds of silence that cost nothing, by the break that the text has there.
 _FREE_PAUSE = {Break.NONE: 0.0, Break.PHRASE: 0.8, Break.SENTENCE: 1.3}
@@ -90,9 +90,15 @@ def _chargeable_seconds(reading: Reading) -> Floats:
     """Each segment's length, less what the punctuation at that place allows."""
     if not reading.words:
         return reading.seconds
-    allowed = np.array([_FREE_PAUSE[word.break_after] for word in reading.words], np.float32)
+    allowed = np.array([_free_pause(word) for word in reading.words], np.float32)
     between_words = reading.is_silence & (reading.segments.word == NO_WORD)
-    return np.asarray((reading.seconds - allowed[reading.word_before] * between_words).clip(min=0))
+    return np.asarray(
+        (reading.seconds - np.where(between_words, allowed[reading.word_before], 0)).clip(min=0)
+    )
+
+
+def _free_pause(word: PromptWord) -> float:
+    return np.inf if word.ends_text else _FREE_PAUSE[word.break_after]
 
 
 def _phones_in_common(reading: Reading) -> float:

@@ -49,6 +49,7 @@ class PromptWord(Struct, frozen=True):
     pronunciations: tuple[Phones, ...]
     break_after: Break
     reference_pause: float  # seconds that a demo reading waits after it
+    ends_text: bool = False  # in a take that reads several texts: any wait after it is no fault
 
     @property
     def end(self) -> int:

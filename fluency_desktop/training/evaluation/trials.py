@@ -62,6 +62,8 @@ class Trial:
                 self._pauses(take)
                 if self.utterance.rating >= _CLEAN_RATING:
                     self._marks(take)
+                    stalled = analyse(disfluency.pause(take, self.random, 2.0).samples, self.prompt)
+                    self._note(FAULTS, "A fluent sentence with a 2 s stall in mid-phrase", score_of(stalled))
         return self.observations
 
     def _note(self, section: str, name: str, value: float, statistic: Statistic = mean) -> None:
