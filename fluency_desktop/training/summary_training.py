@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from fluency_desktop.analysis.acoustic.frames import Floats, Integers
 from fluency_desktop.analysis.text.phones import SILENCE
+from fluency_desktop.analysis.whole_reading import LEAST_FLUENCY
 from fluency_desktop.training import summary
 from fluency_desktop.training.corpora import RatedUtterance, Utterance, to_mos
 from fluency_desktop.training.encoder import export_onnx
@@ -104,7 +105,7 @@ def train_summary(recordings: Sequence[Views], seed: int, rounds: int = 2) -> tu
             linear[held] = output[held]
             for rows in np.array_split(held, len(held) // 64 + 1):
                 ratings[rows] += judge(table.batch(rows, output)) / rounds
-    fluency = summary.blended(linear, ratings).clamp(min=summary.LEAST_FLUENCY)
+    fluency = summary.blended(linear, ratings).clamp(min=LEAST_FLUENCY)
 
     utterances = [table.utterances[index] for index in table.utterance]
     mos = np.array([u.mos if isinstance(u, RatedUtterance) else np.nan for u in utterances], np.float32)
