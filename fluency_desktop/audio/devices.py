@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.translation import tr
+from fluency_desktop.translation import tr, tr_later
 
 # PortAudio is not thread-safe: streams are opened and closed, and devices listed, under this lock.
 _LOCK = threading.RLock()
 _streams: set[Any] = set()
-_NOT_STARTED = (
+_NOT_STARTED = tr_later(
     "This computer’s sound system does not start, so nothing can be recorded or played. "
     "Files can still be opened and scored."
 )
@@ -36,7 +36,7 @@ def sound_system() -> Iterator[Any]:
                 )
             ) from error
         except Exception as error:  # a PortAudioError, whose class the failed import takes with it
-            raise DeviceError(_NOT_STARTED) from error
+            raise DeviceError(tr(_NOT_STARTED)) from error
         yield sounddevice
 
 
@@ -49,7 +49,7 @@ def rescan() -> None:
             try:
                 sound._initialize()
             except sound.PortAudioError as error:
-                raise DeviceError(_NOT_STARTED) from error
+                raise DeviceError(tr(_NOT_STARTED)) from error
 
 
 def microphones() -> dict[str, int]:

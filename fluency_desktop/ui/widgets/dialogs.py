@@ -79,7 +79,7 @@ def ask_text(
 
 
 def recording_kinds() -> str:
-    return f"{tr('Recordings')} ({_RECORDINGS});;{tr('All files')} (*)"
+    return ";;".join([tr("Recordings") + f" ({_RECORDINGS})", tr("All files") + " (*)"])
 
 
 def open_file(parent: QWidget | None, title: str, kinds: str = "") -> Path | None:

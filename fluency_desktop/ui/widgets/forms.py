@@ -28,7 +28,7 @@ def name_field(text: str = "", example: str = "") -> QLineEdit:
 
 
 def file_kinds(title: str, suffixes: Sequence[str]) -> str:
-    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)});;{tr('All files')} (*)"
+    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)});;" + tr("All files") + " (*)"
 
 
 class PasteDialog(dialogs.Dialog, Generic[Row]):

@@ -59,4 +59,6 @@ class TextChooser(QWidget):
 
 def _offers(library: Library) -> list[Offer]:
     own = [(s.name, sentences.sentences_of_set(library, s.id)) for s in sentences.list_sentence_sets(library)]
-    return own + [(found.name, [StoredSentence(text) for text in found.texts]) for found in bundled_sets()]
+    return own + [
+        (tr(found.name), [StoredSentence(text) for text in found.texts]) for found in bundled_sets()
+    ]
