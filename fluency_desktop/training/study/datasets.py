@@ -19,7 +19,7 @@ from fluency_desktop.scoring.placement import Reals
 from fluency_desktop.scoring.scale import BAND_EDGES, BUCKETS, band
 from fluency_desktop.training import corpora
 from fluency_desktop.training.study.effort import Effort
-from fluency_desktop.wording import counted
+from fluency_desktop.training.study.wording import counted
 
 SPEECHOCEAN = "speechocean762"
 AVALINGUO_RANDOM, AVALINGUO_BY_RECORDING = "Avalinguo, random folds", "Avalinguo, folds by recording"

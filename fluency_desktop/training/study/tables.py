@@ -10,7 +10,7 @@ from fluency_desktop.scoring.agreement import Agreement
 from fluency_desktop.training.study import published
 from fluency_desktop.training.study.classification_paper import ClassificationResults, Marks
 from fluency_desktop.training.study.orars_paper import SHIPPED, OrarsResults, Outcome
-from fluency_desktop.wording import counted
+from fluency_desktop.training.study.wording import counted
 
 _MEASURES = ("Corr", "MAE", "Fine %", "Coarse %", "Corr, scored takes")
 _DECIMALS = (3, 3, 1, 1, 3)

@@ -1,4 +1,4 @@
-"""Phrases that the window and the command line share."""
+"""The study's reports are in English only."""
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
