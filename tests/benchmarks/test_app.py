@@ -52,13 +52,19 @@ def megabytes():
 
 def score_a_take(window):
     """Leaves the seconds from handing over the recording to the drawn result."""
-    page, judged = window.page("practice"), []
-    connection = page.taker.judged.connect(lambda: (window.repaint(), judged.append(time.perf_counter())))
+    practice, drawn = window.page("practice").practice, []
+
+    def note_result():
+        if practice.result:
+            window.repaint()
+            drawn.append(time.perf_counter())
+
+    practice.changed.connect(note_result)
     began = time.perf_counter()
-    page.taker.open_file(page.lesson, bucket_example(5).path)
-    yield lambda: judged
-    page.taker.disconnect(connection)
-    return judged[0] - began
+    practice.score_file(bucket_example(5).path)
+    yield lambda: drawn
+    practice.changed.disconnect(note_result)
+    return drawn[0] - began
 
 
 def ordinary_use(window, path):
@@ -89,7 +95,7 @@ def new_texts(window):
     for text in bundled_sets()[2].texts[:8]:
         window.page("practice").use_text(f"Well, {text}")
         yield
-        assert window.page("practice").lesson.sound.source == "voice"
+        assert window.page("practice").practice.lesson.sound.source == "voice"
         between.append(megabytes())
     print(json.dumps([max(between), max(sizes)]))
 
@@ -110,7 +116,7 @@ def open_a_long_take(window, path):
     page.use_text(Path(path).with_suffix(".txt").read_text())
     yield
     opening = until_drawn(window, lambda: page.take_files([Path(path)]))
-    assert page.result.drawn.score
+    assert page.practice.result.drawn.score
     window.show_page("review")
     yield
     reviewing = until_drawn(window, lambda: window.page("review").reveal(Selection(practice=True)))

@@ -63,7 +63,7 @@ def visit_every_page(window):
     timed(window, "Practice, loading a set", *[window.page("practice").refresh] * 3)
 
     window.show_page("progress")
-    header = window.page("progress").tries.horizontalHeader()
+    header = window.page("progress").takes.horizontalHeader()
     for column in range(3):
         timed(window, f"Progress, sort by column {column + 1}", *sortings(header, column))
 

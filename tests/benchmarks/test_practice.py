@@ -21,10 +21,10 @@ def report(name, seconds):
     return statistics.median(seconds)
 
 
-def run_until(signal, action):
+def run_until_result(practice, action):
     """qtbot polls every 10 ms, which would blur these timings."""
     loop = QEventLoop()
-    signal.connect(loop.quit)
+    practice.changed.connect(lambda: practice.result and loop.quit())
     began = time.perf_counter()
     action()
     loop.exec()
@@ -43,10 +43,10 @@ def test_from_the_end_of_a_take_to_the_drawn_result(qtbot, open_page, settle, mi
         qtbot.waitUntil(
             lambda: page.recorder.recording.levels.seconds > len(samples) / 16_000, timeout=20_000
         )
-        began = run_until(page.taker.judged, page.toggle_recording)
+        began = run_until_result(page.practice, page.toggle_recording)
         page.window().repaint()
         seconds.append(time.perf_counter() - began)
-        assert page.result.drawn.score
+        assert page.practice.result.drawn.score
         settle()
     assert loops(report("Stop to drawn result", seconds)) <= 15
 
@@ -59,11 +59,11 @@ def test_from_a_new_sentence_to_its_sound(qtbot, context, open_page, settle, mic
         with microphone.listening() as heard:
             began = time.perf_counter()
             page.use_text(new := f"Well, {text}")
-            qtbot.waitUntil(lambda new=new: page.lesson.exercise.text == new)
+            qtbot.waitUntil(lambda new=new: page.practice.lesson.exercise.text == new)
             page.reading.listen_button.click()
             qtbot.waitUntil(lambda heard=heard: bool(np.abs(heard()).max() > 0.02), timeout=30_000)
             seconds.append(time.perf_counter() - began)
-        page.tutor.hush()
+        page.practice.demo.stop()
         settle()
         qtbot.wait(300)
     assert loops(report(f"New sentence to sound, {accent}", seconds[1:])) <= 100

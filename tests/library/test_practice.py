@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from fluency_desktop.analysis.analyse import analyse_file
@@ -79,3 +80,17 @@ def test_only_drafts_with_sound_and_a_living_learner_are_offered_back(library):
     found = {draft.uid: draft.exercise for draft in drafts.interrupted(library)}
     assert found == {kept.uid: EXERCISE, torn.uid: Exercise(None)}
     assert len(list(drafts.folder.iterdir())) == 4
+
+
+def test_a_draft_of_the_first_release_keeps_the_teachers_demo(library):
+    text = 'Say "model_audio": twice.'
+    demo = {"status": "scored", "model": "first", "message": "", "duration": 2.5, "text": text}
+    sentence = {"text": text, "said_as": {"0": "sei"}, "model_audio": "a.flac", "model_analysis": demo}
+    stored = {"exercise": {"sentence": sentence}, "learner": None, "uid": "old", "recorded": 5, "version": 1}
+    drafts = Drafts(library.home)
+    drafts.folder.mkdir()
+    (drafts.folder / "old.json").write_bytes(msgspec.json.encode(stored))
+    (drafts.folder / "old.au").write_bytes(bytes(64_000))
+    [found] = (draft.exercise.sentence for draft in drafts.interrupted(library))
+    assert (found.text, found.said_as, found.demo_audio) == (text, {0: "sei"}, "a.flac")
+    assert found.demo_analysis.duration == 2.5

@@ -40,21 +40,21 @@ def test_homework_goes_to_another_library_and_back(
     home = open_window(tmp_path / "learner")
     home.open_files([tmp_path / "Week 1.fluency-homework"])
     settle()
-    practice, library = home.page("practice"), home.context.library
+    page, library = home.page("practice"), home.context.library
     [assignment] = list_assignments(library, None)
     assert sentences.sentences_of_assignment(library, assignment.id)[0].demo_analysis.text == DEMO.text
-    assert practice.lesson.sound.source == "teacher"
-    practice.take_files([LEARNER.path])
+    assert page.practice.lesson.sound.source == "teacher"
+    page.take_files([LEARNER.path])
     settle()
-    practice.picker.step(1)
+    page.picker.step(1)
     settle()
-    practice.toggle_recording()
-    qtbot.waitUntil(lambda: practice.recorder.recording.is_live, timeout=30_000)
+    page.toggle_recording()
+    qtbot.waitUntil(lambda: page.recorder.recording.is_live, timeout=30_000)
     microphone.say(spoken(0))
     settle()
     monkeypatch.setattr(dialogs, "ask_text", lambda *_, **__: "lee ann")
     choose_path(monkeypatch, save_file=tmp_path / "Ann.fluency-handin")
-    practice.picker.hand_in_button.click()
+    page.picker.hand_in_button.click()
     settle()
 
     for added in (2, 0):

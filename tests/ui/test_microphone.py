@@ -52,25 +52,25 @@ def test_a_corpus_recording_scores_the_same_spoken_as_imported(corpora, page, se
     imported = page.feedback.dial.score.value
     start_reading(page, decode(utterance.path))
     settle()
-    assert page.result.drawn.duration > 2
+    assert page.practice.result.drawn.duration > 2
     assert page.feedback.dial.score.value == pytest.approx(imported, abs=0.2)
 
 
 def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, settle, until, start_reading):
     lit = []
-    page.tutor.word_reached.connect(lambda _: lit.append(page.reading.text.lit_word))
+    page.practice.demo.word_reached.connect(lambda _: lit.append(page.reading.text.lit_word))
     with microphone.listening() as heard:
         page.reading.listen_button.click()
         until(lambda: page.reading.text.lit_word in range(6, 11))
-        assert is_played_back(np.trim_zeros(heard()), page.lesson.sound.samples)
+        assert is_played_back(np.trim_zeros(heard()), page.practice.lesson.sound.samples)
     assert len(set(lit) - {None}) >= 3
 
     recording = start_reading(page, decode(HESITANT.path))
-    page.tutor.speak()
+    page.practice.demo.play()
     assert not context.player.is_playing
     until(lambda: page.reading.meter.level > 0.5)
     settle()
-    first = page.result
+    first = page.practice.result
     assert first.analysis.measures.completeness == 1
     assert recording.levels.quiet_seconds() < 4, "it stops soon after the last word"
     assert first.feedback.tips[0].kind in (TipKind.STALL, TipKind.REPEAT)
@@ -78,13 +78,13 @@ def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, sett
 
     start_reading(page, decode(SMOOTH.path))
     settle()
-    assert page.result.drawn.score.value > first.drawn.score.value + 0.3
+    assert page.practice.result.drawn.score.value > first.drawn.score.value + 0.3
     assert "Up " in page.feedback.facts.text()
-    assert all(tip.kind in (TipKind.SLOW, TipKind.FAST) for tip in page.result.feedback.tips)
+    assert all(tip.kind in (TipKind.SLOW, TipKind.FAST) for tip in page.practice.result.feedback.tips)
     assert [take.flag for take in list_takes(context.library)] == [None, None]
-    assert not list(page.taker.drafts.folder.iterdir())
+    assert not list(page.practice.drafts.folder.iterdir())
     stored = decode(context.library.audio.existing(list_takes(context.library)[-1].audio))
-    assert np.array_equal(stored, page.result.drawn.samples)
+    assert np.array_equal(stored, page.practice.result.drawn.samples)
 
 
 def test_unplugging_keeps_what_was_heard_and_a_missing_microphone_is_named(
@@ -119,7 +119,7 @@ def test_a_take_is_on_disk_as_it_is_made_and_is_offered_back(
 ):
     recording = start_reading(page, decode(HESITANT.path))
     until(lambda: recording.levels.quiet_seconds() is not None and recording.levels.seconds > 1.2)
-    [copy] = page.taker.drafts.folder.glob("*.au")
+    [copy] = page.practice.drafts.folder.glob("*.au")
     assert np.abs(decode(copy.read_bytes())).max() > 0.1
     window.close()
     window.context.close()

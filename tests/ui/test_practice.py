@@ -38,7 +38,7 @@ def read(page, settle):
         settle()
         page.take_files([path])
         settle()
-        return page.result
+        return page.practice.result
 
     return read_file
 
@@ -59,7 +59,7 @@ def test_examples_need_no_sound_system_and_are_not_saved(page, context, settle, 
 
 def test_a_dropped_copy_of_the_demo_is_flagged_for_the_teacher(window, page, context, settle):
     files = QMimeData()
-    files.setUrls([QUrl.fromLocalFile(bundled_audio(page.lesson.exercise.text))])
+    files.setUrls([QUrl.fromLocalFile(bundled_audio(page.practice.lesson.exercise.text))])
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, *buttons))
     settle()
@@ -70,7 +70,7 @@ def test_a_dropped_copy_of_the_demo_is_flagged_for_the_teacher(window, page, con
 
 def test_the_keyboard_moves_through_a_set_and_tabbing_changes_nothing(qtbot, window, page, settle):
     qtbot.keyClick(page, Qt.Key.Key_Right, Qt.KeyboardModifier.ControlModifier)
-    assert page.lesson.exercise.text == bundled_sets()[0].texts[1]
+    assert page.practice.lesson.exercise.text == bundled_sets()[0].texts[1]
     page.use_text("My own words.")
     settle()
     reached = set()
@@ -78,7 +78,7 @@ def test_the_keyboard_moves_through_a_set_and_tabbing_changes_nothing(qtbot, win
         window.focusNextChild()
         reached.add(window.focusWidget())
     assert {page.picker.list, page.reading.record_button, page.steps.example_button} <= reached
-    assert page.lesson.exercise.text == "My own words."
+    assert page.practice.lesson.exercise.text == "My own words."
 
 
 def test_bad_input_gets_a_reason_and_no_score(page, context, read, settle, tmp_path):
@@ -113,7 +113,10 @@ def test_a_take_of_another_text_is_scored_once_that_text_is_typed(qtbot, page, s
     QTimer.singleShot(0, type_the_text)
     page.feedback.buttons[0].click()
     settle()
-    assert (page.result.analysis.text, page.result.analysis.status) == (SMOOTH.text, Status.SCORED)
+    assert (page.practice.result.analysis.text, page.practice.result.analysis.status) == (
+        SMOOTH.text,
+        Status.SCORED,
+    )
 
 
 def test_a_take_that_could_not_be_saved_is_saved_when_tried_again(page, context, read, settle, monkeypatch):
@@ -131,14 +134,14 @@ def test_a_take_that_could_not_be_saved_is_saved_when_tried_again(page, context,
 
 def test_a_phrase_is_practised_with_its_part_of_the_demo(page, read, settle, microphone):
     read(HALTING.path)
-    whole = page.lesson
+    whole = page.practice.lesson
     page.panel.timeline.play_words(range(2, 6))
     page.phrase_button.click()
     settle()
     assert page.reading.text.toPlainText() == "keeps three small fish"
-    assert 0.8 < len(page.lesson.sound.samples) / RATE < whole.demo.duration * 0.6
+    assert 0.8 < len(page.practice.lesson.sound.samples) / RATE < whole.demo.duration * 0.6
     page.reading.back_button.click()
-    assert page.lesson is whole
+    assert page.practice.lesson is whole
 
 
 def test_a_passage_lists_its_weakest_sentence_first(page, read, tmp_path):
@@ -162,7 +165,7 @@ def test_the_teachers_recording_is_the_demo_and_new_text_offers_the_voice(page, 
     made = add_sentence_set(context.library, "Week 1", [recorded, StoredSentence("A <b>new</b> sentence.")])
     page.reveal(f"set:{made.id}")
     settle()
-    assert page.lesson.sound.source == "teacher"
+    assert page.practice.lesson.sound.source == "teacher"
     page.reading.next_button.click()
     page.reading.listen_button.click()
     settle()
@@ -188,7 +191,7 @@ def test_progress_is_each_learners_own_and_leads_back_to_practice(
 
     open_page("progress").weakest_button.click()
     settle()
-    assert (page.picker.sets.currentData(), page.lesson.exercise.text) == (WEAKEST, SMOOTH.text)
+    assert (page.picker.sets.currentData(), page.practice.lesson.exercise.text) == (WEAKEST, SMOOTH.text)
 
     monkeypatch.setattr(dialogs, "ask_text", lambda *_, **__: "Zoë")
     open_page("progress").learners.add()
@@ -203,7 +206,7 @@ def test_the_first_result_stays_on_a_computer_that_has_classes(window, page, con
     settle()
     window.open_files([bucket_example(4).path])
     settle()
-    assert context.preferences.learner and page.result
+    assert context.preferences.learner and page.practice.result
 
 
 @pytest.mark.parametrize("has_audio", [True, False])
@@ -223,7 +226,11 @@ def test_the_last_take_never_hands_an_earlier_models_vector_to_the_new_scorer(
     page.steps.last_button.click()
     settle()
     if has_audio:
-        assert page.result.drawn.score.value == pytest.approx(score) == list_takes(context.library)[0].score
+        assert (
+            page.practice.result.drawn.score.value
+            == pytest.approx(score)
+            == list_takes(context.library)[0].score
+        )
     else:
-        assert page.result.drawn.score is None
+        assert page.practice.result.drawn.score is None
         assert "earlier model" in page.feedback.facts.text()

@@ -62,13 +62,13 @@ def test_a_voice_from_a_folder_reads_new_text(open_page, settle, monkeypatch):
     except LocalEntryNotFoundError:
         pytest.skip("The voice cannot be downloaded")
     monkeypatch.setattr(dialogs, "open_folder", lambda *_: Path(files[0]).parent)
-    practice = open_page("practice")
-    practice.use_text("The ticket cost $12 in 1999.")
+    page = open_page("practice")
+    page.use_text("The ticket cost $12 in 1999.")
     settle()
-    assert practice.lesson.sound is None
+    assert page.practice.lesson.sound is None
     settings = open_page("settings")
     settings.copy_voice()
     settle()
     assert settings.download_buttons["american"].isHidden()
-    assert practice.lesson.sound.source == "voice"
-    assert practice.lesson.demo.analysis.measures.completeness == 1
+    assert page.practice.lesson.sound.source == "voice"
+    assert page.practice.lesson.demo.analysis.measures.completeness == 1

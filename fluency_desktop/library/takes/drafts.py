@@ -17,7 +17,14 @@ class Draft(msgspec.Struct, frozen=True):
     learner: int | None
     uid: str = msgspec.field(default_factory=new_uid)  # becomes the take's, so it is never saved twice
     recorded: float = msgspec.field(default_factory=time.time)
-    version: int = 1
+    version: int = 2
+
+
+def _decode(content: bytes) -> Draft:
+    """Version 1 had other names for two keys. No text can match them, since JSON escapes its quotes."""
+    for name in (b"audio", b"analysis"):
+        content = content.replace(b'"model_%s":' % name, b'"demo_%s":' % name)
+    return msgspec.json.decode(content, type=Draft)
 
 
 class Drafts:
@@ -40,7 +47,7 @@ class Drafts:
         found = []
         for uid in {path.stem for path in self.folder.glob("*") if path.suffix in (".au", ".json")}:
             try:
-                draft = msgspec.json.decode((self.folder / f"{uid}.json").read_bytes(), type=Draft)
+                draft = _decode((self.folder / f"{uid}.json").read_bytes())
             except (OSError, msgspec.DecodeError):
                 draft = Draft(Exercise(None), None, uid)
             has_sound = self.audio(draft).is_file() and self.audio(draft).stat().st_size > _EMPTY_BYTES

@@ -1,15 +1,12 @@
 """The demo reading of a sentence: the teacher's own, else the one that came with the app, else a voice's."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 from fluency_desktop.analysis.acoustic.demo_voice import speak
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.audio.samples import Samples
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES
 from fluency_desktop.library.classes.bundled import bundled_audio
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.translation import tr, tr_later
+from fluency_desktop.ui.session.lesson import DemoSound
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.tasks import Task
 
@@ -17,12 +14,6 @@ _DOWNLOAD_TEXTS = {
     "american": (tr_later("Downloading the American voice"), tr_later("The American voice is ready.")),
     "british": (tr_later("Downloading the British voice"), tr_later("The British voice is ready.")),
 }
-
-
-@dataclass(frozen=True)
-class DemoSound:
-    samples: Samples
-    source: Literal["teacher", "bundled", "voice"]
 
 
 def demo_sound(context: Context, sentence: StoredSentence) -> DemoSound | None:

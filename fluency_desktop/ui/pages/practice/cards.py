@@ -11,8 +11,9 @@ from fluency_desktop.audio.stretch import SLOW_SPEED
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.messages.tips import comparison_text, praise_text, tip_text
 from fluency_desktop.translation import tr, tr_count
-from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
-from fluency_desktop.ui.pages.practice.results import Result
+from fluency_desktop.ui.session.demo import DemoReader
+from fluency_desktop.ui.session.lesson import Lesson
+from fluency_desktop.ui.session.results import Result
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
     Badge,
@@ -36,9 +37,9 @@ _SHORT_TEXT = 150
 
 
 class ReadingCard(Card):
-    def __init__(self, tutor: Tutor, recorder: Recorder) -> None:
+    def __init__(self, demo: DemoReader, recorder: Recorder) -> None:
         super().__init__(margin=14)
-        self._tutor, self._recorder = tutor, recorder
+        self._demo, self._recorder = demo, recorder
         self._shown: tuple[Lesson, bool] | None = None
         self.has_result = False
         self.caption, self._source = Label("", "caption"), ElidedLabel("", "caption")
@@ -46,8 +47,8 @@ class ReadingCard(Card):
         self.back_button = Button(tr("Back to the whole text"), role="quiet", icon="undo")
         self.previous_button = Button(tr("Previous sentence"), role="quiet", icon="left", bare=True)
         self.next_button = Button(tr("Next sentence"), role="quiet", icon="right", bare=True)
-        self.listen_button = Button(tr("Listen"), tutor.speak, icon="speaker")
-        self.slow_button = Button(tr("Slow"), partial(tutor.speak, SLOW_SPEED), icon="speaker")
+        self.listen_button = Button(tr("Listen"), demo.play, icon="speaker")
+        self.slow_button = Button(tr("Slow"), partial(demo.play, SLOW_SPEED), icon="speaker")
         self.record_button = Button(tr("Record"), role="primary", icon="microphone")
         self.record_button.setMinimumWidth(140)
         for button in (self.listen_button, self.slow_button, self.record_button):
@@ -79,12 +80,12 @@ class ReadingCard(Card):
                 self.open_button, self.microphone_button,
             )
         )  # fmt: skip
-        tutor.progressed.connect(self.show_state)
-        tutor.word_reached.connect(self.text.light)
+        demo.changed.connect(self.show_state)
+        demo.word_reached.connect(self.text.light)
         recorder.changed.connect(self.show_state)
 
     def show_text(self, result: Result | None = None) -> None:
-        lesson = self._tutor.lesson
+        lesson = self._demo.lesson
         text = lesson.exercise.text or tr("Talk about anything: your day, a film, a place that you like.")
         self.has_result = result is not None
         self._shown = lesson, lesson.prompt is not None
@@ -99,8 +100,8 @@ class ReadingCard(Card):
 
     def show_state(self) -> None:
         lesson, speed, is_recording = (
-            self._tutor.lesson,
-            self._tutor.speed,
+            self._demo.lesson,
+            self._demo.speed,
             self._recorder.recording is not None,
         )
         if self._shown != (lesson, lesson.prompt is not None):

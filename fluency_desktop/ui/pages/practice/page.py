@@ -1,6 +1,5 @@
 """The Practice page: listen, read, see what to fix, try again."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,17 +13,16 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.library.anchors.anchor_sets import scorer_for
 from fluency_desktop.library.classes.assignments import Assignment
 from fluency_desktop.library.classes.bundled import Example
-from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.drafts import Draft
-from fluency_desktop.library.takes.practice import Exercise, PracticeTake, exercise_of
+from fluency_desktop.library.takes.practice import PracticeTake
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.practice.cards import FeedbackCard, ReadingCard
-from fluency_desktop.ui.pages.practice.lesson import Lesson, Tutor
 from fluency_desktop.ui.pages.practice.picker import Picker
-from fluency_desktop.ui.pages.practice.results import Result, phrase_of
+from fluency_desktop.ui.pages.practice.services import window_services
 from fluency_desktop.ui.pages.practice.stage import LiveCard, StepsCard
-from fluency_desktop.ui.pages.practice.taker import Taker
+from fluency_desktop.ui.session.lesson import Lesson
+from fluency_desktop.ui.session.practice import Practice, Retry, Stage
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.shell.demo_readings import download_title, download_voice
 from fluency_desktop.ui.shell.page import Page
@@ -33,6 +31,7 @@ from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Label, column, row, scrolling, tab_through
 from fluency_desktop.ui.widgets.microphone import MicrophoneCheck
 from fluency_desktop.ui.widgets.notices import announce
+from fluency_desktop.ui.widgets.recording import Recorder
 from fluency_desktop.ui.widgets.take.take_panel import TakePanel
 from fluency_desktop.ui.widgets.theme import Tone
 
@@ -40,12 +39,11 @@ from fluency_desktop.ui.widgets.theme import Tone
 class PracticePage(Page):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(context, parent)
-        self.result: Result | None = None
         self._learner, self._accent = context.preferences.learner, context.preferences.accent
-        self.tutor, self.taker = Tutor(context, self), Taker(context, self)
-        self.recorder = self.taker.recorder
+        self.recorder = Recorder(context, self)
+        self.practice = Practice(window_services(context, self, self.recorder), self._learner)
         self.picker, self.banner = Picker(context), Banner()
-        self.reading, self.feedback = ReadingCard(self.tutor, self.recorder), FeedbackCard()
+        self.reading, self.feedback = ReadingCard(self.practice.demo, self.recorder), FeedbackCard()
         self.steps, self.live = StepsCard(), LiveCard(self.recorder)
         self.panel = TakePanel(context, self.reading.text)
         self._panel_card = Card(self.panel, margin=12)
@@ -67,39 +65,46 @@ class PracticePage(Page):
         self._connect()
         # Loaded now, so that the first take does not wait for it.
         context.tasks.run(partial(scorer_for, context.library, None))
-        self._show_stage(self.steps)
-        context.tasks.run(lambda: self.taker.drafts.interrupted(context.library), self._greet, owner=self)
+        self._show_stage()
+        context.tasks.run(lambda: self.practice.drafts.interrupted(context.library), self._greet, owner=self)
 
     def _connect(self) -> None:
-        reading, feedback, taker, timeline = self.reading, self.feedback, self.taker, self.panel.timeline
-        self.picker.chosen.connect(lambda exercise, caption: self.open_lesson(Lesson(exercise, caption)))
+        reading, feedback, practice, timeline = (
+            self.reading,
+            self.feedback,
+            self.practice,
+            self.panel.timeline,
+        )
+        self.picker.chosen.connect(lambda exercise, caption: self.practice.open(Lesson(exercise, caption)))
         self.picker.loaded.connect(self._show_standing)
         self.picker.own_text_button.clicked.connect(lambda: self.ask_for_text())
-        self.picker.talk_button.clicked.connect(self.talk_freely)
+        self.picker.talk_button.clicked.connect(lambda: practice.open_text(None))
         reading.record_button.clicked.connect(self.toggle_recording)
         reading.previous_button.clicked.connect(lambda: self.picker.step(-1))
         reading.next_button.clicked.connect(lambda: self.picker.step(1))
-        reading.back_button.clicked.connect(lambda: self.open_lesson(self.lesson.whole or self.lesson))
+        reading.back_button.clicked.connect(
+            lambda: self.practice.open(self.practice.lesson.whole or self.practice.lesson)
+        )
         reading.open_button.clicked.connect(self._choose_file)
         reading.microphone_button.clicked.connect(self.check_microphone)
         reading.text.words_chosen.connect(self._hear_in_demo)
         feedback.tip_played.connect(self._play_tip)
-        feedback.phrase_wanted.connect(self.practise_phrase)
-        feedback.free_speech_wanted.connect(self._score_as_free_speech)
-        feedback.other_text_wanted.connect(lambda: self.ask_for_text(self._samples))
+        feedback.phrase_wanted.connect(practice.open_phrase)
+        feedback.free_speech_wanted.connect(lambda: practice.open_text(None, practice.samples))
+        feedback.other_text_wanted.connect(lambda: self.ask_for_text(practice.samples))
         feedback.next_wanted.connect(self._go_on)
         self.steps.example_wanted.connect(self.show_example)
         self.steps.last_take_wanted.connect(self._show_last_take)
         timeline.selection_changed.connect(self._offer_phrase)
-        self.tutor.voice_missing.connect(self._offer_voice)
-        self.tutor.failed.connect(self._fail)
         self.recorder.changed.connect(lambda: self.picker.setEnabled(not self.recorder.recording))
-        taker.working.connect(self._show_live)
-        taker.judged.connect(self._show_result)
-        taker.warned.connect(lambda text: self.banner.say(text, Tone.WARNING))
-        taker.failed.connect(self._fail)
+        practice.demo.voice_missing.connect(self._offer_voice)
+        practice.changed.connect(self._show_stage)
+        practice.left_set.connect(self.picker.deselect)
+        practice.profile_made.connect(lambda learner: self.context.prefer(learner=learner))
+        practice.warned.connect(lambda text: self.banner.say(text, Tone.WARNING))
+        practice.failed.connect(self._show_error)
         self.context.preferences_changed.connect(self._follow_preferences)
-        self.context.voices_changed.connect(self.tutor.reload_demo)
+        self.context.voices_changed.connect(self.practice.demo.reload)
         QShortcut(QKeySequence("Space"), self, self._space_pressed, autoRepeat=False)
         for keys, button in (
             ("L", reading.listen_button),
@@ -112,14 +117,6 @@ class PracticePage(Page):
             shortcut = QShortcut(QKeySequence(keys), self, button.click)
             native = shortcut.key().toString(QKeySequence.SequenceFormat.NativeText)
             button.setToolTip(tr("{action} ({keys})", action=button.accessibleName(), keys=native))
-
-    @property
-    def lesson(self) -> Lesson:
-        return self.tutor.lesson
-
-    @property
-    def _samples(self) -> Samples | None:
-        return self.result.drawn.samples if self.result else None
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -135,13 +132,7 @@ class PracticePage(Page):
     def reveal(self, what: Assignment | PracticeTake | str) -> None:
         """Homework, an earlier take, or the key of a set."""
         if isinstance(what, PracticeTake):
-            self.context.tasks.run(
-                lambda: exercise_of(self.context.library, what.id),
-                lambda exercise: self._open_own(
-                    exercise, tr("From your history"), partial(self._recall, what.id)
-                ),
-                owner=self,
-            )
+            self.practice.open_take(what.id)
         else:
             self.picker.open(what if isinstance(what, str) else f"homework:{what.id}")
 
@@ -157,7 +148,7 @@ class PracticePage(Page):
             )
         else:
             self.banner.hide()
-            self.tutor.when_loaded(lambda: self.taker.open_file(self.lesson, paths[0]))
+            self.practice.score_file(paths[0])
             if len(paths) > 1:
                 self.banner.say(
                     tr(
@@ -168,25 +159,16 @@ class PracticePage(Page):
         return True
 
     def leave(self) -> None:
-        self.tutor.hush()
-        self.recorder.stop()
-
-    def open_lesson(self, lesson: Lesson) -> None:
-        self.recorder.stop()
-        self.tutor.open(lesson)
-        self._show_stage(self.steps)
-        self._show_standing()
+        self.practice.stop()
 
     def toggle_recording(self) -> None:
-        if self.recorder.recording:
-            self.recorder.stop()
-        elif not self.context.player.is_muted:
-            self.tutor.hush()
+        if self.practice.is_recording:
+            self.practice.stop()
+        else:
             self.banner.hide()
             # Otherwise the focus would slip from a control that is now disabled, and Space press another.
             self.setFocus()
-            self.taker.record(self.lesson)
-            self._show_live()
+            self.practice.record()
 
     def ask_for_text(self, samples: Samples | None = None) -> None:
         field = QPlainTextEdit()
@@ -205,37 +187,21 @@ class PracticePage(Page):
 
         def use(prompt: Prompt) -> None:
             self.banner.hide()
-            self._open_own(Exercise(StoredSentence(prompt.text, uid="")), tr("Your own text"))
-            self._score_again(samples)
+            self.practice.open_text(prompt, samples)
 
         def refuse(error: Exception) -> None:
             self.banner.say(explain(error), Tone.WARNING)
 
         self.context.tasks.run(partial(Prompt.from_text, text.strip()), use, refuse, owner=self, key="text")
 
-    def talk_freely(self) -> None:
-        self._open_own(Exercise(None), tr("Free speech"))
-
     def show_example(self, example: Example) -> None:
         self.banner.hide()
-        exercise = Exercise(StoredSentence(example.text, uid=""))
-        self._open_own(exercise, tr("Example"), lambda: self.taker.show_example(self.lesson, example))
-
-    def practise_phrase(self, words: range) -> None:
-        if phrase := phrase_of(self.lesson, words):
-            self.open_lesson(phrase)
-            if phrase.sound:
-                self.tutor.speak()
+        self.practice.open_example(example)
 
     def check_microphone(self) -> None:
         self.banner.hide()
-        self.tutor.hush()
+        self.practice.demo.stop()
         MicrophoneCheck(self.context, self).ask()
-
-    def _open_own(self, exercise: Exercise, caption: str, then: Callable[[], object] = lambda: None) -> None:
-        self.picker.deselect()
-        self.open_lesson(Lesson(exercise, caption))
-        self.tutor.when_loaded(then)
 
     def _greet(self, interrupted: list[Draft]) -> None:
         if interrupted:
@@ -256,11 +222,9 @@ class PracticePage(Page):
         def answer(keep: bool) -> None:
             self.banner.hide()
             if keep:
-                self._open_own(
-                    draft.exercise, tr("Interrupted take"), lambda: self.taker.recover(self.lesson, draft)
-                )
+                self.practice.recover(draft)
             else:
-                self.context.tasks.write(partial(self.taker.drafts.discard, draft))
+                self.practice.discard(draft)
             self._greet(drafts[1:])
 
         self.banner.say(
@@ -299,88 +263,77 @@ class PracticePage(Page):
     def _follow_preferences(self) -> None:
         preferences = self.context.preferences
         if preferences.accent != self._accent:
-            self.tutor.reload_demo()
+            self.practice.demo.reload()
         if preferences.learner != self._learner:
             self.picker.load()
             # The first take makes the first profile; its result stays.
             chosen = self.picker.learners.learner
-            if self._learner is not None or (chosen and chosen.class_name is not None):
-                self.context.player.stop()
-                self._show_stage(self.steps)
+            is_first_profile = self._learner is None and not (chosen and chosen.class_name is not None)
+            self.practice.change_learner(preferences.learner, keep_result=is_first_profile)
+            if not is_first_profile:
                 self.setFocus()
         self._learner, self._accent = preferences.learner, preferences.accent
 
-    def _show_stage(self, stage: QWidget, result: Result | None = None) -> None:
-        self.result = result
+    def _show_stage(self) -> None:
+        result = self.practice.result
+        shown: QWidget
+        if result:
+            shown = self.feedback
+            self.feedback.show_result(result)
+            self.panel.show_take(result.drawn, self.practice.lesson.demo)
+        elif self.practice.stage is Stage.READY:
+            shown = self.steps
+            self._show_standing()
+        else:
+            shown = self.live
+            self.live.show_state()
+            if not self.live.isHidden():
+                return
         if not result:
             self.panel.show_take(None)
         for card in (self.steps, self.live, self.feedback, self._panel_card):
-            if card is not stage:
+            if card is not shown:
                 card.hide()
         self.reading.show_text(result)
-        stage.show()
+        shown.show()
         self._panel_card.setVisible(result is not None)
-
-    def _show_live(self) -> None:
-        self.live.show_state()
-        if self.live.isHidden():
-            self._show_stage(self.live)
-
-    def _show_result(self, lesson: Lesson, result: Result) -> None:
-        if lesson is self.lesson and not self.recorder.recording:
-            self.feedback.show_result(result)
-            self.panel.show_take(result.drawn, lesson.demo)
-            self._show_stage(self.feedback, result)
+        if result:
             tab_through(self.reading.microphone_button, *self.feedback.buttons)
 
-    def _fail(self, error: Exception, again: Callable[[], object] | None = None) -> None:
-        def retry() -> None:
+    def _show_error(self, error: Exception, retry: Retry | None) -> None:
+        def try_again() -> None:
             self.banner.hide()
-            if again:
-                again()
+            if retry:
+                retry()
 
-        self.banner.say(explain(error), Tone.ERROR, *([(tr("Try again"), retry)] if again else []))
+        self.banner.say(explain(error), Tone.ERROR, *([(tr("Try again"), try_again)] if retry else []))
         announce(self.banner, self.banner.text())
-        if not (self.result or self.recorder.recording):
-            self._show_stage(self.steps)
 
     def _show_standing(self) -> None:
-        self.steps.show_standing(self.picker.standing(self.lesson.exercise.text))
+        self.steps.show_standing(self.picker.standing(self.practice.lesson.exercise.text))
 
     def _show_last_take(self) -> None:
-        if standing := self.picker.standing(self.lesson.exercise.text):
-            self.tutor.when_loaded(partial(self._recall, standing.latest.id))
-
-    def _recall(self, take_id: int) -> None:
-        self.taker.show_take(self.lesson, take_id)
-
-    def _score_as_free_speech(self) -> None:
-        samples = self._samples
-        self.talk_freely()
-        self._score_again(samples)
-
-    def _score_again(self, samples: Samples | None) -> None:
-        if samples is not None:
-            self.tutor.when_loaded(lambda: self.taker.use_samples(self.lesson, samples))
+        if standing := self.picker.standing(self.practice.lesson.exercise.text):
+            self.practice.show_take(standing.latest.id)
 
     def _go_on(self) -> None:
-        if self.lesson.whole:
-            self.open_lesson(self.lesson.whole)
+        if self.practice.lesson.whole:
+            self.practice.open(self.practice.lesson.whole)
         else:
             self.picker.step(1)
 
     def _hear_in_demo(self, words: range) -> None:
-        if not self.result and self.lesson.demo:
-            self.tutor.speak(1.0, words)
+        if not self.practice.result and self.practice.lesson.demo:
+            self.practice.demo.play(1.0, words)
 
     def _play_tip(self, tip: Tip) -> None:
         self.panel.show_timeline()
         self.panel.timeline.play_span(tip.span, tip.words)
 
     def _offer_phrase(self) -> None:
-        chosen, prompt = self.panel.timeline.waveform.selection, self.lesson.prompt
+        chosen, prompt = self.panel.timeline.waveform.selection, self.practice.lesson.prompt
         self.phrase_button.setVisible(bool(chosen and prompt and 1 < len(chosen.words) < len(prompt.words)))
 
     def _practise_selection(self) -> None:
         if chosen := self.panel.timeline.waveform.selection:
-            self.practise_phrase(chosen.words)
+            self.practice.open_phrase(chosen.words)

@@ -17,8 +17,9 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats import sentence_text
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.translation import tr
+from fluency_desktop.ui.session.lesson import DemoSound
 from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.shell.demo_readings import DemoSound, demo_sound
+from fluency_desktop.ui.shell.demo_readings import demo_sound
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Button, Card, ElidedLabel, Label, boxed, row
 from fluency_desktop.ui.widgets.recording import RecordButton

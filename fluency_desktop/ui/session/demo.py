@@ -1,59 +1,42 @@
-"""The exercise in hand: its prompt and its demo reading, which load behind the page."""
+"""Loads a lesson's prompt and demo reading in the background, and plays the demo."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-
-from PySide6.QtCore import QObject, Signal
 
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.audio.stretch import SLOW_SPEED, slowed
 from fluency_desktop.library.takes.practice import Exercise
-from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.shell.demo_readings import DemoSound, demo_sound
+from fluency_desktop.ui.session.events import Event
+from fluency_desktop.ui.session.lesson import DemoSound, Lesson
+from fluency_desktop.ui.session.services import Services
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 
 # A longer text would keep the voice busy for seconds, so it is spoken only on request.
 _SPOKEN_AHEAD_CHARACTERS = 700
 
 
-@dataclass(eq=False)
-class Lesson:
-    exercise: Exercise
-    caption: str
-    whole: "Lesson | None" = None  # for a phrase, the lesson that it was cut from
-    prompt: Prompt | None = None
-    sound: DemoSound | None = None
-    demo: DrawnTake | None = None
-    is_loaded: bool = False
-
-
-class Tutor(QObject):
-    """Loads lessons, and reads them aloud."""
-
-    progressed = Signal()  # more of the lesson has loaded, or the voice has started or stopped
-    word_reached = Signal(object)
-    voice_missing = Signal()
-    failed = Signal(Exception)
-
-    def __init__(self, context: Context, parent: QObject) -> None:
-        super().__init__(parent)
+class DemoReader:
+    def __init__(self, services: Services) -> None:
+        self.changed = Event[[]]()  # more of the lesson has loaded, or the demo has started or stopped
+        self.word_reached = Event[[int | None]]()
+        self.voice_missing = Event[[]]()
+        self.failed = Event[[Exception]]()
         self.lesson = Lesson(Exercise(None), "")
-        self.speed: float | None = None  # while it speaks, or is about to
-        self._context = context
-        self._is_busy = self._is_asked = False
+        self.speed: float | None = None  # while it plays, or is about to
+        self._services = services
+        self._is_loading_sound = self._is_requested = False
         self._waiting: list[Callable[[], object]] = []
-        self._wish: Callable[[], object] | None = None
-        context.player.moved.connect(self._moved)
-        context.player.stopped.connect(self._stopped)
+        self._play_once_loaded: Callable[[], object] | None = None
+        services.player.moved.connect(self._moved)
+        services.player.stopped.connect(self._stopped)
 
     def open(self, lesson: Lesson) -> None:
-        self.hush()
-        self._context.player.stop()
-        self.lesson, self._waiting, self._is_asked = lesson, [], False
+        self.stop()
+        self._services.player.stop()
+        self.lesson, self._waiting, self._is_requested = lesson, [], False
         if not lesson.is_loaded:
-            self._context.tasks.run(
-                lesson.exercise.prompt, self._take_prompt, self._give_up, owner=self, key="prompt"
+            self._services.background.run(
+                lesson.exercise.prompt, self._prompt_loaded, self._fail, key="prompt"
             )
 
     def when_loaded(self, action: Callable[[], object]) -> None:
@@ -62,66 +45,64 @@ class Tutor(QObject):
         else:
             self._waiting.append(action)
 
-    def reload_demo(self) -> None:
+    def reload(self) -> None:
         if not self.lesson.whole and self.lesson.prompt:
             self.lesson.sound = self.lesson.demo = None
             self._load_sound()
 
-    def speak(self, speed: float = 1.0, words: range | None = None) -> None:
-        """Asking again for what is being said stops it."""
+    def play(self, speed: float = 1.0, words: range | None = None) -> None:
+        """Asking again for what is playing stops it."""
         is_repeat = self.speed == speed and words is None
-        self.hush()
-        if is_repeat or self._context.player.is_muted:
+        self.stop()
+        if is_repeat or self._services.player.is_muted:
             return
-        self.speed, self._is_asked = speed, True
+        self.speed, self._is_requested = speed, True
         if self.lesson.sound:
             self._play(self.lesson.sound, speed, words)
         else:
-            self._wish = lambda: self._play(self.lesson.sound, speed, words)
+            self._play_once_loaded = lambda: self._play(self.lesson.sound, speed, words)
             if self.lesson.prompt:
                 self._load_sound()
-        self.progressed.emit()
+        self.changed.emit()
 
-    def hush(self) -> None:
-        self._wish = self.speed = None
-        if self._context.player.source is self:
-            self._context.player.stop()
-        self.progressed.emit()
+    def stop(self) -> None:
+        self._play_once_loaded = self.speed = None
+        if self._services.player.source is self:
+            self._services.player.stop()
+        self.changed.emit()
 
-    def _take_prompt(self, prompt: Prompt | None) -> None:
+    def _prompt_loaded(self, prompt: Prompt | None) -> None:
         if (prompt.text if prompt else None) == self.lesson.exercise.text:
             self.lesson.prompt = prompt
-            self.progressed.emit()
+            self.changed.emit()
             self._load_sound()
 
     def _load_sound(self) -> None:
         """One at a time, so that leafing through a set never queues up the voice."""
-        lesson, context = self.lesson, self._context
+        lesson, services = self.lesson, self._services
         sentence = lesson.exercise.sentence
-        if not sentence or (len(sentence.text) > _SPOKEN_AHEAD_CHARACTERS and not self._is_asked):
+        if not sentence or (len(sentence.text) > _SPOKEN_AHEAD_CHARACTERS and not self._is_requested):
             self._finish()
-        elif not self._is_busy:
-            self._is_busy = True
+        elif not self._is_loading_sound:
+            self._is_loading_sound = True
 
             def arrived(outcome: DemoSound | Exception | None) -> None:
-                self._is_busy = False
+                self._is_loading_sound = False
                 if lesson is not self.lesson:
-                    if self.lesson.prompt and (self._wish or not self.lesson.is_loaded):
+                    if self.lesson.prompt and (self._play_once_loaded or not self.lesson.is_loaded):
                         self._load_sound()
                 elif isinstance(outcome, Exception):
-                    self._give_up(outcome)
+                    self._fail(outcome)
                 else:
-                    self._take_sound(outcome)
+                    self._sound_loaded(outcome)
 
-            context.tasks.run(
-                lambda: lesson.sound or demo_sound(context, sentence), arrived, arrived, owner=self
-            )
+            services.background.run(lambda: lesson.sound or services.demo_sound(sentence), arrived, arrived)
 
-    def _take_sound(self, sound: DemoSound | None) -> None:
-        lesson, worker = self.lesson, self._context.worker
-        lesson.sound, wish, self._wish = sound, self._wish, None
-        if wish:
-            wish()
+    def _sound_loaded(self, sound: DemoSound | None) -> None:
+        lesson, worker = self.lesson, self._services.worker
+        lesson.sound, play, self._play_once_loaded = sound, self._play_once_loaded, None
+        if play:
+            play()
         if not sound:
             self._finish()
             return
@@ -132,29 +113,28 @@ class Tutor(QObject):
             if lesson is self.lesson:
                 self._finish()
 
-        self._context.tasks.run(
+        self._services.background.run(
             lambda: DrawnTake(sound.samples, worker.analyse(sound.samples, lesson.prompt)),
             measured,
             measured,
-            owner=self,
             key="demo",
         )
-        self.progressed.emit()
+        self.changed.emit()
 
-    def _give_up(self, error: Exception) -> None:
-        self.hush()
+    def _fail(self, error: Exception) -> None:
+        self.stop()
         self.failed.emit(error)
         self._finish()
 
     def _finish(self) -> None:
         self.lesson.is_loaded, waiting, self._waiting = True, self._waiting, []
-        self.progressed.emit()
+        self.changed.emit()
         for action in waiting:
             action()
 
     def _play(self, sound: DemoSound | None, speed: float, words: range | None) -> None:
         if not sound:
-            self.hush()
+            self.stop()
             self.voice_missing.emit()
             return
         lesson = self.lesson
@@ -163,10 +143,10 @@ class Tutor(QObject):
         def start(samples: Samples) -> None:
             if lesson is self.lesson and self.speed == speed:
                 first, last = (span.start / speed - 0.03, span.end / speed + 0.03) if span else (0.0, None)
-                self._context.player.play(samples, first, last, source=self)
+                self._services.player.play(samples, first, last, source=self)
 
         if speed == SLOW_SPEED:
-            self._context.tasks.run(lambda: slowed(sound.samples), start, owner=self, key="slow")
+            self._services.background.run(lambda: slowed(sound.samples), start, key="slow")
         else:
             start(sound.samples)
 
@@ -178,4 +158,4 @@ class Tutor(QObject):
         if source is self:
             self.speed = None
             self.word_reached.emit(None)
-            self.progressed.emit()
+            self.changed.emit()
