@@ -237,7 +237,7 @@ def test_files_that_are_dropped(visit, home, tmp_path):
     visitor.settle()
     window.open_files([halting.path])
     page = visitor.visit("practice", tries_controls=False)
-    assert page.result.feedback.tips
+    assert page.practice.result.feedback.tips
     visitor.visit("practice")
     files = {
         "Ann Lee.opus": halting.path.read_bytes(),
