@@ -26,6 +26,7 @@ def made_up_analysis(
     *,
     pauses=None,
     skipped=(),
+    misread=(),
     repeated=(),
     syllable=0.24,
     vector=(0.0,),
@@ -43,7 +44,8 @@ def made_up_analysis(
         if number in repeated:
             extras.append(Extra(now, now + length, ExtraKind.REPEAT, number))
             now += length
-        words.append(Word(word.text, WordStatus.READ, now, now + length, word.syllables, 0.9))
+        status = WordStatus.MISREAD if number in misread else WordStatus.READ
+        words.append(Word(word.text, status, now, now + length, word.syllables, 0.9))
         syllables += np.linspace(now, now + length, 2 * word.syllables + 1)[1::2].tolist()
         now += length
         if (wait := (pauses or {}).get(number, word.reference_pause)) and number < len(prompt.words) - 1:
@@ -77,6 +79,9 @@ def made_up_analysis(
         completeness=read / len(words),
         pitch_median=200.0,
         pitch_range=5.0,
+        words_correct=(correct := read - len(misread)),
+        words_correct_per_minute=60 * correct / reading.duration,
+        accuracy=correct / len(words),
     )
     found = {
         "status": Status.SCORED, "model": model, "duration": now + 0.4, "text": text, "vector": vector,

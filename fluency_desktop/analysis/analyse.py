@@ -12,17 +12,19 @@ from fluency_desktop.analysis import description
 from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, frame_power
 from fluency_desktop.analysis.acoustic.networks import Heard, Networks, shipped
 from fluency_desktop.analysis.acoustic.pitch import pitch_track
-from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, FRAME_SECONDS
+from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, FRAME_SECONDS, SPELLING_STEP
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN, Segments
 from fluency_desktop.analysis.alignment.evidence import gather_evidence
 from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, locate
 from fluency_desktop.analysis.alignment.reading import Reading
+from fluency_desktop.analysis.alignment.spelling import Spelling, unread_total
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
 from fluency_desktop.analysis.stalls import after_stalls
 from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.analysis.text.prompt import Prompt, PromptWord
 from fluency_desktop.analysis.verdict import Verdict, judge, match
 from fluency_desktop.analysis.whole_reading import Line, whole_reading
+from fluency_desktop.analysis.word_checks import NOT_HEARD, Check, check_words, checked, checked_extras
 from fluency_desktop.audio.decode import DecodeError, decode
 from fluency_desktop.audio.samples import RATE, Samples
 
@@ -41,6 +43,7 @@ class _Part(NamedTuple):
     reading: Reading
     verdict: Verdict
     vector: Vector | None
+    checks: Sequence[Check] = ()
 
 
 def analyse(samples: Samples, prompt: Prompt | None, networks: Networks | None = None) -> Analysis:
@@ -73,7 +76,8 @@ def analyse_best(samples: Samples, prompts: Sequence[Prompt], among: int = 1) ->
     index = 0
     if len(prompts) > 1 and len(samples) >= _SHORTEST:
         take = Reading.of(heard.log_posteriors if heard else networks.recognise(samples))
-        index = max(_shortlist(take, prompts), key=lambda number: _explained(take, prompts[number], networks))
+        spelt = networks.spell(heard.features) if heard else networks.spell_long(samples)
+        index = max(_shortlist(take, prompts), key=lambda number: _explained(take, spelt, prompts[number]))
     if len(prompts[index].parts()) == 1:
         networks = networks.choosing_among(max(among, len(prompts)))
     analysis = _analyse(samples, prompts[index], networks, heard)
@@ -87,7 +91,9 @@ def warm_up() -> None:
     pitch_track(noise)
     words = Prompt.from_text("Ready").words
     reading = Reading.of(np.log(np.full_like(heard.log_posteriors, 0.025)), words)
-    match(reading, shipped())
+    spelling = _spelling(shipped().spell(heard.features), words)
+    match(spelling, shipped())
+    check_words(spelling, shipped())
     _vector(reading, heard.features, shipped())
 
 
@@ -98,14 +104,17 @@ def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard:
         return _bare(samples, prompt, Verdict(Status.NO_SPEECH), networks)
     if len(ranges) == 1 and len(samples) <= (_SHORT_TAKE if prompt else _SHORT_FREE_SPEECH):
         whole = _part(samples, _whole(samples), words, networks, heard)
-        parts, reading, verdict = [whole], whole.reading, whole.verdict
+        parts, reading, verdict, checks = [whole], whole.reading, whole.verdict, whole.checks
     else:
         take = Reading.of(networks.recognise(samples))
         stretches = _stretches(take, words, ranges)
         ranges = ranges if prompt else [range(0)] * len(stretches)
         parts = [_part(samples, s, _words_in(words, ranges[s.part]), networks) for s in stretches]
         reading = _joined(take, words, [(part, ranges[part.stretch.part].start) for part in parts])
-        verdict = _passage_verdict(judge(reading, frame_power(samples), networks), parts, len(ranges))
+        checks = _joined_checks(parts, ranges, len(words))
+        # Each part has been matched with its own text.
+        verdict = judge(reading, frame_power(samples), networks, np.inf, checks)
+        verdict = _passage_verdict(verdict, parts, len(ranges))
     analysis = _bare(samples, prompt, verdict, networks)
     if verdict.status is Status.NO_SPEECH:
         return analysis
@@ -116,8 +125,10 @@ def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard:
         lines = [Line(part.stretch.part, _span(part), part.vector) for part in parts if part.vector]
         vector, is_out_of_order = whole_reading(prompt, lines)
         analysis = replace(analysis, vector=vector, doubtful=analysis.doubtful or is_out_of_order)
-    found = description.words_of(reading)
-    return _described(replace(analysis, sentences=sentences, words=found), reading, samples)
+    aligned = description.words_of(reading)
+    found = checked(aligned, checks, analysis.duration)
+    analysis = _described(replace(analysis, sentences=sentences, words=found), reading, samples)
+    return replace(analysis, extras=checked_extras(analysis.extras, aligned, found, checks))
 
 
 def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: Networks) -> Analysis:
@@ -139,7 +150,7 @@ def _described(analysis: Analysis, reading: Reading, samples: Samples) -> Analys
     return replace(
         analysis,
         reading=description.span_of(reading, reading.inside.start, reading.inside.stop - 1),
-        measures=description.measures_of(reading, pauses, pitch),
+        measures=description.measures_of(reading, analysis.words, pauses, pitch) if analysis.vector else None,
         pauses=pauses,
         extras=description.extras_of(reading),
         syllable_times=description.syllable_times(reading),
@@ -165,9 +176,15 @@ def _part(
     samples = _excerpt(samples, stretch)
     heard = heard or networks.hear(samples)
     reading = Reading.of(heard.log_posteriors, words)
-    verdict = judge(reading, frame_power(samples), networks)
+    spelling = _spelling(networks.spell(heard.features), words) if words else None
+    odds, checks = (match(spelling, networks), check_words(spelling, networks)) if spelling else (np.inf, [])
+    verdict = judge(reading, frame_power(samples), networks, odds, checks)
     vector = _vector(reading, heard.features, networks) if verdict.status is Status.SCORED else None
-    return _Part(stretch, reading, verdict, vector)
+    return _Part(stretch, reading, verdict, vector, checks)
+
+
+def _spelling(spelt: Floats, words: Sequence[PromptWord]) -> Spelling:
+    return Spelling(spelt, [word.pronunciations for word in words])
 
 
 def _vector(reading: Reading, features: Floats, networks: Networks) -> Vector | None:
@@ -195,18 +212,17 @@ def _shortlist(take: Reading, prompts: Sequence[Prompt]) -> list[int]:
     return sorted(np.argsort(distances, kind="stable")[:_SHORTLIST].tolist())
 
 
-def _explained(take: Reading, prompt: Prompt, networks: Networks) -> float:
-    """How much of the take a text accounts for, less what it leaves unread: a near twin loses by either."""
+def _explained(take: Reading, spelt: Floats, prompt: Prompt) -> float:
+    """How well a text accounts for the take. A near twin loses by a stray sound or an unread word."""
     ranges = prompt.parts()
-    whole = [Stretch(0, 0, len(take.log_posteriors))]
-    stretches = _stretches(take, prompt.words, ranges) if len(ranges) > 1 else whole
-    explained, unread = 0.0, set(range(len(prompt.words)))
-    for part, start, stop in stretches:
-        reading = Reading.of(take.log_posteriors[start:stop], _words_in(prompt.words, ranges[part]))
-        if match(reading, networks) >= networks.settings.refuse_below:
-            explained += float((reading.likeness * reading.seconds)[reading.is_phone].sum())
-            unread -= {ranges[part][word] for word in reading.last_sayings}
-    return explained - 0.1 * len(unread) if explained else -np.inf
+    if len(ranges) == 1:
+        return _spelling(spelt, prompt.words).total
+    total, unread = 0.0, dict(enumerate(ranges))
+    for part, start, stop in (stretches := _stretches(take, prompt.words, ranges)):
+        own = spelt[start // SPELLING_STEP : stop // SPELLING_STEP]
+        total += _spelling(own, _words_in(prompt.words, ranges[part])).total
+        unread.pop(part, None)
+    return total + unread_total(spelt[:0] if stretches else spelt, sum(map(len, unread.values())))
 
 
 def _joined(take: Reading, words: Sequence[PromptWord], parts: list[tuple[_Part, int]]) -> Reading:
@@ -227,6 +243,16 @@ def _joined(take: Reading, words: Sequence[PromptWord], parts: list[tuple[_Part,
     return Reading(
         words, joined, take.free, np.concatenate([part.reading.log_posteriors for part, _ in parts])
     )
+
+
+def _joined_checks(parts: list[_Part], ranges: list[range], words: int) -> list[Check]:
+    """Of a sentence that was read more than once, those of its last whole reading."""
+    checks = [NOT_HEARD] * words
+    for part in sorted(parts, key=lambda part: part.vector is not None):
+        if part.verdict.status in _HAS_WORDS:
+            own, offset = ranges[part.stretch.part], part.stretch.start * FRAME_SECONDS
+            checks[own.start : own.stop] = [check.later_by(offset) for check in part.checks]
+    return checks
 
 
 def _as_unknown(free: Segments) -> Segments:

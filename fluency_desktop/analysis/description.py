@@ -1,6 +1,6 @@
 """Turns a reading into what people are shown: words, pauses, extra speech and measures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -59,7 +59,9 @@ def syllable_times(reading: Reading) -> tuple[float, ...]:
     return tuple((middles * FRAME_SECONDS).round(2).tolist())
 
 
-def measures_of(reading: Reading, pauses: tuple[Pause, ...], pitch: Floats) -> Measures:
+def measures_of(
+    reading: Reading, words: Sequence[Word], pauses: tuple[Pause, ...], pitch: Floats
+) -> Measures:
     """`pitch` is for the same frames as the reading."""
     inside = reading.segments.select(reading.inside)
     seconds = float(reading.seconds[reading.inside].sum())
@@ -71,6 +73,8 @@ def measures_of(reading: Reading, pauses: tuple[Pause, ...], pitch: Floats) -> M
     )
     sounds = reading.likeness if reading.words else reading.certainty
     break_similarity, position_similarity = _break_similarities(reading, pauses)
+    said = sum(word.status is not WordStatus.SKIPPED for word in words)
+    correct = sum(word.status is WordStatus.READ for word in words)
     return Measures(
         break_similarity=break_similarity,
         break_position_similarity=position_similarity,
@@ -78,11 +82,14 @@ def measures_of(reading: Reading, pauses: tuple[Pause, ...], pitch: Floats) -> M
         speech_rate=round(syllables / seconds, 2),
         articulation_rate=round(syllables / (seconds - paused), 2),
         pronunciation=round(float(sounds[reading.is_phone].mean()), 3),
-        words_per_minute=round(60 * len(reading.last_sayings) / seconds, 1) if reading.words else None,
+        words_per_minute=round(60 * said / seconds, 1) if words else None,
         mean_length_of_run=round(syllables / (1 + len(pauses)), 2),
-        completeness=round(reading.completeness, 3) if reading.words else None,
+        completeness=round(said / len(words), 3) if words else None,
         pitch_median=round(median, 1) if median else None,
         pitch_range=round(12 * float(np.log2(high / low)), 1) if median else None,
+        words_correct=correct if words else None,
+        words_correct_per_minute=round(60 * correct / seconds, 1) if words else None,
+        accuracy=round(correct / len(words), 3) if words else None,
     )
 
 

@@ -22,6 +22,7 @@ class Status(StrEnum):
 
 class WordStatus(StrEnum):
     READ = "read"
+    MISREAD = "misread"  # something else was said in its place
     SKIPPED = "skipped"
 
 
@@ -52,6 +53,7 @@ class Word(Struct, frozen=True):
     end: float | None = None
     syllables: int = 0
     clarity: float | None = None  # 0 to 1: how well its sounds match the text
+    confidence: float | None = None  # 0 to 1: the chance that its status is right
 
 
 class Pause(Span, frozen=True):
@@ -83,9 +85,12 @@ class Measures(Struct, frozen=True):
     pronunciation: float
     words_per_minute: float | None
     mean_length_of_run: float  # syllables between pauses
-    completeness: float | None  # the share of the text's words that were read
+    completeness: float | None  # the share of the text's words that were not skipped
     pitch_median: float | None  # hertz
     pitch_range: float | None  # semitones from the 10th percentile to the 90th
+    words_correct: int | None = None
+    words_correct_per_minute: float | None = None
+    accuracy: float | None = None  # the share of the text's words that were read rightly
 
 
 class Sentence(Struct, frozen=True):
@@ -109,7 +114,9 @@ class Analysis(Struct, frozen=True):
     duration: float = 0.0
     text: str | None = None  # None for free speech
     vector: Vector | None = None  # all that scoring needs; set exactly when the status is SCORED
-    doubtful: bool = False  # scored, but a teacher should listen: a poor match, much noise or words missing
+    doubtful: bool = (
+        False  # scored, but a teacher should listen: a poor match, much noise, words missing or wrong
+    )
     reading: Span | None = None
     measures: Measures | None = None
     words: tuple[Word, ...] = ()

@@ -11,6 +11,7 @@ LEAST_STALL = 0.5
 
 class StumbleKind(Enum):
     SKIP = auto()
+    MISREAD = auto()
     REPEAT = auto()
     RESTART = auto()
     STALL = auto()  # a long silence in mid-phrase, or inside a word
@@ -19,23 +20,20 @@ class StumbleKind(Enum):
 class Stumble(NamedTuple):
     kind: StumbleKind
     word: int  # for a stall, the word that it is inside, or that the reader went on with
-    span: Span | None  # the extra speech or the pause; a skip has none
+    span: Span | None  # the extra speech or the pause; a skipped or misread word has none
 
 
+_NOT_READ = {WordStatus.SKIPPED: StumbleKind.SKIP, WordStatus.MISREAD: StumbleKind.MISREAD}
 _SAID_AGAIN = {ExtraKind.REPEAT: StumbleKind.REPEAT, ExtraKind.RESTART: StumbleKind.RESTART}
 
 
 def stumbles(analysis: Analysis) -> list[Stumble]:
-    """Skips, then what was said again, then stalls. Free speech has none, nor has a take without a score."""
+    """Words not read, what was said again, then stalls. Free speech and a take without a score have none."""
     if analysis.status is not Status.SCORED or not (words := analysis.words):
         return []
     last = len(words) - 1
     return [
-        *(
-            Stumble(StumbleKind.SKIP, n, None)
-            for n, word in enumerate(words)
-            if word.status is WordStatus.SKIPPED
-        ),
+        *(Stumble(_NOT_READ[w.status], n, None) for n, w in enumerate(words) if w.status in _NOT_READ),
         *(
             Stumble(_SAID_AGAIN[e.kind], min(e.word, last), e)
             for e in analysis.extras

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from fluency_desktop.analysis.records import Analysis, ExtraKind, Pause, Span, Status, WordStatus
+from fluency_desktop.analysis.records import Analysis, ExtraKind, Pause, Span, Status
 from fluency_desktop.analysis.stumbles import LEAST_STALL, Stumble, StumbleKind, stumbles, word_after
 from fluency_desktop.analysis.text.prompt import Break, Prompt
 
@@ -19,6 +19,7 @@ _SLOW, _FAST = 1.45, 0.72
 
 class TipKind(Enum):
     SKIP = auto()
+    MISREAD = auto()
     REPEAT = auto()
     RESTART = auto()
     STALL = auto()
@@ -95,7 +96,13 @@ def _all_tips(analysis: Analysis, prompt: Prompt | None, demo: Analysis | None) 
     reading = _Reading(analysis, prompt, stumbles(analysis))
     # A place is the word that is read next, so a skip and the pause that it leaves have the same one.
     places: dict[int, Tip] = {}
-    for tip in (*reading.skips(), *reading.repeats(), *reading.fillers(), *reading.pauses()):
+    for tip in (
+        *reading.skips(),
+        *reading.misreadings(),
+        *reading.repeats(),
+        *reading.fillers(),
+        *reading.pauses(),
+    ):
         place = reading.next_read(tip.word)
         first = places.setdefault(place, tip)
         places[place] = replace(first, weight=max(first.weight, tip.weight))
@@ -117,7 +124,7 @@ class _Reading:
 
     def next_read(self, word: int) -> int:
         words = self.analysis.words
-        return next((n for n in range(word, len(words)) if words[n].status is WordStatus.READ), len(words))
+        return next((n for n in range(word, len(words)) if words[n].start is not None), len(words))
 
     def skips(self) -> Iterator[Tip]:
         """One for each run of skipped words."""
@@ -126,6 +133,11 @@ class _Reading:
             if is_skipped:
                 missed = list(run)
                 yield self.tip(TipKind.SKIP, missed[0], missed, 1.3 + 0.4 * len(missed))
+
+    def misreadings(self) -> Iterator[Tip]:
+        for kind, word, _ in self.stumbles:
+            if kind is StumbleKind.MISREAD:
+                yield self.tip(TipKind.MISREAD, word, [word], 1.6)
 
     def repeats(self) -> Iterator[Tip]:
         for kind, word, span in self.stumbles:
@@ -205,7 +217,7 @@ def _praise(
     kinds, pace = {stumble.kind for stumble in stumbles(analysis)}, slowness(analysis, demo)
     has_waited = any(tip.kind is TipKind.LONG_WAIT for tip in tips)
     is_true = {
-        Praise.EVERY_WORD: StumbleKind.SKIP not in kinds,
+        Praise.EVERY_WORD: kinds.isdisjoint((StumbleKind.SKIP, StumbleKind.MISREAD)),
         Praise.NO_STOPS: StumbleKind.STALL not in kinds and not has_waited,
         Praise.GOOD_PACE: pace is not None and 0.8 <= pace <= 1.25,
         Praise.NO_REPEATS: kinds.isdisjoint((StumbleKind.REPEAT, StumbleKind.RESTART)),

@@ -1,5 +1,7 @@
 """Decides whether a reading may be scored, and says why not."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +10,11 @@ from fluency_desktop.analysis.acoustic.frames import Floats, voice_power
 from fluency_desktop.analysis.acoustic.networks import Networks
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN
-from fluency_desktop.analysis.alignment.evidence import match_evidence
 from fluency_desktop.analysis.alignment.reading import Reading
-from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.alignment.spelling import Spelling
+from fluency_desktop.analysis.records import Status, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE, count_syllables
+from fluency_desktop.analysis.word_checks import Check
 from fluency_desktop.reasons import Reason
 
 _SILENT_POWER = 1e-9  # 90 dB under full scale
@@ -21,6 +24,7 @@ _LEAST_FREE_CERTAINTY = 0.4
 # Decibels from the noise up to speech and noise together.
 _REFUSE_CONTRAST, _DOUBT_CONTRAST = 6.0, 11.0
 _DOUBT_COMPLETENESS = 0.8
+_DOUBT_FAULT_SHARE = 0.2
 _DOUBT_UNKNOWN_SHARE = 0.35
 
 
@@ -36,38 +40,43 @@ class Verdict(NamedTuple):
         return None if self.status is Status.SCORED else Reason(self.status.value)
 
 
-def match(reading: Reading, networks: Networks) -> float:
-    """The log odds that the words found are really these words."""
-    return (
-        networks.run("match", evidence=match_evidence(reading)).item() if reading.is_phone.any() else -np.inf
-    )
+def match(spelling: Spelling, networks: Networks) -> float:
+    """The log odds that the take is a reading of these words."""
+    another_text, this_text = networks.run("match", evidence=spelling.match_evidence[None])[0].tolist()
+    return float(this_text - another_text)
 
 
-def judge(reading: Reading, power: Floats, networks: Networks) -> Verdict:
-    """`power` is that of the reading's frames."""
+def judge(
+    reading: Reading, power: Floats, networks: Networks, odds: float, checks: Sequence[Check]
+) -> Verdict:
+    """`power` is that of the reading's frames. `odds`, its `match`, and `checks` are of a text only."""
     is_speech = reading.free.frame_phones() != SILENCE
     if is_speech.sum() * FRAME_SECONDS < _SHORTEST_SPEECH or voice_power(power) < _SILENT_POWER:
         return Verdict(Status.NO_SPEECH)
     contrast = _contrast(power, is_speech)
     if contrast < _REFUSE_CONTRAST:
         return Verdict(Status.TOO_NOISY)
-    verdict = _judge_text(reading, networks) if reading.words else _judge_free_speech(reading)
+    verdict = _judge_text(reading, networks, odds, checks) if reading.words else _judge_free_speech(reading)
     if contrast >= _DOUBT_CONTRAST:
         return verdict
     return Verdict(Status.SCORED, True) if verdict.status is Status.SCORED else Verdict(Status.TOO_NOISY)
 
 
-def _judge_text(reading: Reading, networks: Networks) -> Verdict:
-    odds = match(reading, networks)
-    if odds < networks.settings.refuse_below:
+def _judge_text(reading: Reading, networks: Networks, odds: float, checks: Sequence[Check]) -> Verdict:
+    """A take that is neither clearly this text nor clearly another is scored, and doubted."""
+    if odds < networks.settings.refuse_below or not reading.is_phone.any():
         return Verdict(Status.DIFFERENT_TEXT)
-    if reading.completeness <= 0.5:
+    counts = Counter(check.status for check in checks)
+    completeness = 1 - counts[WordStatus.SKIPPED] / len(checks)
+    if completeness <= 0.5:
         return Verdict(Status.INCOMPLETE)
     seconds = reading.seconds[reading.inside]
     unknown_share = seconds[reading.segments.phone[reading.inside] == UNKNOWN].sum() / seconds.sum()
+    faults = len(checks) - counts[WordStatus.READ]
     doubts = (
         odds < networks.settings.doubt_below,
-        reading.completeness < _DOUBT_COMPLETENESS,
+        completeness < _DOUBT_COMPLETENESS,
+        faults > 1 and faults / len(checks) > _DOUBT_FAULT_SHARE,
         unknown_share > _DOUBT_UNKNOWN_SHARE,
     )
     return Verdict(Status.SCORED, bool(any(doubts)))

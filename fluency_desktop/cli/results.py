@@ -16,6 +16,7 @@ from fluency_desktop.analysis.records import Analysis, Measures, Status
 from fluency_desktop.analysis.text.prompt import TextError, prompt_for
 from fluency_desktop.exchange.formats.manifest import ListedRecording
 from fluency_desktop.messages.scale import score_name
+from fluency_desktop.messages.takes import word_figures
 from fluency_desktop.processes import keep_to_one_thread
 from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
 from fluency_desktop.scoring.scorer import Scorer
@@ -99,9 +100,7 @@ def as_text_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
         tr("likely {low:.1f} to {high:.1f}", low=score.low, high=score.high),
         tr("{rate:.1f} syllables a second", rate=measures.speech_rate),
         tr_count(len(analysis.pauses), "{count} pause", "{count} pauses"),
-        tr("free speech, scored without a text")
-        if measures.completeness is None
-        else tr("{share:.0%} read", share=measures.completeness),
+        *(word_figures(measures) or [tr("free speech, scored without a text")]),
         *[tr("listen before you rely on it")] * analysis.doubtful,
     ]
     rating = score_name(score.value)

@@ -1,11 +1,11 @@
-"""A take's status and concerns, in words."""
+"""A take's status, concerns and figures, in words."""
 
 from typing import NamedTuple
 
-from fluency_desktop.analysis.records import Status
+from fluency_desktop.analysis.records import Measures, Status
 from fluency_desktop.library.takes.concerns import Concern, Flag
 from fluency_desktop.library.takes.records import Take
-from fluency_desktop.translation import tr, tr_later
+from fluency_desktop.translation import number, tr, tr_count, tr_later
 
 _STATUSES = {
     Status.SCORED: tr_later("Scored"),
@@ -67,3 +67,22 @@ def concern_advice(take: Take) -> str:
 
 def flag_text(flag: Flag) -> str:
     return tr(_CONCERNS[Concern(flag.value)].advice)
+
+
+def accuracy_text(accuracy: float) -> str:
+    """Rounded down, so that 100% means every word."""
+    return number(int(accuracy * 100 + 1e-6) / 100, ".0%")
+
+
+def word_figures(measures: Measures) -> list[str]:
+    """None for free speech."""
+    if measures.accuracy is None or measures.words_correct_per_minute is None:
+        return []
+    return [
+        tr("{share} of words right", share=accuracy_text(measures.accuracy)),
+        tr_count(
+            round(measures.words_correct_per_minute),
+            "{count} word correct a minute",
+            "{count} words correct a minute",
+        ),
+    ]

@@ -8,6 +8,7 @@ _SAME_SCORE = 0.15
 
 _TIPS = {
     TipKind.SKIP: tr_later("You left out “{words}”. Read every word."),
+    TipKind.MISREAD: tr_later("“{words}” sounded like another word. Listen to it, then say it again."),
     TipKind.REPEAT: tr_later("You repeated “{words}”. Say it once, then go on."),
     TipKind.RESTART: tr_later("You started “{words}” twice. Listen to it, then say it in one go."),
     TipKind.STALL_IN_WORD: tr_later("You stopped in the middle of “{words}”. Say it in one go."),
@@ -42,7 +43,7 @@ _PRAISE: dict[tuple[Praise, ...], str] = {
     (Praise.KEPT_TALKING,): tr_later("You kept talking, with no long stops."),
 }
 _MENDED = {
-    TipKind.SKIP: tr_later("This time you read “{word}”."),
+    **dict.fromkeys((TipKind.SKIP, TipKind.MISREAD), tr_later("This time you read “{word}”.")),
     **dict.fromkeys((TipKind.REPEAT, TipKind.RESTART), tr_later("This time you said “{word}” just once.")),
     **dict.fromkeys(
         (TipKind.STALL, TipKind.STALL_IN_WORD, TipKind.LONG_WAIT), tr_later("The stop at “{word}” is gone.")

@@ -17,12 +17,10 @@ from fluency_desktop.scoring.scorer import Scorer
 from fluency_desktop.training import disfluency
 from fluency_desktop.training.corpora import RatedUtterance
 from fluency_desktop.training.summary_training import HeldOut
-from fluency_desktop.training.views import Views
 
 RANGE_COVERAGE = 0.8
 
 _ANCHORS_A_BUCKET, _ANCHORS_A_SPEAKER, _SHORTLIST = 24, 2, 120
-_MARKED_DOWN = 6  # the experts' word rating at which a sound is wrong, not only accented
 
 
 def pick_anchors(utterances: Sequence[RatedUtterance], networks: Networks) -> list[Anchor]:
@@ -73,21 +71,6 @@ def _made_halting(utterances: Sequence[RatedUtterance], networks: Networks) -> I
         vector = analyse(disfluency.halting(take, random).samples, prompt, networks).vector if take else None
         if vector and vector[FLUENCY] < BAND_EDGES[0]:
             yield f"{utterance.id} made halting", vector
-
-
-def unclear_word_precision(recordings: Sequence[Views]) -> float:
-    """How often the experts marked down the least clear words of held-out speakers.
-
-    The app flags no word as unclear until this reaches 70%.
-    """
-    words = sorted(
-        (word.clarity, np.median(ratings) <= _MARKED_DOWN)
-        for views in recordings
-        if isinstance(views.utterance, RatedUtterance)
-        for word, ratings in zip(views.words, views.utterance.word_accuracy, strict=False)
-        if word.clarity is not None
-    )
-    return float(np.mean([marked_down for _, marked_down in words[: len(words) // 50]]))
 
 
 def fit_range(held_out: HeldOut, scorer: Scorer) -> tuple[float, float]:

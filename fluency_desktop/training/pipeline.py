@@ -21,13 +21,21 @@ from fluency_desktop.training.comparator import train_comparator
 from fluency_desktop.training.corpora import RatedUtterance, Utterance, librispeech, speechocean
 from fluency_desktop.training.encoder import export_encoder, whisper_words
 from fluency_desktop.training.jobs import checkpoint, in_parallel
-from fluency_desktop.training.match import train_match
 from fluency_desktop.training.recogniser import HALVES, Lesson, Recogniser
 from fluency_desktop.training.summary_training import HeldOut, export_summary, train_summary
 from fluency_desktop.training.synthetic import synthetic_speech
 from fluency_desktop.training.views import Views, views_of
+from fluency_desktop.training.words.pipeline import WordTraining
 
-NETWORKS = ("encoder.onnx", "phones.onnx", "match.onnx", "summary.onnx", "comparator.onnx")
+NETWORKS = (
+    "encoder.onnx",
+    "phones.onnx",
+    "speller.onnx",
+    "words.onnx",
+    "match.onnx",
+    "summary.onnx",
+    "comparator.onnx",
+)
 
 _SYNTHETIC_SENTENCES, _SILENT_CLIPS = 800, 1200
 # For each round of aligning and training: passes over the data, and how many copies of a recording it sees.
@@ -42,6 +50,7 @@ class Training:
         self.utterances: list[Utterance] = [*self.learners, *librispeech(corpus, "train")]
         speakers = list(dict.fromkeys(utterance.speaker for utterance in self.utterances))
         self.halves = [speakers.index(utterance.speaker) % HALVES for utterance in self.utterances]
+        self.corpus = corpus
         self.work, self.models, self.seed = work, work / "models", seed
 
     def run(self, output: Path) -> str:
@@ -49,22 +58,22 @@ class Training:
         self.models.mkdir(parents=True, exist_ok=True)
         checkpoint(self.work / "encoder", self._export_encoder)
         self._export_recognisers(checkpoint(self.work / "recognisers", self._train_recognisers))
+        words = WordTraining(self.corpus, self.work, self.models, self.seed).run()
         recordings = checkpoint(self.work / "views", self._measure_views)
         network, held_out = checkpoint(self.work / "summary", lambda: train_summary(recordings, self.seed))
         export_summary(network, recordings[0], self.models / "summary.onnx")
         train_comparator(held_out, self.seed, self.models / "comparator.onnx")
-        refuse, doubt = train_match(recordings, self.seed, self.models / "match.onnx")
         version = hashlib.sha256(
             b"".join((self.models / name).read_bytes() for name in NETWORKS)
         ).hexdigest()[:12]
-        settings = ModelSettings(version, refuse, doubt, range_below=0, range_above=0)
+        settings = ModelSettings(
+            version, words.refuse_below, words.doubt_below, words.mark_from, range_below=0, range_above=0
+        )
         scorer = _calibrate(self.models, settings, self.learners, held_out)
         shutil.copytree(self.models, output, dirs_exist_ok=True)
         vectors, mos = held_out.rated_originals()
-        marked_down = calibration.unclear_word_precision(recordings)
         return (
-            f"Cross-validated by speaker: r = {correlation(scorer.values(vectors), mos):.3f}. "
-            f"Experts marked down {marked_down:.0%} of the 2% least clear words."
+            f"Cross-validated by speaker: r = {correlation(scorer.values(vectors), mos):.3f}\n{words.report}"
         )
 
     def _export_encoder(self) -> None:
@@ -136,12 +145,11 @@ class Training:
         random = np.random.default_rng(self.seed)
         jobs = []
         for number, (utterance, half) in enumerate(zip(self.utterances, self.halves, strict=True)):
-            # Two wrong texts are from the same list of sentences, which are often alike.
-            strangers = [self.learners[i] for i in random.integers(len(self.learners), size=8)]
-            own = [u for u in self.learners if u.speaker == utterance.speaker]
-            others = [own[i] for i in random.permutation(len(own))[:2]] + strangers
-            others = [u for u in others if u.text != utterance.text][:4]
-            jobs.append((self._half_folder(half), utterance, others, (self.seed, 4, number)))
+            # From the same list of sentences, which are often alike, where the speaker has one.
+            others = [u for u in self.learners if u.text != utterance.text]
+            others = [u for u in others if u.speaker == utterance.speaker] or others
+            other_text = others[random.integers(len(others))].text
+            jobs.append((self._half_folder(half), utterance, other_text, (self.seed, 4, number)))
         return in_parallel("Measuring takes and their altered copies", views_of, jobs)
 
 

@@ -7,12 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.acoustic.networks import Heard
-from fluency_desktop.analysis.alignment.evidence import Evidence, gather_evidence, match_evidence
+from fluency_desktop.analysis.alignment.evidence import Evidence, gather_evidence
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.description import words_of
-from fluency_desktop.analysis.records import Word
 from fluency_desktop.analysis.text.prompt import PART_WORDS, Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, excerpt
@@ -20,7 +18,7 @@ from fluency_desktop.training import disfluency, edits, rooms, sounds
 from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.jobs import networks_in
 
-CLEAN, SAME, WRONG_TEXT, CUT_SHORT = "clean", "same", "wrong text", "cut short"
+CLEAN, SAME, WRONG_TEXT = "clean", "same", "wrong text"
 _FAULTS: dict[str, disfluency.Fault] = {
     "pause": lambda take, random: disfluency.pause(take, random, random.uniform(0.7, 1.5)),
     "repeat": disfluency.repeat,
@@ -44,17 +42,9 @@ class Views:
     utterance: Utterance
     with_text: list[View] = field(default_factory=list)
     without_text: list[View] = field(default_factory=list)
-    matches: list[tuple[str, Floats]] = field(default_factory=list)  # kind and match evidence
-    words: tuple[Word, ...] = ()
-
-    def add_match(self, kind: str, heard: Heard, text: str) -> Reading:
-        reading = Reading.of(heard.log_posteriors, Prompt.from_text(text).words)
-        if reading.is_phone.any():
-            self.matches.append((kind, match_evidence(reading)))
-        return reading
 
     def add(self, kind: str, heard: Heard, text: str, *, free_too: bool) -> Reading:
-        reading = self.add_match(kind, heard, text)
+        reading = Reading.of(heard.log_posteriors, Prompt.from_text(text).words)
         if reading.is_phone.any():
             self.with_text.append(_view(kind, reading, heard))
         if free_too and (free := Reading.of(heard.log_posteriors)).is_phone.any():
@@ -67,26 +57,19 @@ def _view(kind: str, reading: Reading, heard: Heard) -> View:
     return View(kind, evidence._replace(sounds=evidence.sounds.astype(np.float16)))
 
 
-def views_of(models: Path, utterance: Utterance, others: Sequence[Utterance], seed: Sequence[int]) -> Views:
-    """`models` holds a recogniser that never trained on this speaker. `others` are four other sentences."""
+def views_of(models: Path, utterance: Utterance, other_text: str, seed: Sequence[int]) -> Views:
+    """`models` holds a recogniser that never trained on this speaker."""
     random, hear = np.random.default_rng(seed), networks_in(models).hear
     samples, text = decode(utterance.path), utterance.text
     if len(text.split()) > PART_WORDS[1] // 2:
         samples, text = _some_words(samples, text, hear(samples), random)
     views, heard = Views(utterance), hear(samples)
-    views.words = words_of(views.add(CLEAN, heard, text, free_too=True))
-    take = disfluency.AlignedSpeech.of(samples, views.words)
-    views.add(WRONG_TEXT, heard, others[0].text, free_too=False)
-    views.add_match(WRONG_TEXT, heard, others[1].text)
-    heard = hear(rooms.any_room(samples, random))
-    views.add(SAME, heard, text, free_too=True)
-    views.add_match(WRONG_TEXT, heard, others[2].text)
-    views.add_match(WRONG_TEXT, heard, others[3].text)
+    words = words_of(views.add(CLEAN, heard, text, free_too=True))
+    take = disfluency.AlignedSpeech.of(samples, words)
+    views.add(WRONG_TEXT, heard, other_text, free_too=False)
+    views.add(SAME, hear(rooms.any_room(samples, random)), text, free_too=True)
     views.add(SAME, hear(rooms.any_room(_surrounded(samples, random), random)), text, free_too=True)
     views.add(SAME, hear(_elsewhere(disfluency.childlike(samples, random), random)), text, free_too=False)
-    if random.random() < 0.2:
-        pieces = [samples, decode(others[0].path)][:: random.choice([1, -1])]
-        views.add_match(SAME, hear(edits.spliced(*pieces)), text)
     if take:
         for kind in random.choice(list(_FAULTS), _FAULTS_EACH, replace=False).tolist():
             faulty = _FAULTS[kind](take, random).samples
@@ -96,8 +79,6 @@ def views_of(models: Path, utterance: Utterance, others: Sequence[Utterance], se
         if random.random() < 0.5:
             paused, word = disfluency.pause(take, random, random.uniform(0.3, 0.7))
             views.add(SAME, hear(paused), disfluency.with_comma(text, word), free_too=False)
-        else:
-            views.add_match(CUT_SHORT, hear(disfluency.cut_short(take, random).samples), text)
     return views
 
 

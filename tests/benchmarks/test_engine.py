@@ -102,6 +102,6 @@ def test_passages(corpora, tmp_path, loops):
             f"\n{minutes} minutes: {seconds[minutes]:.1f} s, {peak:.0f} MB, {output.partition(': ')[2]}",
             end="",
         )
-        assert "% read" in output and peak <= 1024
+        assert "% of words right" in output and peak <= 1024
     assert loops(seconds[10]) <= 1_000
     assert seconds[30] / seconds[3] <= 12

@@ -61,8 +61,19 @@ def test_everything_that_happened_is_marked_in_words(view):
     }  # fmt: skip
     shown = [view.text.word_cursor(range(n, n + 1)).selectedText() for n in range(len(analysis.words))]
     assert shown == [word.text for word in analysis.words]
-    assert view.figures.read.value.text() == "83%"
+    assert view.figures.accuracy.value.text() == "83%"
     assert not view.timeline.play_button.isEnabled()
+
+
+def test_a_misread_word_is_marked_in_the_text_and_on_the_waveform(view):
+    before = view.timeline.waveform.grab().toImage()
+    view.show_take(take_of(misread=[4]))
+    assert {word: [name for name, _ in found] for word, found in view.text.marks.items()} == {5: ["misread"]}
+    assert view.figures.accuracy.value.text() == "90%"
+    assert view.figures.pace.value.text() == f"{view.take.analysis.measures.words_correct_per_minute:.0f}"
+    after = view.timeline.waveform.grab().toImage()
+    changed = [before.pixel(place_of(view, word)) != after.pixel(place_of(view, word)) for word in (3, 4)]
+    assert changed == [False, True]
 
 
 def test_a_click_plays_a_word_in_the_waveform_and_in_the_text(qtbot, view, played):

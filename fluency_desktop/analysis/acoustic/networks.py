@@ -13,7 +13,7 @@ import onnxruntime
 from msgspec.structs import replace
 
 from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, levelled_spectrum
-from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES
+from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, SPELLING_STEP
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS
@@ -25,7 +25,7 @@ SETTINGS_FILE = "settings.json"
 # Attention's cost grows with the square of its window, so a long take is heard in overlapping windows.
 _WINDOW_FRAMES = 600
 _OVERLAP_FRAMES = 50
-_LARGE_NETWORKS = ("encoder", "phones")
+_LARGE_NETWORKS = ("encoder", "phones", "speller")
 
 
 class ModelSettings(msgspec.Struct, frozen=True):
@@ -34,6 +34,7 @@ class ModelSettings(msgspec.Struct, frozen=True):
     version: str
     refuse_below: float  # log odds that a take says its text
     doubt_below: float
+    mark_from: float  # the chance of a fault from which a word is called misread or skipped
     range_below: float  # how many of a take's own deviations its 80% range reaches down
     range_above: float
 
@@ -86,6 +87,18 @@ class Networks:
         return np.concatenate(
             [self.run("phones", features=self._encode(window))[keep] for window, keep in _windows(samples)]
         )
+
+    def spell(self, features: Floats) -> Floats:
+        """The speller's log posteriors, a row for each SPELLING_STEP frames."""
+        return self.run("speller", features=features)
+
+    def spell_long(self, samples: Samples) -> Floats:
+        """As `spell`, in memory that does not grow with the encoder's width."""
+        by_frame = [
+            self.spell(self._encode(window)).repeat(SPELLING_STEP, axis=0)[keep]
+            for window, keep in _windows(samples)
+        ]
+        return np.concatenate(by_frame)[::SPELLING_STEP]
 
     def _encode(self, samples: Samples) -> Floats:
         return self.run("encoder", spectrum=levelled_spectrum(samples))

@@ -53,39 +53,6 @@ def gather_evidence(reading: Reading, features: Floats) -> Evidence:
     return Evidence(segments.phone.astype(np.int64), traits, sounds, _overall(reading, kept, seconds))
 
 
-def match_evidence(reading: Reading) -> Floats:
-    """What tells a reading of the text, however poor or short, from other speech forced to fit it.
-
-    The reading has at least one phone.
-    """
-    is_phone, inside = reading.is_phone, reading.inside
-    fit, seconds, certainty = reading.fit[is_phone], reading.seconds[is_phone], reading.certainty[is_phone]
-    likeness = reading.likeness[is_phone]
-    clarities = np.array([reading.clarity(saying) for saying in reading.last_sayings.values()] or [0.0])
-    values = [
-        likeness.mean(),
-        np.average(likeness, weights=seconds),
-        np.average(fit, weights=seconds),
-        (likeness - 0.45).sum() / np.sqrt(len(fit)),
-        _phones_in_common(reading),
-        seconds.sum() / reading.seconds[~reading.is_silence].sum(),
-        seconds.sum() / reading.seconds[inside][~reading.is_silence[inside]].sum(),
-        certainty.mean(),
-        # Clear speech that does not fit is another text; unclear speech may be a weak reader's.
-        np.average(certainty * (fit < -4), weights=seconds),
-        np.mean(seconds < 0.05),
-        np.log(seconds).std(),
-        np.log(seconds.mean()),
-        np.log(len(fit)),
-        *np.quantile(clarities, (0, 0.25, 0.5, 1)),
-        reading.is_repeat[is_phone].mean(),
-        # Under half, the take is refused either way, and a true beginning must still be told from chance.
-        1 - reading.completeness if reading.completeness > 0.5 else 0,
-        reading.completeness <= 0.5,
-    ]
-    return np.array(values, np.float32)
-
-
 def _chargeable_seconds(reading: Reading) -> Floats:
     """Each segment's length, less what the punctuation at that place allows."""
     if not reading.words:

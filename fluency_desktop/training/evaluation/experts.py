@@ -14,6 +14,7 @@ from fluency_desktop.scoring.scale import band
 from fluency_desktop.scoring.scorer import default_scorer
 from fluency_desktop.training.corpora import LOWEST_REAL_RATING, RatedUtterance, Utterance, to_mos
 from fluency_desktop.training.evaluation.figures import Observation, pearson, percent, spearman
+from fluency_desktop.training.evaluation.words import against_the_experts
 
 AGREEMENT, SCALE, REFUSALS, NO_TEXT = (
     "Agreement with the experts",
@@ -38,6 +39,7 @@ def _rated(utterance: RatedUtterance, analysis: Analysis, without_text: float) -
     def seen(section: str) -> "partial[Observation]":
         return partial(Observation, section, speaker=utterance.speaker)
 
+    yield from against_the_experts(utterance, analysis)
     score, agrees = score_of(analysis), seen(AGREEMENT)
     pair, metrics = (score, utterance.rating), agreement([score], [utterance.mos])
     yield agrees("Correlation", value=pair, statistic=pearson)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from fluency_desktop.analysis.text.phones import to_ipa
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import Samples, excerpt
 from fluency_desktop.training import corpora
-from fluency_desktop.training.corpora import RatedUtterance, Split
-from fluency_desktop.training.evaluation import experts, trials
+from fluency_desktop.training.corpora import RatedUtterance, Split, Utterance
+from fluency_desktop.training.evaluation import experts, tips, trials, words
 from fluency_desktop.training.evaluation.figures import Figure, Observation, figures, median
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.teachers import teachers
 from fluency_desktop.training.jobs import in_parallel
 from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
+
+Spoken = TypeVar("Spoken", bound=Utterance)
 
 _TRIAL_EVERY = 4
 _SYNTHETIC_SENTENCES, _NOT_SPEECH_DRAWS = 25, 40
@@ -29,9 +31,7 @@ def evaluate(
 ) -> list[Figure]:
     """`every` thins the speakers and clips out, for a quick look."""
     utterances = corpora.speechocean(corpus, split)
-    speakers = [
-        list(group) for _, group in groupby(sorted(utterances, key=lambda u: u.speaker), lambda u: u.speaker)
-    ][::every]
+    speakers = _by_speaker(utterances)[::every]
     utterances = list(chain(*speakers))
     rated = in_parallel(
         "Scoring the rated takes", experts.rated_take, [(utterance,) for utterance in utterances]
@@ -47,12 +47,20 @@ def evaluate(
     return figures(observations)
 
 
+def _by_speaker(utterances: Sequence[Spoken]) -> list[list[Spoken]]:
+    return [list(own) for _, own in groupby(sorted(utterances, key=lambda u: u.speaker), lambda u: u.speaker)]
+
+
 def _beyond_the_corpus(
     corpus: Path, split: Split, speakers: list[list[RatedUtterance]], every: int
 ) -> Iterator[Observation]:
     voice = Voice(HELD_OUT_VOICE, seed=0)
     fillers, texts = _fillers(voice), [takes[-1].text for takes in speakers]
     pairs = [(takes[i], takes[i - 1]) for takes in speakers for i in range(0, len(takes), _TRIAL_EVERY)]
+    fluent = _by_speaker(corpora.librispeech_clean(corpus, split))[::every]
+    readers: list[tuple[str, Sequence[Utterance]]] = [("Fluent readers", own) for own in fluent]
+    readers += [("Accurate learners", own) for own in speakers]
+    smooth = [utterance for utterance in chain(*speakers) if utterance.rating >= tips.FLUENT_RATING]
     steps: list[tuple[str, Callable[..., list[Observation]], Sequence[tuple[Any, ...]]]] = [
         ("Altering takes", trials.run_trial, [(*pair, fillers, seed) for seed, pair in enumerate(pairs)]),
         (
@@ -65,6 +73,18 @@ def _beyond_the_corpus(
             "Fluent readers",
             experts.fluent_reader,
             [(u,) for u in corpora.librispeech(corpus, split)[::every]],
+        ),
+        ("Tips", tips.first_tips, [(utterance, seed) for seed, utterance in enumerate(smooth)]),
+        ("Planting wrong words", words.planted_words, [(*each, seed) for seed, each in enumerate(readers)]),
+        (
+            "Home recordings",
+            words.right_words,
+            [("Common Voice", u) for u in corpora.common_voice(corpus, split)[::every]],
+        ),
+        (
+            "Native paragraphs",
+            words.native_paragraph,
+            [(u,) for u, language in corpora.accent_archive(corpus) if language == "english"][::every],
         ),
         ("Conversation", experts.conversation, corpora.avalinguo(corpus)[::every]),
     ]
@@ -82,9 +102,8 @@ def _fillers(voice: Voice) -> list[Samples]:
 
 
 def _word_edges(voice: Voice, text: str) -> Iterator[Observation]:
-    words = text.lower().split()
-    ipa = to_ipa(words)
-    spoken = voice.say(" ".join(ipa[word].replace(" ", "") for word in words) + ".")
+    ipa = to_ipa(said := text.lower().split())
+    spoken = voice.say(" ".join(ipa[word].replace(" ", "") for word in said) + ".")
     for word, (start, end) in zip(
         analyse(spoken.samples, Prompt.from_text(text)).words, spoken.word_times(), strict=True
     ):

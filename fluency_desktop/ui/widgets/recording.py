@@ -27,7 +27,7 @@ _LONGEST_ASKED_SECONDS = 180
 
 def reached_the_end(analysis: Analysis) -> bool:
     return analysis.status is Status.SCORED and all(
-        word.status is WordStatus.READ for word in analysis.words[-2:]
+        word.status is not WordStatus.SKIPPED for word in analysis.words[-2:]
     )
 
 

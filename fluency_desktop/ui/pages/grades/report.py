@@ -19,6 +19,7 @@ from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import get_analysis
 from fluency_desktop.messages.grades import grade_text
 from fluency_desktop.messages.scale import bucket_name, rubric
+from fluency_desktop.messages.takes import accuracy_text
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.progress import Progress, unreported
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
@@ -181,13 +182,14 @@ class _Page:
         self._line(key, self._next(24), 11, LIGHT.muted)
         if measures := drawn.analysis.measures:
             pauses = sum(not pause.at_punctuation for pause in drawn.analysis.pauses)
-            figures = [
-                (tr("words a minute"), measures.words_per_minute or None, ".0f"),
-                (tr("syllables a second"), measures.speech_rate, ".1f"),
-                (tr("mid-phrase pauses"), pauses, ""),
-                (tr("of the words read"), measures.completeness or None, ".0%"),
-            ]
-            known = [(caption, number(value, spec)) for caption, value, spec in figures if value is not None]
+            correct, accuracy = measures.words_correct_per_minute, measures.accuracy
+            figures = {
+                tr("words correct a minute"): "" if correct is None else number(correct, ".0f"),
+                tr("syllables a second"): number(measures.speech_rate, ".1f"),
+                tr("mid-phrase pauses"): number(pauses),
+                tr("of words right"): "" if accuracy is None else accuracy_text(accuracy),
+            }
+            known = [(caption, figure) for caption, figure in figures.items() if figure]
             box = self._next(50)
             for place, (caption, figure) in enumerate(known):
                 cell = QRectF(box.left() + place * _WIDTH / 4, box.top() + 6, _WIDTH / 4, 26)

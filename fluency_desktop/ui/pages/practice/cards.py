@@ -9,8 +9,9 @@ from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.tips import MOST_TIPS, Tip
 from fluency_desktop.audio.stretch import SLOW_SPEED
 from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.takes import word_figures
 from fluency_desktop.messages.tips import comparison_text, praise_text, tip_text
-from fluency_desktop.translation import tr, tr_count
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.demo import DemoReader
 from fluency_desktop.ui.session.lesson import Lesson
 from fluency_desktop.ui.session.results import Result
@@ -30,7 +31,7 @@ from fluency_desktop.ui.widgets.basics import (
 from fluency_desktop.ui.widgets.notices import announce
 from fluency_desktop.ui.widgets.recording import LevelMeter, Recorder
 from fluency_desktop.ui.widgets.take.reading_text import ReadingText
-from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share
+from fluency_desktop.ui.widgets.take.score import ScoreDial
 from fluency_desktop.ui.widgets.theme import Tone
 
 _SHORT_TEXT = 150
@@ -190,7 +191,15 @@ class FeedbackCard(Card):
                 tr("This score is less sure than usual.") if analysis.doubtful else praise_text(said.praise)
             )
             self.facts.setText(
-                "  ·  ".join(filter(None, (*self._figures(result), comparison_text(said.comparison))))
+                "  ·  ".join(
+                    filter(
+                        None,
+                        (
+                            *(word_figures(analysis.measures) if analysis.measures else ()),
+                            comparison_text(said.comparison),
+                        ),
+                    )
+                )
             )
             for tip in said.tips:
                 self._add_tip(tip, len(analysis.words))
@@ -211,18 +220,6 @@ class FeedbackCard(Card):
             *(t.text() for t in self.tip_labels),
         )
         announce(self, " ".join(filter(None, spoken)))
-
-    @staticmethod
-    def _figures(result: Result) -> list[str]:
-        measures = result.analysis.measures
-        if not measures or measures.completeness is None:
-            return []
-        return [
-            tr("{share} read", share=read_share(measures.completeness)),
-            tr_count(
-                round(measures.words_per_minute or 0), "{count} word a minute", "{count} words a minute"
-            ),
-        ]
 
     def _add_tip(self, tip: Tip, word_count: int) -> None:
         buttons = [

@@ -3,12 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.messages.takes import accuracy_text
 from fluency_desktop.translation import number, tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Banner, Stat, boxed, column, row
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.reading_text import ReadingText
-from fluency_desktop.ui.widgets.take.score import ScoreDial, read_share
+from fluency_desktop.ui.widgets.take.score import ScoreDial
 from fluency_desktop.ui.widgets.take.take_panel import TakePanel
 from fluency_desktop.ui.widgets.theme import Tone
 
@@ -18,10 +19,10 @@ class KeyFigures(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.read, self.pace, self.pauses = Stat(tr("of the text read")), Stat(""), Stat("")
+        self.accuracy, self.pace, self.pauses = Stat(tr("of words right")), Stat(""), Stat("")
         self.free_speech = Badge(tr("Free speech"), Tone.INFO)
         self.free_speech.setToolTip(tr("Scored without a text, so the score is less certain."))
-        self.setLayout(row(self.free_speech, self.read, self.pace, self.pauses, STRETCH, gap=22))
+        self.setLayout(row(self.free_speech, self.accuracy, self.pace, self.pauses, STRETCH, gap=22))
 
     def show_analysis(self, analysis: Analysis | None) -> None:
         self.setVisible(bool(analysis and analysis.measures))
@@ -29,11 +30,11 @@ class KeyFigures(QWidget):
             return
         is_free = analysis.text is None
         self.free_speech.setVisible(is_free)
-        self.read.setVisible(measures.completeness is not None)
-        self.read.set(read_share(measures.completeness or 0))
-        words = measures.words_per_minute
+        self.accuracy.setVisible(measures.accuracy is not None)
+        self.accuracy.set(accuracy_text(measures.accuracy or 0))
+        words = measures.words_correct_per_minute
         self.pace.set(number(measures.speech_rate, ".1f") if words is None else number(words, ".0f"))
-        self.pace.caption.setText(tr("syllables a second") if words is None else tr("words a minute"))
+        self.pace.caption.setText(tr("syllables a second") if words is None else tr("correct a minute"))
         count = sum(is_free or not pause.at_punctuation for pause in analysis.pauses)
         self.pauses.set(number(count))
         self.pauses.caption.setText(

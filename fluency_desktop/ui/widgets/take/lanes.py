@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPolygonF
 
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
-from fluency_desktop.analysis.records import Span
+from fluency_desktop.analysis.records import Span, WordStatus
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, DrawnTake, Floats
 from fluency_desktop.ui.widgets.theme import colours, font, translucent
@@ -209,7 +209,14 @@ def _paint_pitch(painter: QPainter, lane: Lane) -> None:
 def _paint_words(painter: QPainter, lane: Lane) -> None:
     words = lane.take.analysis.words if lane.take.analysis else ()
     for number, span in lane.visible_words():
-        _chip(painter, lane.box(span, lane.words), words[number].text, lane.colour, 0.14, colours().text)
+        box, theme = lane.box(span, lane.words), colours()
+        if words[number].status is WordStatus.MISREAD:
+            painter.fillRect(lane.box(span, lane.wave), translucent(theme.error, 0.1))
+            _chip(painter, box, words[number].text, theme.error, 0.16)
+            # Underlined too, for those who cannot tell the colours apart.
+            painter.fillRect(box.adjusted(3, box.height() - 2, -3, 0), QColor(theme.error))
+        else:
+            _chip(painter, box, words[number].text, lane.colour, 0.14, theme.text)
 
 
 def _paint_sentences(painter: QPainter, lane: Lane) -> None:

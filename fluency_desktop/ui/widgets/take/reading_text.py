@@ -1,4 +1,4 @@
-"""The text of a reading, with its pauses, skips and repeats marked, and the sounding word lit."""
+"""The text of a reading, with its pauses, faults and repeats marked, and the sounding word lit."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -25,13 +25,14 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Status, WordStatus
 from fluency_desktop.analysis.stumbles import word_after
-from fluency_desktop.translation import tr
+from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES
 from fluency_desktop.ui.widgets.take.lanes import pause_text
 from fluency_desktop.ui.widgets.theme import Tone, colours, font
 
 Mark = tuple[str, Tone]
 _PILL_HEIGHT = 19
+_FAULTS = {WordStatus.SKIPPED: tr_later("skipped"), WordStatus.MISREAD: tr_later("misread")}
 
 
 def marks_before(analysis: Analysis) -> dict[int, list[Mark]]:
@@ -47,10 +48,10 @@ def marks_before(analysis: Analysis) -> dict[int, list[Mark]]:
         tone = Tone.NEUTRAL if extra.kind in outside else Tone.ERROR
         events.append((extra.start, outside.get(extra.kind, extra.word), (tr(EXTRA_NAMES[extra.kind]), tone)))
     marks = defaultdict(list)
-    skipped = [word.status is WordStatus.SKIPPED for word in analysis.words]
-    for number, (this, following) in enumerate(pairwise([*skipped, False])):
-        if this and not following:
-            marks[number + 1].append((tr("skipped"), Tone.ERROR))
+    statuses = [word.status for word in analysis.words]
+    for number, (this, following) in enumerate(pairwise([*statuses, WordStatus.READ])):
+        if this in _FAULTS and following is not this:
+            marks[number + 1].append((tr(_FAULTS[this]), Tone.ERROR))
     for _, number, mark in sorted(events):
         marks[min(max(number, 0), len(analysis.words))].append(mark)
     return dict(marks)
@@ -161,11 +162,13 @@ class ReadingText(QTextEdit):
         self._colours, self._places = colours(), []
         self.marks = marks_before(analysis) if analysis else {}
         self.clear()
-        plain, struck = QTextCharFormat(), QTextCharFormat()
-        for each in (plain, struck):
-            each.setFont(self._font)
-        struck.setFontStrikeOut(True)
-        struck.setForeground(QColor(self._colours.error))
+        plain = QTextCharFormat()
+        plain.setFont(self._font)
+        faulty = {status: QTextCharFormat(plain) for status in _FAULTS}
+        for style in faulty.values():
+            style.setForeground(QColor(self._colours.error))
+        faulty[WordStatus.SKIPPED].setFontStrikeOut(True)
+        faulty[WordStatus.MISREAD].setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         spacing = cursor.blockFormat()
@@ -200,14 +203,14 @@ class ReadingText(QTextEdit):
                     cursor.insertImage(pill_style(mark))
                 between = between[cut:] if between[cut:][:1].isspace() else " " + between[cut:]
             add(between)
-            is_skipped = bool(word and analysis and analysis.words[number].status is WordStatus.SKIPPED)
-            if is_skipped:
+            fault = faulty.get(analysis.words[number].status) if word and analysis else None
+            if fault:
                 flush()
             first = cursor.position() + waiting_units
             add(word)
             self._places.append((first, cursor.position() + waiting_units))
-            if is_skipped or not word:
-                flush(struck if is_skipped else plain)
+            if fault or not word:
+                flush(fault or plain)
             done = start + len(word)
         self._places.pop()
         cursor.endEditBlock()

@@ -20,11 +20,6 @@ def score_colour(value: float | None) -> str:
     return colours().muted if value is None else colours().bucket(nearest_bucket(value))
 
 
-def read_share(completeness: float) -> str:
-    """Rounded down, so that 100% means every word."""
-    return number(int(completeness * 100 + 1e-6) / 100, ".0%")
-
-
 def scale_share(value: float) -> float:
     """How far along the scale a score lies, from 0 to 1."""
     return (value - BUCKETS[0]) / (BUCKETS[-1] - BUCKETS[0])

@@ -45,7 +45,14 @@ def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
             tr_later("{value:.1f} syllables/s"),
             tr("With the pauses left out"),
         ),
-        (tr("Words a minute"), m.words_per_minute, "{value:.0f}", tr("Words of the text that were read")),
+        (tr("Words a minute"), m.words_per_minute, "{value:.0f}", tr("Words of the text, right or wrong")),
+        (tr("Words correct"), m.words_correct, "{value}", tr("Neither misread nor skipped")),
+        (
+            tr("Words correct a minute"),
+            m.words_correct_per_minute,
+            "{value:.0f}",
+            tr("With the pauses counted in"),
+        ),
         (
             tr("Mean length of run"),
             m.mean_length_of_run,

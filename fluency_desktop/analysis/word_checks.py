@@ -1,0 +1,101 @@
+"""Whether each word was read, misread or skipped, and what that makes of the aligner's picture."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from fluency_desktop.analysis.acoustic.networks import Networks
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS, SPELLING_STEP
+from fluency_desktop.analysis.alignment.spelling import Spelling
+from fluency_desktop.analysis.records import Extra, ExtraKind, Span, Word, WordStatus
+
+# The order of the word judge's outputs.
+STATUSES = (WordStatus.READ, WordStatus.MISREAD, WordStatus.SKIPPED)
+_STEP_SECONDS = SPELLING_STEP * FRAME_SECONDS
+# The speller marks each phone for a moment only, so a word reaches a little beyond its marks.
+_REACH_SECONDS = 0.06
+_SAID_AGAIN = (ExtraKind.REPEAT, ExtraKind.RESTART)
+
+
+class Check(NamedTuple):
+    status: WordStatus
+    confidence: float | None
+    span: Span | None = None  # by the speller, which is rougher than the aligner
+    repeat: Span | None = None  # its first saying, if the speller heard two
+
+    def later_by(self, seconds: float) -> "Check":
+        span, repeat = (s and Span(s.start + seconds, s.end + seconds) for s in (self.span, self.repeat))
+        return self._replace(span=span, repeat=repeat)
+
+
+NOT_HEARD = Check(WordStatus.SKIPPED, None)
+
+
+def check_words(spelling: Spelling, networks: Networks) -> list[Check]:
+    """A word has the benefit of the doubt, up to the settings' `mark_from`."""
+    logits = networks.run("words", evidence=spelling.word_evidence)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    checks = []
+    for number, chances in enumerate((odds / odds.sum(axis=1, keepdims=True)).tolist()):
+        choice = 0 if 1 - chances[0] < networks.settings.mark_from else 1 + (chances[2] > chances[1])
+        start, stop = spelling.place_said(number)
+        span = Span(start * _STEP_SECONDS - _REACH_SECONDS, stop * _STEP_SECONDS + _REACH_SECONDS)
+        twice = spelling.said_twice(number)
+        repeat = twice and Span(twice.start * _STEP_SECONDS, twice.stop * _STEP_SECONDS)
+        checks.append(Check(STATUSES[choice], round(chances[choice], 2), span, repeat))
+    return checks
+
+
+def checked(aligned: Sequence[Word], checks: Sequence[Check], duration: float) -> tuple[Word, ...]:
+    """The checks decide each status. The aligner's times stand, except where a wrong word has misled it."""
+    words, misled = [], _near_a_misreading(checks)
+    for number, (word, (status, confidence, span, _)) in enumerate(zip(aligned, checks, strict=True)):
+        is_elsewhere = (
+            number in misled and span and 2 * _overlap(word, span) < span.duration - 2 * _REACH_SECONDS
+        )
+        if status is WordStatus.SKIPPED or is_elsewhere:
+            word = Word(word.text, syllables=word.syllables)
+        words.append(replace(word, status=status, confidence=confidence))
+    for number, (word, (status, _, span, _)) in enumerate(zip(words, checks, strict=True)):
+        if span and word.start is None and status is not WordStatus.SKIPPED:
+            earliest = next((w.end for w in reversed(words[:number]) if w.end is not None), 0.0)
+            latest = next((w.start for w in words[number + 1 :] if w.start is not None), duration)
+            start, end = max(span.start, earliest), min(span.end, latest)
+            if end - start < _STEP_SECONDS:  # the aligner gave its time to a neighbour
+                start, end = max(span.start, 0.0), min(span.end, duration)
+            words[number] = replace(word, start=round(start, 2), end=round(end, 2))
+    return tuple(words)
+
+
+def checked_extras(
+    extras: Sequence[Extra], aligned: Sequence[Word], words: Sequence[Word], checks: Sequence[Check]
+) -> tuple[Extra, ...]:
+    """Without those that are really a wrong word, and with repeats that the aligner took for one saying."""
+    claimed = [
+        Span(word.start - _REACH_SECONDS, word.end + _REACH_SECONDS)
+        for before, word in zip(aligned, words, strict=True)
+        if word.start is not None and word.end is not None
+        if word.status is WordStatus.MISREAD or before.start != word.start
+    ]
+    kept = [extra for extra in extras if 2 * sum(_overlap(extra, span) for span in claimed) < extra.duration]
+    misled = _near_a_misreading(checks)
+    kept = [extra for extra in kept if extra.kind not in _SAID_AGAIN or extra.word not in misled]
+    for number, (status, _, span, first) in enumerate(checks):
+        if status is WordStatus.READ and span and first:
+            both = Span(first.start, max(span.end, first.end + first.duration))
+            if not any(_overlap(extra, both) for extra in kept):
+                kept.append(Extra(round(first.start, 2), round(first.end, 2), ExtraKind.REPEAT, number))
+    return tuple(sorted(kept, key=lambda extra: extra.start))
+
+
+def _near_a_misreading(checks: Sequence[Check]) -> set[int]:
+    misread = [number for number, check in enumerate(checks) if check.status is WordStatus.MISREAD]
+    return {number + step for number in misread for step in (-1, 0, 1)}
+
+
+def _overlap(first: Word | Span, second: Span) -> float:
+    if first.start is None or first.end is None:
+        return 0.0
+    return max(0.0, min(first.end, second.end) - max(first.start, second.start))

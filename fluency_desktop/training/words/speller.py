@@ -1,0 +1,199 @@
+"""The speller: a CTC network on the frozen encoder, which spells out the phones that it hears.
+
+Unlike the recogniser it needs no phone times, so it learns from all the transcribed speech.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from fluency_desktop.analysis.acoustic.shape import FEATURES, FRAME_SECONDS, LAYER_FEATURES, WIDTH
+from fluency_desktop.analysis.alignment.reading import Reading
+from fluency_desktop.analysis.text.phones import NAMES, Phones
+from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.audio.decode import decode
+from fluency_desktop.audio.samples import Samples, excerpt, to_index
+from fluency_desktop.audio.stretch import at_tempo
+from fluency_desktop.training import edits, rooms
+from fluency_desktop.training.corpora import Utterance
+from fluency_desktop.training.encoder import export_onnx
+from fluency_desktop.training.jobs import networks_in
+from fluency_desktop.training.precision import fast_arithmetic, precision
+
+# The first layer adds little, and would take a third more memory.
+_HEARD = slice(WIDTH, LAYER_FEATURES)
+_INPUTS = _HEARD.stop - _HEARD.start
+_NARROW, _WIDTH, _BLOCKS = 224, 320, 4
+_STORED_SCALE = 24  # features are kept as bytes
+_MARGIN_FRAMES = 12
+_BATCH_FRAMES = 3000
+
+
+class Dictation(NamedTuple):
+    features: NDArray[np.int8]
+    phones: Phones
+
+
+class Speller(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.narrow, self.pair = nn.Linear(_INPUTS, _NARROW), nn.Linear(2 * _NARROW, _WIDTH)
+        self.norms = nn.ModuleList(nn.LayerNorm(_WIDTH) for _ in range(_BLOCKS))
+        self.mixers = nn.ModuleList(nn.Linear(3 * _WIDTH, _WIDTH) for _ in range(_BLOCKS))
+        self.name = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, len(NAMES)))
+
+    def forward(self, features: Tensor) -> Tensor:
+        """(…, frames, inputs) to logits for every second frame. Silence is the blank."""
+        frames = functional.pad(functional.gelu(self.narrow(features)), (0, 0, 0, 1))
+        frames = self.pair(torch.cat([frames[..., :-1:2, :], frames[..., 1::2, :]], -1))
+        for norm, mixer in zip(self.norms, self.mixers, strict=True):
+            normal = norm(frames).to(frames.dtype)
+            wide = functional.pad(normal, (0, 0, 1, 1))
+            frames = frames + functional.gelu(
+                mixer(torch.cat([wide[..., :-2, :], normal, wide[..., 2:, :]], -1))
+            )
+        logits: Tensor = self.name(frames)
+        return logits
+
+
+class _Exported(nn.Module):
+    def __init__(self, speller: Speller) -> None:
+        super().__init__()
+        self.speller = speller
+
+    def forward(self, features: Tensor) -> Tensor:
+        limit = 127 / _STORED_SCALE
+        logits: Tensor = self.speller(features[:, _HEARD].clamp(-limit, limit))
+        return logits.log_softmax(-1)
+
+
+def export_speller(speller: Speller, path: Path) -> None:
+    export_onnx(
+        _Exported(speller), {"features": torch.zeros(21, FEATURES)}, ["spelling"], path, quantize=True
+    )
+
+
+def dictations_of(models: Path, utterance: Utterance, altered: int, seed: Sequence[int]) -> list[Dictation]:
+    """The recording as it is, then copies in other voices and rooms, the first with its words shuffled.
+
+    Shuffling stops the network from hearing what the sentence makes likely instead of what was said.
+    """
+    random, networks = np.random.default_rng(seed), networks_in(models)
+    samples, words = decode(utterance.path), Prompt.from_text(utterance.text).words
+    heard = networks.hear(samples)
+    reading = Reading.of(heard.log_posteriors, words)
+    sayings, segments = reading.last_sayings, reading.segments
+    if len(sayings) < 0.8 * len(words):
+        return []
+    said = [word.pronunciations[0] for word in words]
+    for number, saying in sayings.items():
+        own = slice(saying.first, saying.last + 1)
+        if (phones := tuple(segments.phone[own][reading.is_phone[own]].tolist())) in words[
+            number
+        ].pronunciations:
+            said[number] = phones
+    first = max(0, int(segments.start[reading.inside.start]) - _MARGIN_FRAMES)
+    stop = int(segments.stop[reading.inside.stop - 1]) + _MARGIN_FRAMES
+    found = [_dictation(heard.features[first:stop], said)]
+    for copy in range(altered):
+        if copy == 0:
+            spans = {
+                number: (
+                    segments.start[saying.first] * FRAME_SECONDS,
+                    segments.stop[saying.last] * FRAME_SECONDS,
+                )
+                for number, saying in sayings.items()
+            }
+            version, order = _shuffled(samples, spans, random)
+        else:
+            version, order = (
+                excerpt(samples, first * FRAME_SECONDS, stop * FRAME_SECONDS),
+                list(range(len(said))),
+            )
+        found.append(_dictation(networks.encode(_altered(version, random)), [said[n] for n in order]))
+    return found
+
+
+def _dictation(features: NDArray[np.float32], words: Sequence[Phones]) -> Dictation:
+    stored = (features[:, _HEARD] * _STORED_SCALE).round().clip(-127, 127).astype(np.int8)
+    return Dictation(stored, tuple(phone for word in words for phone in word))
+
+
+def _shuffled(
+    samples: Samples, spans: dict[int, tuple[float, float]], random: Generator
+) -> tuple[Samples, list[int]]:
+    """In runs of one to three words, and the numbers of the words in their new order."""
+    runs: list[list[int]] = []
+    for number, (start, _) in spans.items():
+        touches = bool(runs) and runs[-1][-1] == number - 1 and 0 <= start - spans[number - 1][1] < 0.3
+        if touches and len(runs[-1]) < 3 and random.random() < 0.5:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    random.shuffle(runs)
+    tone = rooms.room_tone(samples, to_index(0.3), random)
+    pieces = [tone[: to_index(0.15)]]
+    for run in runs:
+        wait = random.uniform(0.03, 0.3) * (random.random() < 0.25)
+        pieces += [excerpt(samples, spans[run[0]][0], spans[run[-1]][1]), tone[: to_index(wait)]]
+    return edits.spliced(*pieces, pieces[0]), [number for run in runs for number in run]
+
+
+def _altered(samples: Samples, random: Generator) -> Samples:
+    draw = random.random()
+    if draw < 0.6:
+        samples = edits.played_at(samples, random.uniform(0.85, 1.3))
+    if 0.5 < draw < 0.7:
+        samples = at_tempo(samples, random.uniform(0.7, 1.4))
+    return rooms.any_room(samples, random) if random.random() < 0.65 else samples
+
+
+def train_speller(dictations: Sequence[Dictation], passes: int, seed: int) -> Speller:
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    batches = [batch for _ in range(passes) for batch in _batches(dictations, random)]
+    speller = Speller()
+    optimiser = torch.optim.AdamW(speller.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=len(batches), pct_start=0.08)
+    for batch in (bar := tqdm(batches, "Training the speller", mininterval=20)):
+        # Few distinct shapes, so that the matrix library can reuse its kernels.
+        frames = -(-max(len(dictation.features) for dictation in batch) // 16) * 16
+        inputs = np.zeros((len(batch), frames, _INPUTS), np.int8)
+        for row, dictation in zip(inputs, batch, strict=True):
+            row[: len(dictation.features)] = dictation.features
+        kept = torch.from_numpy(random.random((len(batch), 1, _INPUTS)) > 0.2) / (0.8 * _STORED_SCALE)
+        with fast_arithmetic():
+            logits = speller(torch.from_numpy(inputs).to(precision()).mul_(kept.to(precision())))
+        targets = torch.tensor([phone for dictation in batch for phone in dictation.phones])
+        loss = functional.ctc_loss(
+            logits.float().log_softmax(-1).transpose(0, 1),
+            targets,
+            torch.tensor([(len(dictation.features) + 1) // 2 for dictation in batch]),
+            torch.tensor([len(dictation.phones) for dictation in batch]),
+            reduction="sum",
+            zero_infinity=True,
+        ) / len(targets)
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(speller.parameters(), 2.0)
+        optimiser.step()
+        schedule.step()
+        bar.set_postfix(loss=f"{loss.item():.2f}", refresh=False)
+    return speller.eval()
+
+
+def _batches(dictations: Sequence[Dictation], random: Generator) -> Iterator[list[Dictation]]:
+    """Of like length, in random order."""
+    lengths = np.array([len(dictation.features) for dictation in dictations])
+    order = np.argsort(lengths * random.uniform(0.95, 1.05, len(lengths)))
+    groups = np.split(order, 1 + np.flatnonzero(np.diff(lengths[order].cumsum() // _BATCH_FRAMES)))
+    for number in random.permutation(len(groups)):
+        yield [dictations[index] for index in groups[number]]
