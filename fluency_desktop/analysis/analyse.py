@@ -18,6 +18,7 @@ from fluency_desktop.analysis.alignment.evidence import gather_evidence
 from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, locate
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling, unread_total
+from fluency_desktop.analysis.choices import Choices
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
 from fluency_desktop.analysis.stalls import after_stalls
 from fluency_desktop.analysis.text.phones import SILENCE
@@ -98,6 +99,25 @@ def warm_up() -> None:
 
 
 def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard: Heard | None) -> Analysis:
+    if prompt is None or prompt.is_fixed:
+        return _analyse_fixed(samples, prompt, networks, heard)
+    is_long, sounds, recognised = len(samples) > _SHORT_TAKE, None, None
+    if len(samples) >= _SHORTEST and (is_long or len(prompt.parts()) > 1):
+        sounds = recognised = networks.recognise(samples)
+    elif len(samples) >= _SHORTEST:
+        heard = heard or networks.hear(_excerpt(samples, _whole(samples)))
+        sounds = heard.log_posteriors
+    choices = Choices.heard_in(sounds, prompt, is_long=is_long)
+    return choices.restored(_analyse_fixed(samples, choices.said, networks, heard, recognised))
+
+
+def _analyse_fixed(
+    samples: Samples,
+    prompt: Prompt | None,
+    networks: Networks,
+    heard: Heard | None,
+    recognised: Floats | None = None,
+) -> Analysis:
     words = prompt.words if prompt else ()
     ranges = prompt.parts() if prompt else [range(0)]
     if len(samples) < _SHORTEST:
@@ -106,7 +126,7 @@ def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard:
         whole = _part(samples, _whole(samples), words, networks, heard)
         parts, reading, verdict, checks = [whole], whole.reading, whole.verdict, whole.checks
     else:
-        take = Reading.of(networks.recognise(samples))
+        take = Reading.of(networks.recognise(samples) if recognised is None else recognised)
         stretches = _stretches(take, words, ranges)
         ranges = ranges if prompt else [range(0)] * len(stretches)
         parts = [_part(samples, s, _words_in(words, ranges[s.part]), networks) for s in stretches]
@@ -178,6 +198,7 @@ def _part(
     reading = Reading.of(heard.log_posteriors, words)
     spelling = _spelling(networks.spell(heard.features), words) if words else None
     odds, checks = (match(spelling, networks), check_words(spelling, networks)) if spelling else (np.inf, [])
+    checks = [check.excused() if word.optional else check for word, check in zip(words, checks, strict=True)]
     verdict = judge(reading, frame_power(samples), networks, odds, checks)
     vector = _vector(reading, heard.features, networks) if verdict.status is Status.SCORED else None
     return _Part(stretch, reading, verdict, vector, checks)
@@ -214,6 +235,9 @@ def _shortlist(take: Reading, prompts: Sequence[Prompt]) -> list[int]:
 
 def _explained(take: Reading, spelt: Floats, prompt: Prompt) -> float:
     """How well a text accounts for the take. A near twin loses by a stray sound or an unread word."""
+    if prompt.has_optional:
+        is_long = len(take.log_posteriors) * FRAME_SAMPLES > _SHORT_TAKE
+        prompt = Choices.heard_in(take.log_posteriors, prompt, is_long=is_long).without_fills()
     ranges = prompt.parts()
     if len(ranges) == 1:
         return _spelling(spelt, prompt.words).total

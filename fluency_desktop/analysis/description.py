@@ -73,23 +73,33 @@ def measures_of(
     )
     sounds = reading.likeness if reading.words else reading.certainty
     break_similarity, position_similarity = _break_similarities(reading, pauses)
-    said = sum(word.status is not WordStatus.SKIPPED for word in words)
-    correct = sum(word.status is WordStatus.READ for word in words)
-    return Measures(
+    measures = Measures(
         break_similarity=break_similarity,
         break_position_similarity=position_similarity,
         break_share=round(paused / seconds, 3),
         speech_rate=round(syllables / seconds, 2),
         articulation_rate=round(syllables / (seconds - paused), 2),
         pronunciation=round(float(sounds[reading.is_phone].mean()), 3),
-        words_per_minute=round(60 * said / seconds, 1) if words else None,
+        words_per_minute=None,
         mean_length_of_run=round(syllables / (1 + len(pauses)), 2),
-        completeness=round(said / len(words), 3) if words else None,
+        completeness=None,
         pitch_median=round(median, 1) if median else None,
         pitch_range=round(12 * float(np.log2(high / low)), 1) if median else None,
-        words_correct=correct if words else None,
-        words_correct_per_minute=round(60 * correct / seconds, 1) if words else None,
-        accuracy=round(correct / len(words), 3) if words else None,
+    )
+    return with_word_counts(measures, words, seconds) if words else measures
+
+
+def with_word_counts(measures: Measures, words: Sequence[Word], seconds: float) -> Measures:
+    """Of these words, at least one, which took that long to read."""
+    said = sum(word.status is not WordStatus.SKIPPED for word in words)
+    correct = sum(word.status is WordStatus.READ for word in words)
+    return replace(
+        measures,
+        words_per_minute=round(60 * said / seconds, 1),
+        completeness=round(said / len(words), 3),
+        words_correct=correct,
+        words_correct_per_minute=round(60 * correct / seconds, 1),
+        accuracy=round(correct / len(words), 3),
     )
 
 

@@ -1,13 +1,13 @@
 """All that is found in a take's sound: which text it reads, its analysis, and whether it is the demo."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.records import Analysis, Status, WordStatus
+from fluency_desktop.analysis.records import Analysis, Status, Word, WordStatus
 from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Prompt
 from fluency_desktop.audio.samples import Samples
 
@@ -75,13 +75,19 @@ def joined(prompts: Sequence[Prompt]) -> Prompt:
     words = [
         word for prompt in prompts for word in (*prompt.words[:-1], replace(prompt.words[-1], ends_text=True))
     ]
-    return Prompt(
-        text,
-        tuple(
+    whole = Prompt.from_text(text)
+    return replace(
+        whole,
+        words=tuple(
             replace(word, start=plain.start, break_after=max(word.break_after, plain.break_after))
-            for word, plain in zip(words, Prompt.from_text(text).words, strict=True)
+            for word, plain in zip(words, whole.words, strict=True)
         ),
     )
+
+
+def _is_read(words: Iterable[Word]) -> bool:
+    was_read = [word.status is WordStatus.READ for word in words if not word.optional]
+    return sum(was_read) >= _READ_SHARE * len(was_read)
 
 
 def _several_in_one(samples: Samples, choices: Sequence[Expected]) -> tuple[list[Expected], Analysis] | None:
@@ -91,12 +97,8 @@ def _several_in_one(samples: Samples, choices: Sequence[Expected]) -> tuple[list
     if len(BETWEEN_SENTENCES.join(choice.prompt.text for choice in choices)) > MAX_CHARACTERS:
         return None
     analysis = analyse(samples, joined([choice.prompt for choice in choices]))
-    was_read = iter(word.status is WordStatus.READ for word in analysis.words)
-    found = [
-        choice
-        for choice in choices
-        if sum(islice(was_read, len(choice.prompt.words))) >= _READ_SHARE * len(choice.prompt.words)
-    ]
+    words = iter(analysis.words)
+    found = [choice for choice in choices if _is_read(islice(words, len(choice.prompt.words)))]
     if len(found) < 2:
         return None
     if len(found) < len(choices):

@@ -24,6 +24,7 @@ class WordStatus(StrEnum):
     READ = "read"
     MISREAD = "misread"  # something else was said in its place
     SKIPPED = "skipped"
+    UNSAID = "unsaid"  # an optional word that was left out, which is no fault
 
 
 class ExtraKind(StrEnum):
@@ -54,6 +55,7 @@ class Word(Struct, frozen=True):
     syllables: int = 0
     clarity: float | None = None  # 0 to 1: how well its sounds match the text
     confidence: float | None = None  # 0 to 1: the chance that its status is right
+    optional: bool = False  # the reader may leave it unsaid, and it counts in no total of words
 
 
 class Pause(Span, frozen=True):

@@ -63,4 +63,6 @@ def word_after(analysis: Analysis, pause: Pause) -> int:
         if start is not None and start < pause.start:
             break
         following = following if start is None else number
+    while following < len(analysis.words) - 1 and analysis.words[following].status is WordStatus.UNSAID:
+        following += 1
     return following

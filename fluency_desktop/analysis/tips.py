@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from fluency_desktop.analysis.records import Analysis, ExtraKind, Pause, Span, Status
+from fluency_desktop.analysis.records import Analysis, ExtraKind, Pause, Span, Status, WordStatus
 from fluency_desktop.analysis.stumbles import LEAST_STALL, Stumble, StumbleKind, stumbles, word_after
 from fluency_desktop.analysis.text.prompt import Break, Prompt
 
@@ -176,7 +176,8 @@ class _Reading:
         stretches = [phrase[n : n + 4] for phrase in phrases for n in range(max(1, len(phrase) - 3))]
         paces = {words: pace for words in stretches if (pace := slowness(self.analysis, demo, words))}
         words = (max if whole > 1 else min)(paces, key=paces.__getitem__)
-        yield self.tip(TipKind.SLOW if whole > 1 else TipKind.FAST, words.start, list(words), 0.0)
+        named = [number for number in words if self.analysis.words[number].status is not WordStatus.UNSAID]
+        yield self.tip(TipKind.SLOW if whole > 1 else TipKind.FAST, named[0], named, 0.0)
 
     def tip(
         self, kind: TipKind, word: int, named: list[int], weight: float, event: Span | None = None
@@ -188,6 +189,10 @@ class _Reading:
             first -= 1
         while stop < min(len(words), about.stop + 2) and words[stop - 1].break_after is Break.NONE:
             stop += 1
+        while first < about.start and words[first].optional:
+            first += 1
+        while stop > about.stop and words[stop - 1].optional:
+            stop -= 1
         said = self.analysis.words
         times = [time for w in said[first:stop] for time in (w.start, w.end) if time is not None]
         times += [event.start, event.end] if event else []

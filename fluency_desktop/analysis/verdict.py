@@ -66,6 +66,7 @@ def _judge_text(reading: Reading, networks: Networks, odds: float, checks: Seque
     """A take that is neither clearly this text nor clearly another is scored, and doubted."""
     if odds < networks.settings.refuse_below or not reading.is_phone.any():
         return Verdict(Status.DIFFERENT_TEXT)
+    checks = [check for word, check in zip(reading.words, checks, strict=True) if not word.optional] or checks
     counts = Counter(check.status for check in checks)
     completeness = 1 - counts[WordStatus.SKIPPED] / len(checks)
     if completeness <= 0.5:

@@ -25,6 +25,10 @@ class Check(NamedTuple):
     span: Span | None = None  # by the speller, which is rougher than the aligner
     repeat: Span | None = None  # its first saying, if the speller heard two
 
+    def excused(self) -> "Check":
+        """For an optional word, or what filled a blank: however it was said, it is no fault."""
+        return Check(WordStatus.READ, None, self.span)
+
     def later_by(self, seconds: float) -> "Check":
         span, repeat = (s and Span(s.start + seconds, s.end + seconds) for s in (self.span, self.repeat))
         return self._replace(span=span, repeat=repeat)

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.analyse import analyse_file
+from fluency_desktop.analysis.choices import without_unsaid
 from fluency_desktop.analysis.records import Analysis, Measures, Status
 from fluency_desktop.analysis.text.prompt import TextError, prompt_for
 from fluency_desktop.exchange.formats.manifest import ListedRecording
@@ -58,6 +59,7 @@ def _analyse_entry(entry: ListedRecording) -> Analysis:
 
 
 def as_json_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
+    analysis = without_unsaid(analysis)
     score = scorer.score(analysis.vector) if analysis.vector else None
     result: dict[str, Any] = {
         "file": name,

@@ -17,7 +17,7 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
         2,
         {
             "Span": "start end",
-            "Word": "text status start end syllables clarity confidence",
+            "Word": "text status start end syllables clarity confidence optional",
             "Pause": "start end after_word at_punctuation in_word",
             "Extra": "start end kind word",
             "Measures": "break_similarity break_position_similarity break_share speech_rate "

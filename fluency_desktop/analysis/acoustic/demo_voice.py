@@ -20,25 +20,35 @@ DEMO_SLOWNESS = 1.1
 _EDGE_SECONDS, _SENTENCE_GAP_SECONDS = 0.15, 0.5
 _PEAK = 0.8
 _ALL_CORES = 0
+_ENDING = re.compile(r"(?:[^\w?!(（]|_|[(（][^()（）]*[)）])*([?!])")
 
 
 def speak(prompt: Prompt, voice: Path) -> Samples:
     """The parts are spoken one by one, so memory does not grow with the length of a passage."""
     pieces = [silence(_EDGE_SECONDS)]
-    for part in prompt.parts():
-        pieces += [say(spoken_text(prompt, part), voice), silence(_SENTENCE_GAP_SECONDS)]
+    for text in filter(None, (spoken_text(prompt, part) for part in prompt.parts())):
+        pieces += [say(text, voice), silence(_SENTENCE_GAP_SECONDS)]
     joined = np.concatenate([*pieces[:-1], silence(_EDGE_SECONDS)])
     return joined * np.float32(_PEAK / max(float(np.abs(joined).max()), 1e-4))
 
 
 def spoken_text(prompt: Prompt, words: range) -> str:
-    """Numerals are written out, since the voice misreads years and prices, and a marked pause is a comma."""
-    spoken = []
+    """Numerals are written out, since the voice misreads years and prices, and a marked pause is a comma.
+
+    Optional words are left out, and a blank is a pause.
+    """
+    spoken, count = [], len(prompt.words)
+    after_blanks = {blank.next_word for blank in prompt.blanks}
     for number in words:
-        word = prompt.words[number]
-        mark = {Break.NONE: "", Break.PHRASE: ",", Break.SENTENCE: "."}[word.break_after]
-        if mark == "." or number == len(prompt.words) - 1:
-            ending = re.match(r"\W*?([?!])", prompt.text[word.end : word.end + 4])
+        if (word := prompt.words[number]).optional:
+            continue
+        following = next((n for n in range(number + 1, count) if not prompt.words[n].optional), count)
+        kind = max(each.break_after for each in prompt.words[number:following])
+        if after_blanks.intersection(range(number + 1, following + 1)):
+            kind = max(kind, Break.PHRASE)
+        mark = {Break.NONE: "", Break.PHRASE: ",", Break.SENTENCE: "."}[kind]
+        if mark == "." or following == count:
+            ending = _ENDING.match(prompt.text, word.end)
             mark = ending[1] if ending else "."
         spoken.append(word.spoken + mark)
     return " ".join(spoken)

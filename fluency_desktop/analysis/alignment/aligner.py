@@ -1,7 +1,7 @@
 """Finds which frames say which sounds of a text, allowing skips, repeats and speech that is not in it."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ NO_WORD = -1
 FILLER_SOUNDS = named("AH AA AE EH ER AO UH AW M N NG")
 # Two kinds of UNKNOWN with scores of their own.
 _TALK, _FILLER = UNKNOWN + 1, UNKNOWN + 2
+# The one sound of a word that stands for a blank. It is UNKNOWN in the segments.
+ANY_SPEECH = UNKNOWN + 3
 
 _KINDS = np.array([(phone != SILENCE) + (phone in VOWELS) for phone in range(UNKNOWN)])
 _ALIKE = (_KINDS[:, None] == _KINDS).astype(np.float32)
@@ -25,6 +27,7 @@ _WRONG_PHONE = -4.6
 _LIKE_PHONE = -3.7  # a vowel for another vowel, or a consonant for another consonant
 _UNKNOWN_SPEECH = -3.2
 _TALK_SPEECH = -1.2
+_BLANK_SPEECH = -1.2
 _FILLER_SOUND = -0.5
 _WRONG_KIND = -9.0  # speech taken for silence, or silence for speech
 
@@ -66,7 +69,9 @@ def frame_scores(log_posteriors: Floats, like_phone: float = _LIKE_PHONE) -> Flo
     filler = posteriors[:, FILLER_SOUNDS].sum(axis=1, keepdims=True) * np.exp(_FILLER_SOUND)
     unknown = speech * np.exp([_UNKNOWN_SPEECH, _TALK_SPEECH], dtype=np.float32)
     phones = posteriors + posteriors @ _ALIKE * np.exp(like_phone) + speech * np.exp(_WRONG_PHONE)
-    scores = np.hstack([phones, unknown, filler + speech * np.exp(_WRONG_PHONE)])
+    scores = np.hstack(
+        [phones, unknown, filler + speech * np.exp(_WRONG_PHONE), speech * np.exp(_BLANK_SPEECH)]
+    )
     scores[:, SILENCE] = posteriors[:, SILENCE]
     return np.asarray(np.log(scores + np.exp(_WRONG_KIND)), np.float32)
 
@@ -84,18 +89,25 @@ def free_segments(log_posteriors: Floats) -> Segments:
 
 
 def align(
-    log_posteriors: Floats, words: Sequence[Sequence[Phones]], like_phone: float = _LIKE_PHONE
+    log_posteriors: Floats,
+    words: Sequence[Sequence[Phones]],
+    like_phone: float = _LIKE_PHONE,
+    optional: Mapping[int, float] | None = None,
 ) -> Segments:
-    """`words` holds the pronunciations of each word of one sentence."""
-    graph = _Graph(words)
+    """`words` holds the pronunciations of each word of one sentence.
+
+    The `optional` ones are free to skip, and each comes with the cost of saying it.
+    """
+    optional = optional or {}
+    graph = _Graph(words, optional)
     phone, word, opens_word, is_head = np.array(graph.states).T
     scores = frame_scores(log_posteriors, like_phone)
     path = graph.best_path(scores[:, phone])
     if (phone[path] == _TALK).any():
         # A weak reader's own words can pass for talk, so talk is believed only beside a clear reading.
         read = np.flatnonzero((word[path] != NO_WORD) & (phone[path] != SILENCE))
-        is_whole = len(set(word[path[read]])) >= _CLEAR_WORDS * len(words)
-        if not is_whole or scores[read, phone[path[read]]].mean() < _CLEAR_SCORE:
+        is_whole = len(set(word[path[read]]) - set(optional)) >= _CLEAR_WORDS * (len(words) - len(optional))
+        if not (is_whole and len(read)) or scores[read, phone[path[read]]].mean() < _CLEAR_SCORE:
             scores[:, _TALK] = -np.inf
             path = graph.best_path(scores[:, phone])
     start = np.flatnonzero((np.diff(path, prepend=-1) != 0) & (is_head[path] == 1))
@@ -119,29 +131,39 @@ def _jump_cost(words: int) -> float:
 class _Graph:
     """A hidden Markov model of every way to get through the words."""
 
-    def __init__(self, words: Sequence[Sequence[Phones]]) -> None:
+    def __init__(self, words: Sequence[Sequence[Phones]], optional: Mapping[int, float]) -> None:
         self.states: list[tuple[int, int, bool, bool]] = []  # phone, word, opens a word, opens a segment
         self.arcs: list[tuple[int, int, float]] = []  # to, from, cost
         # The states in which each word may be given up.
         self.break_offs: list[list[int]] = [[] for _ in words]
         chains = [[self._add_word(index, phones) for phones in word] for index, word in enumerate(words)]
-        self.starts = {head: _jump_cost(index) for index, word in enumerate(chains) for head, _ in word}
+        # The number of required words before each gap.
+        passed = list(accumulate((index not in optional for index in range(len(words))), initial=0))
+        entry = [optional.get(index, 0.0) for index in range(len(words))]
+        self.starts = {
+            head: _jump_cost(passed[index]) + entry[index]
+            for index, word in enumerate(chains)
+            for head, _ in word
+        }
         self.ends: dict[int, float] = {}
         for gap in range(len(words) + 1):
             tails = [tail for _, tails in chains[gap - 1] for tail in tails] if gap else []
             silence, extra = self._add_gap(tails)
             if gap == 0:
                 self.starts |= {silence: 0.0, extra: _EXTRA_SPEECH}
-                self._add_talk_before([head for head, _ in chains[0]])
-            if gap == len(words):
+                self._add_talk_before(
+                    [head for n, word in enumerate(chains) if not passed[n] for head, _ in word]
+                )
+            if passed[gap] == passed[-1]:
                 self._add_talk_after(tails)
             if gap < len(words):
                 self.arcs += [(silence, state, _RESTART) for state in self.break_offs[gap]]
             exits = [(silence, 0.0), (extra, 0.0), *tails]
-            self.ends |= {state: cost + _jump_cost(len(words) - gap) for state, cost in exits}
+            self.ends |= {state: cost + _jump_cost(passed[-1] - passed[gap]) for state, cost in exits}
             for index, word in enumerate(chains):
-                jump = _jump_cost(index - gap)
-                sources = exits if abs(index - gap) <= _NEAR_WORDS else exits[:1]
+                distance = passed[index] - passed[gap] if index >= gap else index - gap
+                jump = _jump_cost(distance) + entry[index]
+                sources = exits if abs(distance) <= _NEAR_WORDS else exits[:1]
                 self.arcs += [(head, state, cost + jump) for head, _ in word for state, cost in sources]
 
     def _add_state(

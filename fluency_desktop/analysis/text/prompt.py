@@ -1,16 +1,22 @@
 """What a learner is asked to read: the text, its spoken forms and its reference breaks."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import pairwise
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from fluency_desktop.analysis.records import Analysis
+from fluency_desktop.analysis.text.contractions import CONTRACTIONS, in_full
+from fluency_desktop.analysis.text.in_context import Neighbours, forms_in_context
+from fluency_desktop.analysis.text.optional import OptionalKind, OptionalText, optional_text
 from fluency_desktop.analysis.text.phones import Phones, count_syllables, pronounce
 from fluency_desktop.analysis.text.spoken_forms import ABBREVIATIONS, DOTTED, TITLES, spoken_forms
+from fluency_desktop.analysis.text.wrapping import Wrap, wraps
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import tr
 
@@ -49,6 +55,8 @@ class PromptWord(Struct, frozen=True):
     pronunciations: tuple[Phones, ...]
     break_after: Break
     reference_pause: float  # seconds that a demo reading waits after it
+    optional: bool = False  # it may be left unsaid: a speaker's label, a list's number, a gloss
+    contracted: tuple[Phones, ...] = ()  # the ways to say it and the next word as one, such as "don't"
     ends_text: bool = False  # in a take that reads several texts: any wait after it is no fault
 
     @property
@@ -59,10 +67,37 @@ class PromptWord(Struct, frozen=True):
     def syllables(self) -> int:
         return max(1, count_syllables(self.pronunciations[0]))
 
+    def with_break(self, kind: Break) -> "PromptWord":
+        return replace(self, break_after=kind, reference_pause=_USUAL_PAUSE[kind])
+
+
+class Blank(Struct, frozen=True):
+    """A gap that the reader may fill with a few words. It is no word, so it has no number."""
+
+    start: int
+    end: int
+    next_word: int
+    break_before: Break
+    break_after: Break
+    # All that fits, where it stands for a list mark that is typed as part of the next word: "4.I".
+    ways: tuple[Phones, ...] = ()
+
+
+class _Token(NamedTuple):
+    start: int
+    text: str
+    forms: list[str]
+    optional: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
 
 class Prompt(Struct, frozen=True):
     text: str
     words: tuple[PromptWord, ...]
+    blanks: tuple[Blank, ...] = ()
 
     @classmethod
     def from_text(
@@ -73,30 +108,40 @@ class Prompt(Struct, frozen=True):
             raise TextError(
                 tr("The text is longer than {most} characters. Use a shorter passage.", most=MAX_CHARACTERS)
             )
-        found = list(_spoken_tokens(text))
+        optional = optional_text(text)
+        line_wraps = wraps(text, optional)
+        tokens = _rejoined(_tokens(text, optional), line_wraps)
         for index, respelling in (said_as or {}).items():
-            if 0 <= index < len(found) and (forms := [f[0] for _, _, f in _spoken_tokens(respelling)]):
-                found[index] = (*found[index][:2], [" ".join(forms)])
-        if not found:
+            if 0 <= index < len(tokens) and (forms := [token.forms[0] for token in _tokens(respelling, [])]):
+                tokens[index] = tokens[index]._replace(forms=[" ".join(forms)])
+        if not tokens:
             raise TextError(tr("The text has no English words in it. Type the sentence that is to be read."))
-        sounds = pronounce(form for _, _, forms in found for form in forms)
-        next_starts = [start for start, _, _ in found[1:]] + [len(text)]
-        words = []
-        for index, ((start, token, forms), following) in enumerate(zip(found, next_starts, strict=True)):
-            kind = _break(token, text[start + len(token) : following], text[following : following + 1])
-            kind = max(kind, Break.PHRASE) if index in pauses_after else kind
-            pronunciations = tuple(dict.fromkeys(p for form in forms for p in sounds[form] if p))
-            if not pronunciations:
-                raise TextError(tr("There is no way to say “{token}”. Write it as it sounds.", token=token))
-            words.append(PromptWord(token, start, forms[0], pronunciations, kind, _USUAL_PAUSE[kind]))
-        return cls(text, tuple(words))
+        marks = _punctuation(text, optional, line_wraps)
+        next_starts = [token.start for token in tokens[1:]] + [len(text)]
+        breaks = [
+            max(
+                _break(token.text, marks[token.end : following], text[following : following + 1]),
+                Break.PHRASE if index in pauses_after else Break.NONE,
+            )
+            for index, (token, following) in enumerate(zip(tokens, next_starts, strict=True))
+        ]
+        return cls(text, tuple(_words(tokens, breaks)), tuple(_blanks(tokens, marks, optional)))
+
+    @property
+    def has_optional(self) -> bool:
+        return bool(self.blanks) or any(word.optional for word in self.words)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether every reader is to say the same words."""
+        return not (self.has_optional or any(word.contracted for word in self.words))
 
     def with_reference(self, demo_reading: Analysis) -> "Prompt":
         """Takes the reference breaks from the analysis of a demo recording of this prompt."""
         waits = {pause.after_word: pause.duration for pause in demo_reading.pauses if not pause.in_word}
-        return Prompt(
-            self.text,
-            tuple(
+        return replace(
+            self,
+            words=tuple(
                 replace(
                     word,
                     reference_pause=waits.get(index, 0.0),
@@ -107,15 +152,17 @@ class Prompt(Struct, frozen=True):
         )
 
     def sentences(self) -> list[range]:
-        """The word numbers of each sentence."""
+        """The word numbers of each sentence. Optional words alone make none: they go with the one before."""
         ends = [i + 1 for i, word in enumerate(self.words[:-1]) if word.break_after is Break.SENTENCE]
-        return [range(first, stop) for first, stop in pairwise([0, *ends, len(self.words)])]
+        spans = pairwise([0, *ends, len(self.words)])
+        firsts = [first for first, stop in spans if self._required(range(first, stop))]
+        return [range(first, stop) for first, stop in pairwise([0, *firsts[1:], len(self.words)])]
 
     def parts(self) -> list[range]:
         """The word numbers of each stretch that is scored on its own."""
         parts: list[range] = []
         for sentence in self.sentences():
-            if parts and min(len(parts[-1]), len(sentence)) < PART_WORDS[0]:
+            if parts and min(self._required(parts[-1]), self._required(sentence)) < PART_WORDS[0]:
                 sentence = range(parts.pop().start, sentence.stop)
             parts += self._split(sentence)
         return parts
@@ -128,6 +175,9 @@ class Prompt(Struct, frozen=True):
         while end < len(self.text) and self.text[end] in "\"'”’)].,;:!?…":
             end += 1
         return self.text[start:end]
+
+    def _required(self, words: range) -> int:
+        return sum(not self.words[number].optional for number in words)
 
     def _split(self, words: range) -> list[range]:
         if len(words) <= PART_WORDS[1]:
@@ -142,8 +192,8 @@ def prompt_for(text: str | None) -> Prompt | None:
     return Prompt.from_text(text) if text and text.strip() else None
 
 
-def _spoken_tokens(text: str) -> Iterator[tuple[int, str, list[str]]]:
-    shouted = text.isupper()
+def _written_tokens(text: str) -> Iterator[_Token]:
+    """Stored respellings and pauses go by word number, so what counts as a word here must never change."""
     for token in _TOKEN.finditer(text):
         if not (core := _CORE.search(text, token.start(), token.end())):
             continue
@@ -153,8 +203,124 @@ def _spoken_tokens(text: str) -> Iterator[tuple[int, str, list[str]]]:
             raise TextError(
                 tr("“{core}…” is too long to be a word. Check the spaces in the text.", core=core[0][:20])
             )
-        if forms := spoken_forms(core[0], dotted=text.startswith(".", core.end()), shouted=shouted):
-            yield core.start(), core[0], forms
+        if forms := spoken_forms(core[0]):
+            yield _Token(core.start(), core[0], forms)
+
+
+def _tokens(text: str, optional: Sequence[OptionalText]) -> list[_Token]:
+    """Each with the forms that it has where it stands."""
+    written, shouted = list(_written_tokens(text)), text.isupper()
+    kept = [_outside(token, optional) for token in written]
+    cores = [core or token for core, token in zip(kept, written, strict=True)]
+    gaps = (text[first.end : second.start] for first, second in pairwise(cores))
+    touches = [
+        gap.isspace() or (gap == ". " and first.text.lower() in ABBREVIATIONS | DOTTED)
+        for first, gap in zip(cores, gaps, strict=False)
+    ] + [False, False]  # also read at -1 and -2, before the first
+    tokens = []
+    for n, (token, core) in enumerate(zip(written, cores, strict=True)):
+        near = Neighbours(
+            cores[n - 2].text if touches[n - 1] and touches[n - 2] else "",
+            cores[n - 1].text if touches[n - 1] else "",
+            cores[n + 1].text if touches[n] else "",
+            text[core.end : core.end + 2],
+            shouted,
+        )
+        forms = forms_in_context(core.text, near)
+        forms += in_full(forms[0])
+        tokens.append(token._replace(forms=forms, optional=kept[n] is None))
+    # Whatever the rules found, something is there to be read.
+    return tokens if any(kept) else [token._replace(optional=False) for token in tokens]
+
+
+def _outside(token: _Token, optional: Sequence[OptionalText]) -> _Token | None:
+    """What must be said of a token: all of it, nothing, or the "I" of "4.I"."""
+    last = bisect_left(optional, token.end, key=lambda each: each.start) - 1
+    if last < 0 or optional[last].end <= token.start:
+        return token
+    start, end, _ = optional[last]
+    if start > token.start and end < token.end:  # "is____and": the blank takes the words too
+        return None
+    rest = _CORE.search(
+        token.text, *((0, start - token.start) if start > token.start else (end - token.start,))
+    )
+    forms = spoken_forms(rest[0]) if rest else []
+    return _Token(token.start + rest.start(), rest[0], forms) if rest and forms else None
+
+
+def _rejoined(tokens: list[_Token], line_wraps: Sequence[Wrap]) -> list[_Token]:
+    """The first half of a word that a line's end broke is said as the whole word."""
+    broken = {wrap.end for wrap in line_wraps if not wrap.joint}
+    for n, (first, second) in enumerate(pairwise(list(tokens))):
+        if (
+            second.start in broken
+            and not first.optional
+            and (forms := spoken_forms(first.text + second.text))
+        ):
+            tokens[n : n + 2] = tokens[n]._replace(forms=forms), second._replace(optional=True)
+    return tokens
+
+
+def _words(tokens: Sequence[_Token], breaks: Sequence[Break]) -> Iterator[PromptWord]:
+    shorts = [""] * len(tokens)
+    for n, (first, second) in enumerate(pairwise(tokens)):
+        # No phrase ends in "I'm" or "it's", though one may in "don't".
+        goes_on = second.forms[0] == "not" or (breaks[n + 1] is Break.NONE and n + 2 < len(tokens))
+        if breaks[n] is Break.NONE and goes_on and not (first.optional or second.optional):
+            shorts[n] = CONTRACTIONS.get(f"{first.forms[0]} {second.forms[0]}", "")
+    sounds = pronounce([*(form for token in tokens for form in token.forms), *filter(None, shorts)])
+    for token, kind, short in zip(tokens, breaks, shorts, strict=True):
+        ways = tuple(dict.fromkeys(phones for form in token.forms for phones in sounds[form] if phones))
+        if not ways:
+            raise TextError(tr("There is no way to say “{token}”. Write it as it sounds.", token=token.text))
+        contracted = tuple(sounds[short]) if short else ()
+        yield PromptWord(
+            token.text,
+            token.start,
+            token.forms[0],
+            ways,
+            kind,
+            _USUAL_PAUSE[kind],
+            token.optional,
+            contracted,
+        )
+
+
+def _punctuation(text: str, optional: Sequence[OptionalText], line_wraps: Sequence[Wrap]) -> str:
+    """The text, with its places kept, and only the marks that make a break in a reading."""
+    marks = list(text)
+    for start, end, _ in (*optional, *line_wraps):
+        marks[start:end] = " " * (end - start)
+    for start, end, kind in optional:
+        if kind is OptionalKind.DIRECTION:
+            marks[end - 1] = "\n" if text.startswith(("\n", "\r"), end) else ","
+        elif kind in (OptionalKind.SPEAKER, OptionalKind.LIST_MARK):
+            # The line before has ended, even if it has no full stop.
+            previous = next((n for n in range(start - 1, max(-1, start - 9), -1) if marks[n] != " "), None)
+            if previous is not None and marks[previous] in "\n!?":
+                marks[previous] = "。"
+    return "".join(marks)
+
+
+def _blanks(tokens: Sequence[_Token], marks: str, optional: Sequence[OptionalText]) -> Iterator[Blank]:
+    spans = [each for each in optional if each.kind in (OptionalKind.BLANK, OptionalKind.LIST_MARK)]
+    for n, (start, end, kind) in enumerate(spans):
+        word = bisect_right(tokens, start, key=lambda token: token.start)
+        if kind is OptionalKind.LIST_MARK:
+            token = tokens[word - 1]
+            if token.start <= start < end < token.end and (
+                forms := spoken_forms(token.text[: end - token.start])
+            ):
+                ways = tuple(pronounce(forms[:1])[forms[0]])
+                yield Blank(start, end, word - 1, Break.PHRASE, Break.PHRASE, ways)
+            continue
+        since = max(tokens[word - 1].end if word else 0, spans[n - 1].end if n else 0)
+        until = min(
+            tokens[word].start if word < len(tokens) else len(marks),
+            spans[n + 1].start if n + 1 < len(spans) else len(marks),
+        )
+        before, after = marks[since:start], marks[end:until]
+        yield Blank(start, end, word, _break("", before, "A"), _break("", after, "A"))
 
 
 def _break(token: str, between: str, next_character: str) -> Break:
