@@ -106,7 +106,7 @@ def test_memory_with_a_demo_voice(sound_server, home, accent, known_miss):
     between, most = json.loads(output_of(f"{SCRIPTS}:new_texts"))
     print(f"\nMemory with the {accent} voice: {between:.0f} MB, and at most {most:.0f} MB as it speaks")
     assert between <= 500
-    known_miss("The voice needs about 190 MB more for the moment in which it makes a sentence")
+    known_miss("The voice needs over 150 MB more for the moment in which it makes a sentence")
     assert most <= 500
 
 
