@@ -94,14 +94,13 @@ def check(programs: Path, *, is_frozen: bool) -> None:
             window.wait(60)
         (home / "class.csv").write_text("\n".join(("Name", *ROSTER)), "cp1251")
         named, group = take.rename(home / f"{ROSTER[0]}.m4a"), ("--class", "7B")
-        fluency(
+        imported = fluency(
             "import", named, *group, "--assignment", "Week 1", "--text", SENTENCE, "--roster", "class.csv"
         )
         fluency("export", *group, "grades.xlsx")
         require(scored_takes(library) == 3 and (home / "grades.xlsx").is_file(), "a class goes in and out")
-        fluency("export", *group, "grades.csv")
-        grades = (home / "grades.csv").read_text("utf-8")
-        require(all(name in grades for name in ROSTER), "a Russian roster keeps its names")
+        said = imported.stdout + imported.stderr
+        require(all(name in said for name in ROSTER[1:]), "a Russian roster's missing students are named")
         require(not (library / LOG_NAME).exists(), "no problem was logged")
         require(not list(home.rglob(".onnxruntime")), "ONNX Runtime kept no telemetry")
 
