@@ -136,13 +136,14 @@ def apply_theme(appearance: Appearance) -> None:
     chosen = DARK if is_dark else LIGHT
     if not app.styleSheet():
         app.setStyle("Fusion")
-        app.setFont(font(13))
         app.setWindowIcon(QIcon(str(ICONS / "app.svg")))
     elif chosen is colours():
         return
     app.setPalette(_palette(chosen))
     sheet = Template((RESOURCES / "theme.qss").read_text("utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(chosen), icons=ICONS.as_posix()))
+    # Last, since a first style sheet brings back Windows' own fonts for tables, menus and dialogs.
+    app.setFont(font(13))
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
