@@ -124,6 +124,9 @@ def running_wine(folder: Path) -> Iterator[Wine]:
         wine = Wine(folder, f":{screen.stdout.readline().strip()}")
         try:
             wine.prepare()
+            for setting in ("Managed", "Decorated"):  # the screen has no window manager, so Wine is one
+                wine.output("reg", "add", r"HKCU\Software\Wine\X11 Driver", "/v", setting, "/d", "N", "/f")
+            wine.stop()
             yield wine
         finally:
             wine.stop()
