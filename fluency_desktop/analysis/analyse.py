@@ -1,6 +1,7 @@
 """The one way from samples to an Analysis, for the window, the command line, evaluation and training."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling, unread_total
 from fluency_desktop.analysis.choices import Choices
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
+from fluency_desktop.analysis.second_voice import learners_reading
 from fluency_desktop.analysis.stalls import after_stalls
 from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.analysis.text.prompt import Prompt, PromptWord
@@ -49,7 +51,7 @@ class _Part(NamedTuple):
 
 def analyse(samples: Samples, prompt: Prompt | None, networks: Networks | None = None) -> Analysis:
     """Without a prompt the take is free speech."""
-    return _analyse(samples, prompt, networks or shipped(), None)
+    return _learners(samples, prompt, networks or shipped(), None)
 
 
 def analyse_file(source: Path | bytes, prompt: Prompt | None) -> Analysis:
@@ -81,8 +83,8 @@ def analyse_best(samples: Samples, prompts: Sequence[Prompt], among: int = 1) ->
         index = max(_shortlist(take, prompts), key=lambda number: _explained(take, spelt, prompts[number]))
     if len(prompts[index].parts()) == 1:
         networks = networks.choosing_among(max(among, len(prompts)))
-    analysis = _analyse(samples, prompts[index], networks, heard)
-    return (index if analysis.status in _HAS_WORDS else None), analysis
+    analysis = _learners(samples, prompts[index], networks, heard)
+    return (index if analysis.status in _HAS_WORDS or analysis.candidates else None), analysis
 
 
 def warm_up() -> None:
@@ -96,6 +98,13 @@ def warm_up() -> None:
     match(spelling, shipped())
     check_words(spelling, shipped())
     _vector(reading, heard.features, shipped())
+
+
+def _learners(samples: Samples, prompt: Prompt | None, networks: Networks, heard: Heard | None) -> Analysis:
+    whole = _analyse(samples, prompt, networks, heard)
+    return learners_reading(
+        samples, prompt, whole, networks, partial(_analyse, networks=networks, heard=None)
+    )
 
 
 def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard: Heard | None) -> Analysis:

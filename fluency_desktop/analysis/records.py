@@ -127,6 +127,7 @@ class Analysis(Struct, frozen=True):
     sentences: tuple[Sentence, ...] = ()
     syllable_times: tuple[float, ...] = ()
     pitch: tuple[int, ...] = ()  # hertz for each frame; 0 where there is no voice
+    candidates: tuple[Span, ...] = ()  # where it is unclear which stretch is the learner's: each that may be
 
     @property
     def message(self) -> str:

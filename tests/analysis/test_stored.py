@@ -25,7 +25,7 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
             "pitch_range words_correct words_correct_per_minute accuracy",
             "Sentence": "text first_word stop_word status span vector",
             "Analysis": "status model reason error_number duration text vector doubtful reading measures "
-            "words pauses extras sentences syllable_times pitch",
+            "words pauses extras sentences syllable_times pitch candidates",
         },
     )
 

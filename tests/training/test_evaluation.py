@@ -2,18 +2,40 @@ import numpy as np
 import pytest
 
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.training.corpora import speechocean
+from fluency_desktop.library.classes.bundled import bundled_audio
+from fluency_desktop.training.corpora import Utterance, speechocean
 from fluency_desktop.training.evaluation import experts, trials
 from fluency_desktop.training.evaluation.figures import Observation, figures
+from fluency_desktop.training.evaluation.first_languages import Reader, first_languages
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.report import as_text, evaluate
+from fluency_desktop.training.evaluation.second_voice import read_after_me
 from fluency_desktop.training.evaluation.teachers import teachers
-from tests.speech import example
+from tests.speech import TEXT, example, example_path, lines
 
 
 def test_intervals_draw_whole_speakers():
     (figure,) = figures(Observation("", "", speaker, value) for speaker, value in [("a", 0), ("b", 1)] * 500)
     assert (figure.value, figure.low, figure.high, figure.count) == (0.5, 0, 1, 1000)
+
+
+def test_first_languages_are_compared_at_equal_timing():
+    readers = [
+        Reader(f"{language}{n}", language, pace + n % 5 / 10 + bias, (pace + n % 5 / 10,), False)
+        for language, pace, bias in (("slow", 3, 0), ("fast", 4, 0), ("wronged", 3.5, -0.3))
+        for n in range(10)
+    ]
+    found = {f.name: f.value for f in figures(first_languages([*readers, Reader("x", "rare", 1, (), False)]))}
+    expected = {"Readers caught as two voices": 0, "Slow": 0.1, "Fast": 0.1, "Wronged": -0.2}
+    assert found == pytest.approx(expected, abs=0.01)
+
+
+def test_read_after_me_is_measured():
+    learner = Utterance("", example_path(3), TEXT, "")
+    other = Utterance("", bundled_audio(lines(2)[1][0]), "", "")
+    value = {o.name: o.value for o in read_after_me(learner, other, example(), lines(1)[0][1], 0)}
+    assert value["Teacher, then learner: held, or no higher than that"]
+    assert not value["Caught, with another voice's remark after"]
 
 
 def test_a_folder_without_the_corpus_says_so(tmp_path):

@@ -22,6 +22,7 @@ _REACH = 1500
 _JUMPED = 4
 _WHOLE = 0.75  # of a part's phones, to count as one reading of it
 _FREE_PIECE_FRAMES = 400
+_BREATH_FRAMES = 15
 
 
 class Stretch(NamedTuple):
@@ -63,12 +64,44 @@ def locate(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> list[Stretch
     return [Stretch(stretch.part, *edges) for stretch, edges in zip(found, pairwise(cuts), strict=True)]
 
 
+def first_readings(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> np.ndarray:
+    """True for the frames of each part's first whole reading."""
+    frames, found = np.zeros(len(take.log_posteriors), bool), set()
+    for part, start, stop in locate(take, parts) or [Stretch(0, 0, len(frames))]:
+        if part not in found and (
+            own := _first_whole(Reading.of(take.log_posteriors[start:stop], parts[part]))
+        ):
+            frames[start + own.start : start + own.stop] = True
+            found.add(part)
+    return frames
+
+
 def free_pieces(take: Reading) -> list[Stretch]:
     """Equal shares of the speech. The cuts fall inside speech, so that every pause stays in a piece."""
     speech = np.flatnonzero(take.segments.frame_phones())
     shares = np.array_split(speech, max(1, round(len(speech) / _FREE_PIECE_FRAMES)))
     cuts = [0, *(int(share[0]) for share in shares[1:]), len(take.log_posteriors)]
     return [Stretch(part, *edges) for part, edges in enumerate(pairwise(cuts))]
+
+
+def _first_whole(reading: Reading) -> range | None:
+    """The frames of the first run through most of the words, with its share of the silence at each end."""
+    words = np.array([saying.word for saying in reading.sayings])
+    for run in np.split(np.arange(len(words)), 1 + np.flatnonzero(np.diff(words) < -len(reading.words) / 2)):
+        if len(set(words[run])) >= _WHOLE * len(reading.words):
+            segments, length = reading.segments, len(reading.log_posteriors)
+            start, stop = (
+                segments.start[reading.sayings[run[0]].first],
+                segments.stop[reading.sayings[run[-1]].last],
+            )
+            quiet = segments.select(reading.is_silence)
+            cuts = np.select(
+                [quiet.start == 0, quiet.stop == length], [0, length], (quiet.start + quiet.stop) // 2
+            )
+            before = cuts[(quiet.stop <= start) & (quiet.stop >= start - _BREATH_FRAMES)]
+            after = cuts[(quiet.start >= stop) & (quiet.start <= stop + _BREATH_FRAMES)]
+            return range(max(before, default=start), min(after, default=stop))
+    return None
 
 
 def _cut(take: Reading, stop: int, start: int) -> int:

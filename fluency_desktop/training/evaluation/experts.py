@@ -22,6 +22,7 @@ AGREEMENT, SCALE, REFUSALS, NO_TEXT = (
     "Refusals",
     "Without the text",
 )
+VOICES = "A second voice"
 
 
 def score_of(analysis: Analysis) -> float:
@@ -70,6 +71,7 @@ def _rated(utterance: RatedUtterance, analysis: Analysis, without_text: float) -
             yield seen(SCALE)("Takes rated 4 or less, children", value=score)
     if utterance.rating >= LOWEST_REAL_RATING:
         yield seen(REFUSALS)("Real readings rated 3 or more", value=not analysis.vector, statistic=percent)
+    yield seen(VOICES)("Caught, of unaltered takes", value=bool(analysis.candidates), statistic=percent)
     yield seen(NO_TEXT)("Correlation", value=(without_text, utterance.rating), statistic=pearson)
 
 

@@ -15,7 +15,9 @@ from fluency_desktop.training import corpora
 from fluency_desktop.training.corpora import RatedUtterance, Split, Utterance
 from fluency_desktop.training.evaluation import experts, tips, trials, words
 from fluency_desktop.training.evaluation.figures import Figure, Observation, figures, median
+from fluency_desktop.training.evaluation.first_languages import first_languages, reader
 from fluency_desktop.training.evaluation.passages import passage
+from fluency_desktop.training.evaluation.second_voice import read_after_me
 from fluency_desktop.training.evaluation.teachers import teachers
 from fluency_desktop.training.jobs import in_parallel
 from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
@@ -23,6 +25,7 @@ from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
 Spoken = TypeVar("Spoken", bound=Utterance)
 
 _TRIAL_EVERY = 4
+_TEACHER_EVERY = 3  # of the trials
 _SYNTHETIC_SENTENCES, _NOT_SPEECH_DRAWS = 25, 40
 
 
@@ -69,6 +72,7 @@ def _beyond_the_corpus(
             [(texts[i % len(texts)], i) for i in range(0, _NOT_SPEECH_DRAWS, every)],
         ),
         ("Passages", passage, [(takes,) for takes in speakers]),
+        ("Read-after-me", read_after_me, _after_a_teacher(voice, pairs[::_TEACHER_EVERY])),
         (
             "Fluent readers",
             experts.fluent_reader,
@@ -90,8 +94,17 @@ def _beyond_the_corpus(
     ]
     for title, work, jobs in steps:
         yield from chain(*in_parallel(title, work, jobs))
+    archive = corpora.accent_archive(corpus)[::every]
+    yield from first_languages(in_parallel("First languages", reader, archive))
     for text in texts[-_SYNTHETIC_SENTENCES:]:
         yield from _word_edges(voice, text)
+
+
+def _after_a_teacher(
+    voice: Voice, pairs: Sequence[tuple[RatedUtterance, RatedUtterance]]
+) -> list[tuple[Any, ...]]:
+    said = [voice.say(voice.to_ipa(f"{utterance.text.capitalize()}.")).samples for utterance, _ in pairs]
+    return [(*pair, said[number], said[number - 1], number) for number, pair in enumerate(pairs)]
 
 
 def _fillers(voice: Voice) -> list[Samples]:
