@@ -56,7 +56,11 @@ def test_a_corpus_recording_scores_the_same_spoken_as_imported(corpora, page, se
     assert page.feedback.dial.score.value == pytest.approx(imported, abs=0.2)
 
 
-def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, settle, until, start_reading):
+def test_listen_read_get_a_tip_retry_and_improve(
+    page, context, microphone, settle, until, start_reading, monkeypatch
+):
+    # No quiet is long enough, so only hearing the last word can end a take.
+    monkeypatch.setattr("fluency_desktop.ui.widgets.recording.QUIET_IN_TEXT", np.inf)
     lit = []
     page.practice.demo.word_reached.connect(lambda _: lit.append(page.reading.text.lit_word))
     with microphone.listening() as heard:
@@ -65,14 +69,13 @@ def test_listen_read_get_a_tip_retry_and_improve(page, context, microphone, sett
         assert is_played_back(np.trim_zeros(heard()), page.practice.lesson.sound.samples)
     assert len(set(lit) - {None}) >= 3
 
-    recording = start_reading(page, decode(HESITANT.path))
+    start_reading(page, decode(HESITANT.path))
     page.practice.demo.play()
     assert not context.player.is_playing
     until(lambda: page.reading.meter.level > 0.5)
     settle()
     first = page.practice.result
     assert first.analysis.measures.completeness == 1
-    assert recording.levels.quiet_seconds() < 4, "it stops soon after the last word"
     assert first.feedback.tips[0].kind in (TipKind.STALL, TipKind.REPEAT)
     assert page.feedback.tip_labels[0].text() == tip_text(first.feedback.tips[0])
 

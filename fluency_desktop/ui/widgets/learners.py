@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from fluency_desktop.library.classes.students import add_student, get_student, update_student
 from fluency_desktop.library.storage.store import Change
-from fluency_desktop.library.takes.practice import FIRST_LEARNER, Learner, list_learners
+from fluency_desktop.library.takes.practice import FIRST_LEARNER, Learner, is_unnamed, list_learners
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.classes.erasure import ask_and_delete_student
 from fluency_desktop.ui.shell.context import Context
@@ -86,5 +86,5 @@ class LearnerBox(QWidget):
     def _show_choice(self) -> None:
         learner, is_locked = self.learner, self._context.is_locked
         self.box.setCurrentIndex(max(0, self.box.findData(learner.id)) if learner else 0)
-        self._rename.setEnabled(not is_locked or not learner or learner.name == tr(FIRST_LEARNER))
+        self._rename.setEnabled(not is_locked or not learner or is_unnamed(learner.name))
         self._delete.setEnabled(not is_locked and learner is not None and learner.class_name is None)
