@@ -10,11 +10,11 @@ from fluency_desktop.analysis.description import pauses_of
 from fluency_desktop.analysis.records import FLUENCY, Vector
 
 # A stall draws fluency down towards this. Under it, the network has heard the stall for itself.
-_CEILING = 3.35
+_CEILING = 3.4
 # The seconds at which that begins, by the sentence's words: a long one needs a breath somewhere.
-_WORDS, _ONSET = (10, 25), (0.6, 1.2)
+_WORDS, _ONSET = (10, 25), (0.8, 1.3)
 # At this many seconds, all but exp(-_STEEPNESS) of the fluency over the ceiling is gone.
-_FULL_STALL, _STEEPNESS = 2.0, 2.2
+_FULL_STALL, _STEEPNESS = 2.0, 2.5
 
 
 def after_stalls(vector: Vector, reading: Reading) -> Vector:
