@@ -7,7 +7,8 @@ import numpy as np
 from fluency_desktop.analysis.analyse import analyse
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.audio.samples import RATE
+from fluency_desktop.audio.samples import RATE, resample
+from fluency_desktop.audio.stretch import at_tempo
 from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from fluency_desktop.paths import RESOURCES
 from fluency_desktop.scoring.scorer import default_scorer
@@ -28,6 +29,11 @@ def example(bucket=5):
 def lines(count):
     """Texts and readings of different sentences."""
     return [(text, decode(bundled_audio(text))) for text in bundled_sets()[0].texts[10 : 10 + count]]
+
+
+def childlike(samples, slowness=1.0):
+    """Another, higher voice."""
+    return at_tempo(resample(samples, 1.4 * RATE), 1 / 1.4 / slowness)
 
 
 def silence(seconds):

@@ -27,7 +27,12 @@ def frames_in(spans: Sequence[Span], samples: Samples) -> np.ndarray:
 
 
 def analyse_frames(samples: Samples, kept: np.ndarray, analyse: Callable[[Samples], Analysis]) -> Analysis:
-    found, frames = analyse(cut_out(samples, kept)), np.flatnonzero(kept)
+    return in_place(analyse(cut_out(samples, kept)), samples, kept)
+
+
+def in_place(found: Analysis, samples: Samples, kept: np.ndarray) -> Analysis:
+    """An analysis of the kept frames alone, as one of the whole take."""
+    frames = np.flatnonzero(kept)
 
     def time(seconds: float, is_end: bool = False) -> float:
         """An end that falls on a cut stays before it."""

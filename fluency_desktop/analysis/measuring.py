@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.records import Analysis, Status, Word, WordStatus
+from fluency_desktop.analysis.records import Analysis, ExtraKind, Span, Status, Word, WordStatus
 from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Prompt
-from fluency_desktop.audio.samples import Samples
+from fluency_desktop.audio.samples import Samples, to_index
 
 # Stands between the sentences in the text of a take that reads several.
 BETWEEN_SENTENCES = "\n\n"
@@ -17,6 +17,13 @@ _EXTRA_SECONDS = 1.0  # this much speech that is not the sentence may be other s
 _READ_SHARE = 0.7
 
 Sound = Path | bytes | Samples
+
+
+class Excerpt(NamedTuple):
+    """A sound of which only one stretch is to be measured. The times found are those of the whole."""
+
+    sound: Sound
+    span: Span
 
 
 class Expected(NamedTuple):
@@ -35,25 +42,30 @@ class Measured(NamedTuple):
 
 
 # The window runs `measure` in a worker process; the command line calls it as it is.
-Measure = Callable[[Sound, Sequence[Expected]], Measured]
+Measure = Callable[[Sound | Excerpt, Sequence[Expected]], Measured]
 
 
-def measure(sound: Sound, choices: Sequence[Expected]) -> Measured:
+def measure(sound: Sound | Excerpt, choices: Sequence[Expected]) -> Measured:
     """Without choices, the take is free speech."""
     # Imported here so that the window's own process never loads the networks.
     from fluency_desktop.analysis.acoustic.played_back import is_played_back
     from fluency_desktop.analysis.analyse import analyse, analyse_best, unreadable
+    from fluency_desktop.analysis.excerpts import cut_out, frames_in, in_place
     from fluency_desktop.audio.decode import DecodeError, decode
 
     def samples_of(source: Sound) -> Samples:
         return decode(source) if isinstance(source, Path | bytes) else source
 
     try:
-        samples = samples_of(sound)
+        samples = samples_of(sound.sound if isinstance(sound, Excerpt) else sound)
     except DecodeError as error:
         if len(choices) == 1:
             return Measured(unreadable(error, choices[0].prompt), choices[0].sentence_id)
         return Measured(unreadable(error, None))
+    if isinstance(sound, Excerpt):
+        kept = frames_in([sound.span], samples)
+        measured = measure(cut_out(samples, kept), choices)
+        return measured._replace(analysis=in_place(measured.analysis, samples, kept))
     if not choices:
         return Measured(analyse(samples, None))
     prompts = [choice.prompt for choice in choices]
@@ -66,7 +78,10 @@ def measure(sound: Sound, choices: Sequence[Expected]) -> Measured:
         elif number is None:
             return Measured(analysis)
     demos = [choice.demo for choice in read if choice.demo is not None] if analysis.vector else []
-    return Measured(analysis, sentence_id, any(is_played_back(samples, samples_of(demo)) for demo in demos))
+    # A demo that is played first, and then read after, is not what was scored.
+    start = max((extra.end for extra in analysis.extras if extra.kind is ExtraKind.BEFORE), default=0.0)
+    own = samples[to_index(start) :]
+    return Measured(analysis, sentence_id, any(is_played_back(own, samples_of(demo)) for demo in demos))
 
 
 def joined(prompts: Sequence[Prompt]) -> Prompt:

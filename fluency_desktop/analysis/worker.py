@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from fluency_desktop.analysis.measuring import Expected, Measured, Sound, measure
+from fluency_desktop.analysis.measuring import Excerpt, Expected, Measured, Sound, measure
 from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import RATE, Samples
@@ -52,8 +52,8 @@ class Worker:
     def analyse(self, samples: Samples, prompt: Prompt | None) -> Analysis:
         return cast(Analysis, self.call(_engine, "analyse", samples, prompt, seconds=_allowance(samples)))
 
-    def measure(self, sound: Sound, choices: Sequence[Expected]) -> Measured:
-        seconds = FILE_SECONDS if isinstance(sound, Path | bytes) else _allowance(sound)
+    def measure(self, sound: Sound | Excerpt, choices: Sequence[Expected]) -> Measured:
+        seconds = FILE_SECONDS if isinstance(sound, Path | bytes | Excerpt) else _allowance(sound)
         return self.call(measure, sound, choices, seconds=seconds)
 
     def call(self, function: Callable[..., T], *arguments: object, seconds: float = FILE_SECONDS) -> T:

@@ -1,8 +1,9 @@
 """A take's status, concerns and figures, in words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from fluency_desktop.analysis.records import Measures, Status
+from fluency_desktop.analysis.records import Measures, Span, Status
 from fluency_desktop.library.takes.concerns import Concern, Flag
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.translation import number, tr, tr_count, tr_later
@@ -86,3 +87,17 @@ def word_figures(measures: Measures) -> list[str]:
             "{count} words correct a minute",
         ),
     ]
+
+
+def stretch_text(span: Span) -> str:
+    return tr("{start:.1f} to {end:.1f} s", start=span.start, end=span.end)
+
+
+def second_voice_advice(candidates: Sequence[Span]) -> str:
+    if len(candidates) == 2:
+        first, second = map(stretch_text, candidates)
+        found = tr("Two people may be reading, at {first} and at {second}.", first=first, second=second)
+    else:
+        found = tr("Two people may be reading.")
+    advice = tr("Drag over the learner’s reading, then choose Correct, then Score the selected stretch.")
+    return " ".join([found, advice])

@@ -9,15 +9,9 @@ from fluency_desktop.analysis.measuring import Expected, measure
 from fluency_desktop.analysis.records import ExtraKind
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import RATE
-from fluency_desktop.audio.stretch import at_tempo
-from fluency_desktop.training import edits
-from tests.speech import TEXT, example, heard, lines, score, silence
+from tests.speech import TEXT, childlike, example, heard, lines, score, silence
 
 GAP = 0.5
-
-
-def childlike(samples, slowness=1.0):
-    return at_tempo(edits.played_at(samples, 1.4), 1 / 1.4 / slowness)
 
 
 @cache
@@ -100,3 +94,10 @@ def test_one_readers_restart_and_a_remark_are_left_as_they_are(turns, monkeypatc
 def test_a_plain_reading_is_not_searched(monkeypatch):
     monkeypatch.setattr(second_voice, "first_readings", None)
     assert all(heard(example(bucket)).vector for bucket in (3, 4, 5))
+
+
+def test_the_demo_played_first_is_flagged_only_if_it_is_what_was_scored():
+    choices = [Expected(7, Prompt.from_text(TEXT), example())]
+    assert not measure(take(example(), child()), choices).is_played_back
+    assert measure(take(lines(1)[0][1], example()), choices).is_played_back
+    assert measure(take(example(), example()), choices).is_played_back

@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.audio.encode import to_opus
+from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.scores import current_model
@@ -17,6 +20,7 @@ from fluency_desktop.reasons import Reason
 from fluency_desktop.ui.pages.review.page import OVERVIEW, STUDENTS
 from fluency_desktop.ui.widgets import dialogs
 from tests.made_up_class import add_class_with_takes, set_analysis
+from tests.speech import childlike, example, heard, silence
 from tests.ui.desk_helpers import press
 from tests.ui.teacher import answer_dialogs
 
@@ -111,6 +115,28 @@ def test_correcting_the_text_scores_the_take_again(context, open_page, settle, q
     context.undo()
     settle()
     assert page.detail.take.score is None
+
+
+def test_the_teacher_drags_over_the_learners_reading_and_scores_it(context, open_page, settle, qtbot):
+    group, middle = add_class_with_takes(context.library, []), len(example(3)) / RATE + 0.5
+    samples = np.concatenate([childlike(example(3)), silence(1), example()])
+    student = add_student(context.library, group.id, "Ann Lee").id
+    audio, analysis = to_opus(samples, 48_000), heard(samples)
+    take = NewTake(audio=audio, analysis=analysis, assignment_id=group.week, student_id=student)
+    add_takes(context.library, [take])
+    detail = open_page("review").detail
+    assert "Two people may be reading, at " in detail.caution.text() and detail.take.score < 4
+    waveform = detail.view.timeline.waveform
+    start = QPoint(round(waveform.width() * middle / analysis.duration), waveform.height() // 2)
+    qtbot.mousePress(waveform, LEFT, pos=start)
+    qtbot.mouseRelease(waveform, LEFT, pos=QPoint(waveform.width() - 1, start.y()))
+    detail.score_selection()
+    settle()
+    assert detail.take.score > 4.3 and not detail.take.doubtful and not detail.caution.isVisible()
+    assert detail.take.stretch.start == pytest.approx(middle, abs=0.5)
+    context.undo()
+    settle()
+    assert detail.take.stretch is None and detail.take.doubtful
 
 
 def test_delete_moves_on_to_the_next_take_and_can_be_undone(page, group, context, qtbot, settle):

@@ -40,7 +40,7 @@ _CONDITIONS = _ALWAYS | {concern: f"{sql} AND {_UNRATED}" for concern, sql in _W
 NEEDS_A_LOOK = f"({' OR '.join(_ALWAYS.values())} OR {_UNRATED} AND ({' OR '.join(_WHILE_UNRATED.values())}))"
 CONCERN_BITS = " + ".join(f"({_CONDITIONS[concern]}) * {1 << bit}" for bit, concern in enumerate(Concern))
 # Such a take makes a poor anchor, whatever the teacher has made of it.
-IS_SUSPECT = "(doubtful OR flag IS NOT NULL)"
+IS_SUSPECT = "(doubtful OR flag IS NOT NULL OR stretch_start IS NOT NULL)"
 
 
 @cache

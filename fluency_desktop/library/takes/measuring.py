@@ -3,12 +3,15 @@
 All of these come to `measure_again`, and differ only in the texts that they offer it.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
 
-from fluency_desktop.analysis.measuring import BETWEEN_SENTENCES, Expected, Measure, Measured, joined
-from fluency_desktop.analysis.records import Status
+from msgspec.structs import replace
+
+from fluency_desktop.analysis.measuring import BETWEEN_SENTENCES, Excerpt, Expected, Measure, Measured, joined
+from fluency_desktop.analysis.records import Span, Status
 from fluency_desktop.analysis.text.prompt import TextError
 from fluency_desktop.library.classes.bundled import bundled_audio
 from fluency_desktop.library.classes.sentences import (
@@ -18,11 +21,13 @@ from fluency_desktop.library.classes.sentences import (
     sentences_of_assignment,
 )
 from fluency_desktop.library.storage import scores
+from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.records import (
     Take,
     analysis_columns,
+    get_take,
     get_takes,
     list_takes,
     sentence_of,
@@ -32,6 +37,7 @@ from fluency_desktop.progress import Progress, unreported
 from fluency_desktop.translation import tr
 
 _BATCH = 20
+_SHORTEST_STRETCH = 0.3
 _OUTDATED = "(version < :version OR version > :version)"  # unlike !=, this can use an index
 
 
@@ -54,25 +60,30 @@ def measure_again(
     caption: str | None = None,
     group: object = None,
     is_wanted: Callable[[Take, Measured], bool] = lambda _take, _measured: True,
+    corrections: Mapping[str, float | None] | None = None,
 ) -> None:
     """Measures the takes from their audio, and stores all or none. Scores follow; the teacher's work stays.
 
-    `caption` and `group` are those of `Library.operation`.
+    `caption` and `group` are those of `Library.operation`. `corrections` are fields of the takes that the
+    teacher changes in the same step.
     """
     found = {}
     for done, take in enumerate(takes, 1):
-        found[take.id] = take, measure(library.audio.existing(take.audio), choices_for(take))
+        sound = _sound(library.audio.existing(take.audio), replace(take, **corrections or {}).stretch)
+        found[take.id] = take, measure(sound, choices_for(take))
         progress(done, len(takes))
     with library.operation(caption, group=group) as operation:
         for now in get_takes(library, found):
             take, measured = found[now.id]
             # The teacher may have corrected the take meanwhile, or deleted its sentence.
-            if now.text == take.text and is_wanted(now, measured):
+            if (now.text, now.stretch) == (take.text, take.stretch) and is_wanted(now, measured):
                 # Free speech stays filed under its sentence, where it holds the grade.
                 meant = now.sentence_id if measured.analysis.text is None else measured.sentence_id
                 sentence_id = library.value("SELECT id FROM sentences WHERE id = ?", [meant])
                 columns = {"sentence_id": sentence_id, "flag": flag_for(measured, now.flag)}
-                operation.update("takes", now.id, **columns, **take_columns(measured.analysis))
+                operation.update(
+                    "takes", now.id, **columns, **corrections or {}, **take_columns(measured.analysis)
+                )
                 operation.update("analyses", now.id, **analysis_columns(measured.analysis))
 
 
@@ -108,6 +119,26 @@ def correct_text(
 
     measure_again(
         library, get_takes(library, ids), choices_for, measure, progress, caption=tr("Correct the text")
+    )
+
+
+def choose_stretch(library: Library, take_id: int, stretch: Span | None, measure: Measure) -> None:
+    """The teacher says where the learner reads. None leaves it to the app again."""
+    take = get_take(library, take_id)
+    if stretch and not 0 <= stretch.start <= min(stretch.end, take.duration) - _SHORTEST_STRETCH:
+        raise LibraryError(tr("That stretch is too short to score. Select the learner’s whole reading."))
+    sentences = sentences_of_assignment(library, take.assignment_id or 0)
+    # The stretch may hold another of the assignment's sentences than the whole take seemed to.
+    is_assigned = {sentence.text for sentence in sentences} >= set((take.text or "").split(BETWEEN_SENTENCES))
+    choices = [expected(library, s) for s in sentences] if is_assigned else _own_text(library, take)
+    start, end = (stretch.start, stretch.end) if stretch else (None, None)
+    measure_again(
+        library,
+        [take],
+        lambda _: choices,
+        measure,
+        caption=tr("Choose the stretch to score") if stretch else tr("Score the whole take"),
+        corrections={"stretch_start": start, "stretch_end": end},
     )
 
 
@@ -183,6 +214,10 @@ def update_library(library: Library, measure: Measure, progress: Progress = unre
     return len(ids)
 
 
+def _sound(path: Path, stretch: Span | None) -> Path | Excerpt:
+    return Excerpt(path, stretch) if stretch else path
+
+
 def _update(library: Library, ids: Sequence[int], measure: Measure, progress: Progress) -> None:
     choices = {}
     for take in get_takes(library, ids):
@@ -221,7 +256,8 @@ def _update_anchors(
                 choices = _own_text(library, takes[0])
             else:
                 choices = [expected(library, StoredSentence(text))] if text else []
-            if vector := measure(library.audio.path(audio), choices).analysis.vector:
+            sound = _sound(library.audio.path(audio), takes[0].stretch if takes else None)
+            if vector := measure(sound, choices).analysis.vector:
                 default = float(scores.scorer_of(()).values([vector])[0])
                 vectors.append((scores.pack_vector(vector), default, model, audio, text))
         count_one()

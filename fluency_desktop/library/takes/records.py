@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.analysis.records import Analysis, Span, Status
 from fluency_desktop.analysis.stored import analysis_version, decode_analysis, encode_analysis
 from fluency_desktop.analysis.stumbles import stumbled_words
 from fluency_desktop.library.classes.sentences import StoredSentence, get_sentence
@@ -53,10 +53,18 @@ class Take(Record, frozen=True):
     result: float | None  # the override, else the label, else the score
     comment: str
     concern_bits: int
+    stretch_start: float | None
+    stretch_end: float | None
 
     @property
     def concerns(self) -> tuple[Concern, ...]:
         return concerns_in(self.concern_bits)
+
+    @property
+    def stretch(self) -> Span | None:
+        """What the teacher chose to score, where that is not the whole take."""
+        start, end = self.stretch_start, self.stretch_end
+        return None if start is None or end is None else Span(start, end)
 
     @property
     def teachers_score(self) -> float | None:

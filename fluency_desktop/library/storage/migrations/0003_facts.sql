@@ -42,6 +42,10 @@ CREATE TABLE word_marks (
     UNIQUE (take_id, word)
 );
 
+-- The seconds between which the teacher chose to score a take; NULL leaves that to the app.
+ALTER TABLE takes ADD stretch_start REAL;
+ALTER TABLE takes ADD stretch_end REAL;
+
 -- `model` says which vectors can be compared; `version` whether measuring again could find anything else.
 ALTER TABLE analyses ADD version TEXT NOT NULL DEFAULT '';
 ALTER TABLE anchors ADD version TEXT NOT NULL DEFAULT '';

@@ -1,7 +1,8 @@
-"""Asks whose a take is, or what was read in it."""
+"""Asks whose a take is, what was read in it, or where."""
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from fluency_desktop.analysis.records import Span
 from fluency_desktop.library.classes.sentences import sentences_of_assignment
 from fluency_desktop.library.classes.students import list_students
 from fluency_desktop.library.takes import measuring
@@ -69,4 +70,13 @@ def correct_text(context: Context, parent: QWidget, take: Take, ids: list[int]) 
             tr_count(len(ids), "{count} take scored again.", "{count} takes scored again."),
             (tr("Undo"), context.undo),
         ),
+    )
+
+
+def choose_stretch(context: Context, take: Take, stretch: Span | None) -> None:
+    message = tr("The stretch was scored.") if stretch else tr("The whole take was scored again.")
+    context.tasks.run_bulk(
+        tr("Scoring again"),
+        lambda _: measuring.choose_stretch(context.library, take.id, stretch, context.worker.measure),
+        lambda _: context.notify(message, (tr("Undo"), context.undo)),
     )

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget
 
+from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.anchors.anchor_sets import scorer_for, set_title
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.concerns import Concern
 from fluency_desktop.library.takes.records import (
     MAX_COMMENT_CHARACTERS,
     Take,
@@ -22,7 +24,7 @@ from fluency_desktop.library.takes.records import (
 )
 from fluency_desktop.messages.dates import moment
 from fluency_desktop.messages.scale import bucket_name
-from fluency_desktop.messages.takes import concern_advice
+from fluency_desktop.messages.takes import concern_advice, second_voice_advice, stretch_text
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import number, tr, tr_count, tr_in
 from fluency_desktop.ui.pages.review import corrections
@@ -80,10 +82,14 @@ def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | No
         anchor_set=set_title(library, take.score_anchor_set_id),
         model=take.score_model,
     )
-    return _Loaded(take, drawn, "" if take.score is None else scored_with, _caution(take, is_current))
+    return _Loaded(
+        take, drawn, "" if take.score is None else scored_with, _caution(take, analysis, is_current)
+    )
 
 
-def _caution(take: Take, is_current: bool) -> str:
+def _caution(take: Take, analysis: Analysis, is_current: bool) -> str:
+    if analysis.candidates and Concern.DOUBTFUL in take.concerns and take.student_id is not None:
+        return second_voice_advice(analysis.candidates)
     if advice := concern_advice(take):
         return advice
     if take.score is not None and not is_current:
@@ -153,6 +159,18 @@ class TakeDetail(Card):
         if self.take:
             corrections.correct_text(self._context, self, self.take, self._selected_ids())
 
+    def score_selection(self) -> None:
+        if not self.take:
+            return
+        if selection := self.view.timeline.waveform.selection:
+            corrections.choose_stretch(self._context, self.take, selection.span)
+        else:
+            self._context.notify(tr("First drag over the learner’s reading on the waveform."))
+
+    def score_whole(self) -> None:
+        if self.take:
+            corrections.choose_stretch(self._context, self.take, None)
+
     def delete(self) -> None:
         context, ids = self._context, self._selected_ids()
         message = tr_count(len(ids), "The take was deleted.", "{count} takes were deleted.")
@@ -174,7 +192,8 @@ class TakeDetail(Card):
         if self.view.take is not loaded.drawn:
             self.view.show_take(loaded.drawn)
         self.name.setText(take.student_name or tr("Unknown student"))
-        about = (take.assignment_name or tr("Practice"), moment(take.recorded), take.file_name)
+        chosen = tr("Your stretch: {times}", times=stretch_text(take.stretch)) if take.stretch else ""
+        about = (take.assignment_name or tr("Practice"), moment(take.recorded), chosen, take.file_name)
         self.about.setText(" · ".join(filter(None, about)))
         self.about.setToolTip(plain_tooltip(f"{self.about.text()}\n{loaded.scored_with}".strip()))
         self.caution.hide()
@@ -192,6 +211,8 @@ class TakeDetail(Card):
             self.comment.setText(take.comment)
             self.comment.setCursorPosition(0)
         self._promote.setEnabled(loaded.drawn.score is not None)
+        self._selection.setEnabled(loaded.drawn.samples is not None)
+        self._whole.setEnabled(take.stretch is not None)
 
     def _show_override(self, value: float | None) -> None:
         self._override = value
@@ -241,6 +262,9 @@ class TakeDetail(Card):
         corrections_menu, others = QMenu(correct), QMenu(more)
         corrections_menu.addAction(tr("Student…"), self.correct_student)
         corrections_menu.addAction(tr("Text…"), self.correct_text)
+        corrections_menu.addSeparator()
+        self._selection = corrections_menu.addAction(tr("Score the selected stretch"), self.score_selection)
+        self._whole = corrections_menu.addAction(tr("Score the whole take"), self.score_whole)
         self._promote = others.addAction(
             tr("Make it an anchor…"), lambda: self._context.go("anchors", self.take)
         )
