@@ -137,6 +137,11 @@ def test_the_teacher_drags_over_the_learners_reading_and_scores_it(context, open
     context.undo()
     settle()
     assert detail.take.stretch is None and detail.take.doubtful
+    qtbot.mousePress(waveform, LEFT, pos=start)
+    qtbot.mouseRelease(waveform, LEFT, pos=QPoint(0, start.y()))
+    detail.score_selection()
+    settle()
+    assert detail.take.stretch.start == 0  # not snapped to the words that the app had found
 
 
 def test_delete_moves_on_to_the_next_take_and_can_be_undone(page, group, context, qtbot, settle):

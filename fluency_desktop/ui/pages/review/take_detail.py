@@ -163,7 +163,7 @@ class TakeDetail(Card):
         if not self.take:
             return
         if selection := self.view.timeline.waveform.selection:
-            corrections.choose_stretch(self._context, self.take, selection.span)
+            corrections.choose_stretch(self._context, self.take, selection.dragged or selection.span)
         else:
             self._context.notify(tr("First drag over the learner’s reading on the waveform."))
 

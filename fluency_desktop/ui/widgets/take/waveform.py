@@ -36,6 +36,7 @@ class Selection:
     take: DrawnTake  # the one that it was made in
     span: Span
     words: range  # empty for a stretch without words
+    dragged: Span | None = None  # as the pointer went, where `span` has snapped to words
 
     def span_in(self, take: DrawnTake) -> Span | None:
         return self.span if take is self.take else take.span_of(self.words)
@@ -260,7 +261,7 @@ class Waveform(QWidget):
             words = range(0) if word is None else range(word, word + 1)
             return Selection(lane.take, span, words) if (span := lane.take.span_of(words)) else None
         words = lane.take.words_between(start, end)
-        return Selection(lane.take, lane.take.span_of(words) or Span(start, end), words)
+        return Selection(lane.take, lane.take.span_of(words) or Span(start, end), words, Span(start, end))
 
     @staticmethod
     def _clamped(lane: Lane, x: float) -> float:
