@@ -120,13 +120,17 @@ def computer(display, tmp_path_factory):
 
 
 @pytest.fixture
-def own_text_button(qtbot, home):
+def own_text_button(computer, qtbot, home):
     """Where it is on that screen, from the same window laid out here."""
+    with computer.app() as installed:
+        size = dict(
+            line.split("=") for line in computer.xdotool("getwindowgeometry", "--shell", installed).split()
+        )
     with interpreter_tuned_for_qt(), closing(Context(Library(home))) as context:
         window = MainWindow(context)
         qtbot.addWidget(window)
         window.show_page("practice")
-        window.resize(1280, 720)
+        window.resize(int(size["WIDTH"]), int(size["HEIGHT"]))
         window.show()
         qtbot.waitUntil(lambda: context.tasks.is_idle, timeout=30_000)
         qtbot.wait(300)
