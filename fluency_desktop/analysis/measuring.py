@@ -72,7 +72,7 @@ def measure(sound: Sound | Excerpt, choices: Sequence[Expected]) -> Measured:
     number, analysis = analyse_best(samples, prompts, choices[0].among)
     read, sentence_id = [choices[number or 0]], choices[number or 0].sentence_id
     extra_seconds = sum(extra.duration for extra in analysis.extras)
-    if len(choices) > 1 and (number is None or extra_seconds > _EXTRA_SECONDS):
+    if len(choices) > 1 and (number is None or analysis.candidates or extra_seconds > _EXTRA_SECONDS):
         if several := _several_in_one(samples, choices):
             (read, analysis), sentence_id = several, None
         elif number is None:

@@ -166,7 +166,8 @@ def _of_two_readings(take: _Take, first: _Turn, rest: _Turn, whole: Analysis) ->
     if later.fluency > earlier.fluency + _ALIKE:
         # A second try, or else the teacher shows how it should have gone.
         return take.in_doubt(take.only(earlier), first, rest) if distance >= _SURELY_OTHER else None
-    if distance >= _OTHER_VOICE:
+    # A doubtful reading may be a remark that fits by chance, in which case the words are not the same.
+    if distance >= (_SURELY_OTHER if later.analysis.doubtful else _OTHER_VOICE):
         return take.in_doubt(take.only(later), first, rest) if rest.analysis.doubtful else take.only(later)
     is_weaker = later.fluency < min(earlier.fluency - _WEAKER, _fluency(whole) - _ALIKE)
     return take.in_doubt(take.only(later), first, rest) if is_weaker and not later.analysis.doubtful else None

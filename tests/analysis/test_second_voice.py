@@ -101,3 +101,11 @@ def test_the_demo_played_first_is_flagged_only_if_it_is_what_was_scored():
     assert not measure(take(example(), child()), choices).is_played_back
     assert measure(take(lines(1)[0][1], example()), choices).is_played_back
     assert measure(take(example(), example()), choices).is_played_back
+
+
+def test_separate_sentences_that_are_each_read_after_the_teacher_are_all_the_learners():
+    choices = [Expected(number, Prompt.from_text(text)) for number, (text, _) in enumerate(lines(3))]
+    learner = [childlike(samples, 1.4) for _, samples in lines(3)]
+    turns = [turn for (_, demo), own in zip(lines(3), learner, strict=True) for turn in (demo, own)]
+    analysis, alone = (measure(take(*each), choices).analysis for each in (turns, learner))
+    assert len(analysis.sentences) == 3 and score(analysis) == pytest.approx(score(alone), abs=0.2)
