@@ -207,6 +207,8 @@ def _part(
     reading = Reading.of(heard.log_posteriors, words)
     spelling = _spelling(networks.spell(heard.features), words) if words else None
     odds, checks = (match(spelling, networks), check_words(spelling, networks)) if spelling else (np.inf, [])
+    if all(word.optional for word in words):  # a blank that is a whole sentence has no text to match
+        odds = np.inf
     checks = [check.excused() if word.optional else check for word, check in zip(words, checks, strict=True)]
     verdict = judge(reading, frame_power(samples), networks, odds, checks)
     vector = _vector(reading, heard.features, networks) if verdict.status is Status.SCORED else None

@@ -26,6 +26,7 @@ _OPTIONAL_WORD = 3.0
 _SAID = 0.35  # the clarity under which an optional word is other speech that the aligner took for it
 # The posterior that a contraction's ending must reach, or the second word was simply skipped.
 _ENDING_HEARD, _ENDING_FRAMES = 0.02, 3
+_SHORT_WORD = 2  # phones
 _MOST_FILL_SYLLABLES = 12
 _SHORTEST_FILL_SOUND = 2  # frames
 # Heard sounds always fit, so with too little of the text around them they would let any speech pass for it.
@@ -185,6 +186,9 @@ def _word_beside(slot: Slot, prompt: Prompt) -> int:
 
 def _listen(log_posteriors: Floats, prompt: Prompt, slots: list[Slot], heard: _Heard) -> None:
     """Aligns a stretch with every choice open, and adds what was chosen to `heard`."""
+    # The hint in "She ___ (go) home" would be heard in the answer.
+    hints = {s.next_word for s in slots if isinstance(s, Blank) and s.break_after is Break.NONE}
+    slots = [s for s in slots if not (isinstance(s, int) and s in hints and prompt.words[s].optional)]
     words = [
         PromptWord("", 0, "", slot.ways or ((ANY_SPEECH,),), Break.NONE, 0.0, optional=True)
         if isinstance(slot, Blank)
@@ -202,7 +206,7 @@ def _listen(log_posteriors: Floats, prompt: Prompt, slots: list[Slot], heard: _H
     is_this_text = not any(sizes) or np.average(clarities, weights=sizes) >= _LEAST_TEXT_CLARITY
     for n, (slot, word) in enumerate(zip(slots, words, strict=True)):
         if isinstance(slot, int):
-            if word.optional and clarities[n] >= _SAID:
+            if word.optional and clarities[n] >= _SAID and not _is_stray(words, clarities, n):
                 heard.said.add(slot)
             elif (
                 word.contracted and n in sayings and n + 1 not in sayings and _has_ending(reading, sayings[n])
@@ -213,6 +217,14 @@ def _listen(log_posteriors: Floats, prompt: Prompt, slots: list[Slot], heard: _H
                 heard.fills[slot] = [slot.ways[0]]
         elif is_this_text and (fill := _fill(reading, n, _opens_sentence(slot, prompt))):
             heard.fills[slot] = fill
+
+
+def _is_stray(words: Sequence[PromptWord], clarities: Sequence[float], number: int) -> bool:
+    """Nobody says only the "at" of "(looking at the menu)": it is a chance likeness."""
+    if not (number and words[number - 1].optional) or len(words[number].pronunciations[0]) > _SHORT_WORD:
+        return False
+    beside = [n for n in (number - 1, number + 1) if n < len(words) and words[n].optional]
+    return all(clarities[n] < _SAID for n in beside)
 
 
 def _has_ending(reading: Reading, saying: Saying) -> bool:

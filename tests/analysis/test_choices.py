@@ -12,7 +12,10 @@ from fluency_desktop.analysis.choices import without_unsaid
 from fluency_desktop.analysis.records import Status, WordStatus
 from fluency_desktop.analysis.stumbles import stumbles
 from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.analysis.tips import feedback
+from fluency_desktop.audio.decode import decode
 from fluency_desktop.cli.results import as_json_line
+from fluency_desktop.library.classes.bundled import bundled_audio
 from fluency_desktop.scoring.scorer import default_scorer
 from tests.speech import TEXT, example, heard, lines, score, silence
 
@@ -62,6 +65,26 @@ def test_a_blank_takes_a_few_words_or_none(text):
     assert score(analysis) == pytest.approx(score(heard(example())), abs=0.1)
     assert [word.text for word in analysis.words] == [word.text for word in Prompt.from_text(text).words]
     assert (analysis.measures.completeness, stumbles(analysis)) == (1, [])
+
+
+def test_words_that_are_not_counted_do_not_slow_the_rate():
+    plain, typed = (heard(example(), text).measures for text in (TEXT, TEXT.replace("sister keeps", "____")))
+    assert (typed.words_correct, typed.accuracy) == (plain.words_correct - 2, 1)
+    assert typed.words_correct_per_minute == pytest.approx(plain.words_correct_per_minute, rel=0.1)
+
+
+def test_two_words_read_as_one_score_as_their_contraction():
+    short = "Why don't we invite your cousins to the picnic?"
+    samples = decode(bundled_audio(short))
+    plain, typed = heard(samples, short), heard(samples, short.replace("don't", "do not"))
+    assert typed.vector == plain.vector
+    assert len(with_status(typed, WordStatus.READ)) == len(plain.words) + 1 == typed.measures.words_correct
+
+
+def test_a_tip_is_about_words_that_are_to_be_read():
+    text = "Ann: My old sister keeps three small fish in a round glass bowl."
+    [tip] = feedback(heard(example(), text), Prompt.from_text(text)).tips
+    assert (tip.word, tip.words.start) == (2, 1)
 
 
 def test_a_blank_does_not_let_another_sentence_pass():

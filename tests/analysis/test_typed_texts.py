@@ -16,6 +16,7 @@ OPTIONAL = [
     "«Mrs. Lee:» Hello! «Shop assistant:» Can I help?",
     "«A:» hi\n«B:» hello",
     "«TOM:» COME HERE",
+    "«Sally:» Who is it? «The Big Bad Wolf:» Let me in.",
     "«Li Ming：»Good morning.",
     "«Tom and Ann:» Yes! «Student 2:» No. «All:» Why?",
     "«Tom:»\nHello.\n«Ann:»\nHi.",
@@ -46,6 +47,7 @@ ORDINARY = [
     "Remember: Always look left. Warning: It is hot. Step 1: Cut it.",
     "He said: Come in. Tom asked: Why? Mother said: No.",
     "HE SAID: COME IN",
+    "Fortunately: We won. Attention: The train is late.",
     "Dear Tom: I am well.",
     "Pandas: they eat bamboo.",
     "I need three things: Eggs, milk and tea.",
@@ -112,6 +114,13 @@ def test_words_keep_their_numbers():
 def test_sentences_are_those_of_what_must_be_read(text, sentences):
     prompt = Prompt.from_text(text)
     assert [prompt.text_of(words) for words in prompt.sentences()] == sentences
+
+
+def test_a_last_blank_is_known_so_that_the_recorder_waits_for_it():
+    ends = [
+        Prompt.from_text(text).ends_in_blank for text in ("I like ___ (n.).", "I ___ tea.", "1.I like tea.")
+    ]
+    assert ends == [True, False, False]
 
 
 def test_a_gloss_makes_no_break_and_a_direction_does():

@@ -88,6 +88,54 @@ def test_a_file_that_is_no_word_document_says_so(tmp_path, data):
         read_text(tmp_path / "a.docx")
 
 
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        (
+            "1、We sing.\n2．It is hot.\n（3）I ski.\n4.I row.\na) I nap.",
+            "We sing.|It is hot.|I ski.|I row.|I nap.",
+        ),
+        ("1. We sing. 2. It is hot.", "We sing.|It is hot."),
+        ("①We sing\n② it is hot\n•I ski\n- I row", "We sing|it is hot|I ski|I row"),
+        ("A. We sing.\nB. Dogs bark.\n\nI.\nWe ski.\nII.\nWe row.", "We sing.|Dogs bark.|We ski.|We row."),
+        ("1.5 million came.\nA. A. Milne left.", "1.5 million came.|A. A. Milne left."),
+        (
+            "Our Trip\nIn spring the whole class went by bus to\nOxford, a well-\nknown city with won-"
+            "\n\n12\n\nderful ﬁsh shops. Our teacher and Mr.\nBrown first went there when he was"
+            "\n12. Then we left.",
+            "Our Trip|In spring the whole class went by bus to Oxford, a well-known city with wonderful fish "
+            "shops.|Our teacher and Mr. Brown first went there when he was 12.|Then we left.",
+        ),
+        (
+            "A T-\nshirt for my mother-in-\nlaw is inter\xad\nesting.",
+            "A T-shirt for my mother-in-law is interesting.",
+        ),
+        (
+            "Every day before school my brother\nTom feeds the hens.",
+            "Every day before school my brother Tom feeds the hens.",
+        ),
+        ("I like apples\nShe likes pears", "I like apples|She likes pears"),
+        (
+            "The wind is blowing through the trees\nAnd all the leaves are falling down.",
+            "The wind is blowing through the trees|And all the leaves are falling down.",
+        ),
+        (
+            "Tom:\nHello.\n(He waves.)\nAnn: Who is it?\nTom: ____.",
+            "Tom: Hello. (He waves.)|Ann: Who is it? Tom: ____.",
+        ),
+        ("I see ____. ____ is here.", "I see ____.|____ is here."),
+    ],
+    ids=range(12),
+)
+def test_pasted_text_loses_its_list_marks_and_line_wraps(text, sentences):
+    assert split_text(text) == sentences.split("|")
+
+
+def test_an_assignment_keeps_its_lines_without_their_marks():
+    lines = from_lines("1、We sing. We ski.\n2.I row and\n(3) we nap.", [])
+    assert [line.text for line in lines] == ["We sing. We ski.", "I row and", "we nap."]
+
+
 def test_paragraphs_can_stay_whole():
     assert split_text("One. Two.\n\nThree.", by_paragraph=True) == ["One. Two.", "Three."]
 
@@ -120,7 +168,14 @@ def test_a_corrected_line_is_the_same_sentence():
     ]
 
 
-@given(st.lists(st.sampled_from(["Hi", "we", " ", "\n", ".", "?", "“", "”", "3", "-", "\0", "张", "<b>"])))
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from(
+            [*["Hi", "we", "Tom:", "3", "a)", "①", "___", "(smiles)", "(n.)", "<b>"], *" \n\n.?“”-\0张"]
+        )
+    )
+)
 def test_any_text_splits_into_readable_sentences_or_gives_a_message(pieces):
     try:
         texts = split_text("".join(pieces))

@@ -234,3 +234,24 @@ def test_the_last_take_never_hands_an_earlier_models_vector_to_the_new_scorer(
     else:
         assert page.practice.result.drawn.score is None
         assert "earlier model" in page.feedback.facts.text()
+
+
+def test_optional_words_are_muted_and_explained_before_the_reading(page, read, settle):
+    def muted():
+        block, pieces = page.reading.text.document().firstBlock(), []
+        for part in block.textFormats():
+            if part.format.fontItalic():
+                pieces.append(block.text()[part.start : part.start + part.length])
+        return pieces
+
+    note, text = page.reading.optional_note, f"Ann (smiling): {SMOOTH.text}".replace("fish", "fish (n.)")
+    assert note.isHidden()
+    page.use_text("I like ____.")
+    settle()
+    assert (muted(), note.text()) == ([], "Fill each blank with your own words.")
+    page.use_text(text)
+    settle()
+    assert muted() == ["Ann (smiling):", "(n.)"]
+    assert note.isVisibleTo(page) and "grey words" in note.text()
+    assert read(SMOOTH.path, text).analysis.measures.accuracy == 1
+    assert muted() == ["Ann (smiling):", "(n.)"] and not page.reading.text.marks

@@ -68,3 +68,11 @@ def test_a_recording_of_another_text_is_not_kept(window, stored, open_page, sett
     settle()
     assert "not kept" in window.banner.text()
     assert stored()[0].demo_audio is None
+
+
+def test_the_editor_shows_which_words_are_optional(context, open_page):
+    sentences.add_sentence_set(context.library, "Play", [StoredSentence("Tom: I like ____ (n.) now.")])
+    editor = open_page("sets").editor
+    items = [editor.words.item(row) for row in range(editor.words.count())]
+    assert [item.text() for item in items if item.font().italic()] == ["Tom", "n"]
+    assert editor.optional_note.isVisibleTo(editor) and "optional" in editor.optional_note.text()

@@ -34,6 +34,7 @@ class OptionalText(NamedTuple):
 _LOOK_BACK = 40  # characters, so that the time taken grows only with the length of the text
 _LONGEST_DIRECTION_IN_PROSE = 2  # words, in the middle of a sentence
 _MOST_LABEL_WORDS = 4
+_BEFORE_A_ROLE = ("the", "a", "first", "second", "third")
 
 _BLANK = re.compile(
     r"[_＿]{2,}\s?[(（]?\d{1,2}[)）]?\s?[_＿]{2,}|[_＿]{3,}(?: [_＿]+)*"
@@ -58,7 +59,7 @@ _LIST_MARK = re.compile(
     rf"""(?<![^\s.!?。！？])(?:
         [(（\[](?P<bracketed>{_COUNTER})[)）\]]
         | (?:Q|No\.\ ?|\#)?(?P<closed>{_COUNTER})(?:\.?[)）]|、|．(?!\d))
-        | (?:Q|No\.\ ?|\#)?(?P<dotted>{_COUNTER})(?:\.(?![\d.]|[A-Za-z]\.|[a-z]))
+        | (?:Q|No\.\ ?|\#)?(?P<dotted>{_COUNTER})\.(?![\d.]|[A-Za-z]\.|(?<!\d\.)[a-z])
         | (?P<sign>[①-⒛⓵-⓾❶-➓㉑-㉟Ⓐ-ⓩ])[.、]?
         | (?P<bare>\d{{1,3}})(?:[a-z][.)]|(?:\.\d{{1,2}}){{1,2}}\.?|\ ?[-–:])?(?=[ \t]+["“‘]?[A-Z])
     )""",
@@ -73,6 +74,8 @@ _LABEL = re.compile(
     r"\*{0,2} ?(?P<direction>[(（\[][^()（）\[\]\n]{1,100}[)）\]])?"
     r" ?(?P<mark>[:：](?!\d|//)|(?<= )[-–—](?= ))"
 )
+# The endings of abstract nouns and of adverbs.
+_NO_NAME = re.compile("(?:tion|sion|ness|ology|...ment)s?$|(?:ate|..al|ous|ing|.[ae]nt|ful)ly$")
 _LABEL_PLACE = re.compile(rf"(?:^|{_SENTENCE_END}|[_＿]{{3}}|[)\]] )[ \t\-–—*•◦▪·●○■□►>#]*", re.MULTILINE)
 
 
@@ -98,7 +101,9 @@ def list_marks(text: str) -> list[OptionalText]:
     """The numbers and letters before a list's items. A doubtful one needs a neighbour in the count."""
     candidates = [(mark, _places_in_list(mark)) for mark in _LIST_MARK.finditer(text)]
     candidates = [
-        (m, places) for m, places in candidates if m.lastgroup == "bracketed" or _opens(text, m.start())
+        (m, places)
+        for m, places in candidates
+        if m.lastgroup == "bracketed" or opens_sentence(text, m.start())
     ]
     counted = {place for _, places in candidates for place in places}
     return [
@@ -123,30 +128,29 @@ def _places_in_list(mark: re.Match[str]) -> list[tuple[str, int]]:
 def _is_list_mark(text: str, mark: re.Match[str], is_counted: bool) -> bool:
     style, counter = mark.lastgroup, mark[mark.lastgroup or 0]
     before, after = _before(text, mark.start()), text[mark.end() : mark.end() + _LOOK_BACK]
-    opens_line = bool(_LINE_START.search(before))
+    is_first = opens_line(text, mark.start())
     if style == "sign":
         return True
     if not re.match(r"\W*\w", after):
         return False
     if style in ("bracketed", "closed"):
-        return is_counted or (opens_line if style == "closed" else _opens(text, mark.start()))
+        return is_counted or (is_first if style == "closed" else opens_sentence(text, mark.start()))
     first_word = re.match(r"\W*([A-Za-z]+)(\.?)", after)
-    opens_sentence = bool(first_word and first_word[1].lower() in word_lists.SENTENCE_OPENERS)
+    has_opener = bool(first_word and first_word[1].lower() in word_lists.SENTENCE_OPENERS)
     if style == "bare":  # "1 We walk", but not "1 May is a holiday"
         is_month = bool(first_word and first_word[1].lower() in word_lists.MONTHS)
-        return opens_line and not is_month and (is_counted or (opens_sentence and not before.strip()))
+        return is_first and not is_month and (is_counted or (has_opener and not before.strip()))
     if counter.isupper() and len(counter) == 1:  # or an initial: "A. A. Milne", "J. Smith"
         is_initial = bool(first_word and len(first_word[1]) == 1 and first_word[2])
         return not is_initial and (
-            (is_counted and (opens_line or opens_sentence))
-            or (opens_line and opens_sentence and counter in "ABCDEFIV")
+            (is_counted and (is_first or has_opener)) or (is_first and has_opener and counter in "ABCDEFIV")
         )
     if is_counted:
         # Inside a line, the count must have opened one: "How old are they? 5. 6. And 7." is no list.
-        return opens_line or (_opens_with_mark(text, mark.start()) and not after.lstrip()[:1].isdigit())
+        return is_first or (_opens_with_mark(text, mark.start()) and not after.lstrip()[:1].isdigit())
     # A wrapped line may begin with the number that ends its sentence: "when he was\n12. Then he left."
     earlier = before.rstrip(" \t\r")[:-1].rsplit("\n", 1)[-1].rstrip()
-    return opens_line and not (earlier[-1:].islower() and " " in earlier) and counter not in ("p", "v")
+    return is_first and not (earlier[-1:].islower() and " " in earlier) and counter not in ("p", "v")
 
 
 def _opens_with_mark(text: str, place: int) -> bool:
@@ -159,10 +163,14 @@ def _before(text: str, place: int) -> str:
     return text[:place] if place <= _LOOK_BACK else "x" + text[place - _LOOK_BACK : place]
 
 
-def _opens(text: str, place: int) -> bool:
+def opens_line(text: str, place: int) -> bool:
+    """Whether only spaces or a bullet come before it on its line."""
+    return bool(_LINE_START.search(_before(text, place)))
+
+
+def opens_sentence(text: str, place: int) -> bool:
     """Whether a line or a sentence starts here."""
-    before = _before(text, place)
-    return bool(_LINE_START.search(before) or _SENTENCE_START.search(before))
+    return opens_line(text, place) or bool(_SENTENCE_START.search(_before(text, place)))
 
 
 def _blanks(text: str) -> Iterator[OptionalText]:
@@ -182,7 +190,7 @@ def _labels(text: str, marks: list[OptionalText]) -> Iterator[OptionalText]:
         is_free = not found or place >= found[-1].end()
         if is_free and (label := _LABEL.match(text, place)) and _names_a_speaker(label["name"]):
             found.append(label)
-    on_own_lines = sum(bool(_LINE_START.search(_before(text, label.start()))) for label in found)
+    on_own_lines = sum(opens_line(text, label.start()) for label in found)
     names = Counter(label["name"] for label in found)
     for label in found:
         speech = re.search(r"[\w…]", text[label.end() : label.end() + _LOOK_BACK])
@@ -219,9 +227,9 @@ def _names_a_speaker(name: str) -> bool:
     for number, (word, plain) in enumerate(zip(words, lowered, strict=True)):
         if (plain == "and" and 0 < number < len(words) - 1) or (number and len(word) == 1 and word.isupper()):
             continue
-        if number == 0 and is_role and plain in ("the", "a", "first", "second", "third"):
+        if is_role and (plain in ("big", "bad", "good") or (not number and plain in _BEFORE_A_ROLE)):
             continue
-        if plain in word_lists.NOT_SPEAKERS or re.search("(?:tion|sion|ness|ology|...ment)s?$", plain):
+        if plain in word_lists.NOT_SPEAKERS or _NO_NAME.search(plain):
             return False
         if not (word[0].isupper() or word[0].isdigit() or is_role):
             return False
@@ -249,7 +257,7 @@ def _bracketed(
         if is_gloss:
             yield OptionalText(start, end, OptionalKind.GLOSS)
         elif opening != "/":
-            stands_alone = previous in speech_starts or _opens(text, start)
+            stands_alone = previous in speech_starts or opens_sentence(text, start)
             in_script = len(labels) > 1 or bisect_right(label_starts, start) > 0
             if _is_direction(opening, inside, stands_alone, in_script):
                 yield OptionalText(start, end, OptionalKind.DIRECTION)

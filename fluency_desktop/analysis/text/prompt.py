@@ -132,6 +132,10 @@ class Prompt(Struct, frozen=True):
         return bool(self.blanks) or any(word.optional for word in self.words)
 
     @property
+    def ends_in_blank(self) -> bool:
+        return bool(self.blanks) and all(word.optional for word in self.words[self.blanks[-1].next_word :])
+
+    @property
     def is_fixed(self) -> bool:
         """Whether every reader is to say the same words."""
         return not (self.has_optional or any(word.contracted for word in self.words))
@@ -155,14 +159,14 @@ class Prompt(Struct, frozen=True):
         """The word numbers of each sentence. Optional words alone make none: they go with the one before."""
         ends = [i + 1 for i, word in enumerate(self.words[:-1]) if word.break_after is Break.SENTENCE]
         spans = pairwise([0, *ends, len(self.words)])
-        firsts = [first for first, stop in spans if self._required(range(first, stop))]
+        firsts = [first for first, stop in spans if self._size(range(first, stop))]
         return [range(first, stop) for first, stop in pairwise([0, *firsts[1:], len(self.words)])]
 
     def parts(self) -> list[range]:
         """The word numbers of each stretch that is scored on its own."""
         parts: list[range] = []
         for sentence in self.sentences():
-            if parts and min(self._required(parts[-1]), self._required(sentence)) < PART_WORDS[0]:
+            if parts and min(self._size(parts[-1]), self._size(sentence)) < PART_WORDS[0]:
                 sentence = range(parts.pop().start, sentence.stop)
             parts += self._split(sentence)
         return parts
@@ -176,8 +180,10 @@ class Prompt(Struct, frozen=True):
             end += 1
         return self.text[start:end]
 
-    def _required(self, words: range) -> int:
-        return sum(not self.words[number].optional for number in words)
+    def _size(self, words: range) -> int:
+        """In words that are sure to be said. What filled a blank has no spelling, and counts by syllables."""
+        own = self.words[words.start : words.stop]
+        return sum(not word.optional if word.spoken else word.syllables for word in own)
 
     def _split(self, words: range) -> list[range]:
         if len(words) <= PART_WORDS[1]:

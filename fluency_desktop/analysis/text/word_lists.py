@@ -54,7 +54,10 @@ NOT_SPEAKERS = (
         write guess choose compare check discuss dear hi hey welcome thanks sorry ok okay well so now then
         next first second third last finally firstly secondly thirdly lastly also again however therefore
         actually honestly seriously unfortunately one two three some many good bad great be not never always
-        on about note notes nb ps warning caution danger notice important urgent reminder tip tips hint
+        on about note notes remark remarks verdict text texts appendix introduction background overview
+        objective proof evidence theory hypothesis feedback review report alert bonus extra trivia myth
+        quiet help hurry instead otherwise anyway meanwhile overall besides plus luckily sadly clearly
+        simply namely briefly nb ps warning caution danger notice important urgent reminder tip tips hint
         advice rule rules example examples question questions answer answers problem result results reason
         reasons cause effect fact facts truth idea moral lesson summary update news headline breaking wanted
         lost found sale error goal aim purpose plan step steps task exercise homework challenge quiz riddle

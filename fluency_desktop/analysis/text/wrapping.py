@@ -15,7 +15,7 @@ _ENDS_INSIDE = re.compile(r"""[a-z][.!?]["'”’]? +["'“‘]?[A-Z]""")
 _BULLET = re.compile(r"[-*•◦▪·●○■□►#]+\s|[•◦▪●○■□►]")
 _HYPHENATED = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40})([-‐\xad])$")
 _SHORT_LINE, _LONG_LINE = 30, 60  # characters
-_FULL = 0.7  # of the widest line
+_FULL = 0.6  # of the widest line
 
 
 class Wrap(NamedTuple):
@@ -35,10 +35,7 @@ def wraps(text: str, optional: list[OptionalText]) -> list[Wrap]:
     for block in _BLOCK.finditer(text):
         lines = list(_LINE.finditer(text, *block.span()))
         width, is_punctuated = max(len(line[0]) for line in lines), bool(re.search("[.!?]", block[0]))
-        is_prose = is_punctuated and any(
-            line[0][0].islower() or (_ENDS_INSIDE.search(line[0]) and not _ENDED.search(line[0]))
-            for line in lines
-        )
+        is_prose = is_punctuated and _is_prose([line[0] for line in lines], width)
         for line, following in pairwise(lines):
             first, second = line[0], following[0]
             opens_item = bisect_left(items, following.start()) < bisect_left(items, following.start() + 1)
@@ -47,12 +44,20 @@ def wraps(text: str, optional: list[OptionalText]) -> list[Wrap]:
             if (broken := _HYPHENATED.search(first[-42:])) and (rest := re.match(r"\w+", second)):
                 is_compound = broken[2] != "\xad" and _is_compound(first, broken[1], rest[0], compounds)
                 found.append(Wrap(line.end() - 1, following.start(), "-" if is_compound else ""))
-            elif _runs_on(first, second, width, is_punctuated, is_prose or len(lines) == 2):
+            elif _runs_on(first, second, width, is_punctuated, is_prose):
                 found.append(Wrap(line.end(), following.start(), " "))
     return found
 
 
-def _runs_on(line: str, following: str, width: int, is_punctuated: bool, may_be_prose: bool) -> bool:
+def _is_prose(lines: list[str], width: int) -> bool:
+    """Verse and lists start each line with a capital and end their sentences with a line."""
+    has_short_end = width > _SHORT_LINE and len(lines[-1]) < _FULL * width and bool(_ENDED.search(lines[-1]))
+    return (has_short_end and not any(_ENDED.search(line) for line in lines[:-1])) or any(
+        line[0].islower() or (_ENDS_INSIDE.search(line) and not _ENDED.search(line)) for line in lines
+    )
+
+
+def _runs_on(line: str, following: str, width: int, is_punctuated: bool, is_prose: bool) -> bool:
     """Not after a title, a line of verse, or an item of a list that has no full stops."""
     last_word = line.split()[-1]
     if last_word.lower() in ("mr.", "mrs.", "ms.", "dr."):
@@ -65,9 +70,9 @@ def _runs_on(line: str, following: str, width: int, is_punctuated: bool, may_be_
     if is_punctuated and last_word in word_lists.DANGLING:
         return True
     if len(line) > _LONG_LINE:
-        return may_be_prose or is_punctuated
+        return is_punctuated
     is_title = not re.search(r"\b[a-z]{4}", line)
-    return is_punctuated and may_be_prose and is_full and not is_title and len(line) > _SHORT_LINE
+    return is_prose and is_full and not is_title
 
 
 def _is_compound(line: str, opening: str, ending: str, compounds: set[str]) -> bool:
@@ -78,7 +83,7 @@ def _is_compound(line: str, opening: str, ending: str, compounds: set[str]) -> b
         or not (ending[0].islower() or opening.isupper())
         or (
             opening.lower() in word_lists.COMPOUND_OPENINGS
-            and not re.match("(?:er|est|ish|ly|ness)$", ending)
+            and not re.match("(?:er|ered|est|ed|en|ing|ish|ly|ness)$", ending)
         )
         or (ending in word_lists.COMPOUND_ENDINGS and opening.lower() not in ("un", "home", "care", "hand"))
     )

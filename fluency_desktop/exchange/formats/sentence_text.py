@@ -2,8 +2,9 @@
 
 import io
 import re
+import unicodedata
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +12,16 @@ from pathlib import Path
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
-from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Prompt, TextError
+from fluency_desktop.analysis.text.optional import (
+    OptionalKind,
+    OptionalText,
+    list_marks,
+    opens_line,
+    opens_sentence,
+    optional_text,
+)
+from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Break, Prompt, TextError
+from fluency_desktop.analysis.text.wrapping import wraps
 from fluency_desktop.exchange.formats.archives import open_archive, read_member
 from fluency_desktop.exchange.formats.tables import (
     MAX_MEGABYTES,
@@ -29,7 +39,11 @@ from fluency_desktop.translation import tr
 
 FILE_KINDS = (".txt", ".csv", ".tsv", ".xlsx", ".docx")
 _COLUMNS = {"text": ["text", "sentence", "sentences", "passage", "prompt", "english"]}
-_LIST_MARK = re.compile(r"^\s*(?:\(?\d{1,3}[.)]|[-*•◦▪]|#+)\s+")
+_BULLET = re.compile(r"^\s*(?:(?:[-–*·]|#+)(?:\s+|$)|[•◦▪●○■□►➢✓\uf0a7\uf0b7]\s*)")
+_LINE_END = re.compile(r"[ \t]*\n\s*")
+# Alone on its line, in the middle of a sentence.
+_PAGE_NUMBER = re.compile(r"(?<=[a-z,-]) ?\n\s{0,9}(?:Page |- ?)?\d{1,3}(?: ?-| of \d+)? ?\n\s{0,9}(?=[a-z])")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)}
 
 
 def checked_sentence(text: str) -> StoredSentence:
@@ -70,17 +84,41 @@ def split_text(text: str, *, by_paragraph: bool = False) -> list[str]:
 
 
 def paragraphs(text: str) -> list[str]:
-    """A line stands alone, unless it breaks off and the next goes on in lower case, as wrapped text does."""
-    found: list[str] = []
-    runs_on = False
-    for raw in text.splitlines():
-        line = tidy(_LIST_MARK.sub("", raw))
-        if runs_on and line and not _LIST_MARK.match(raw) and (line[0].islower() or len(found[-1]) > 60):
-            found[-1] += f" {line}"
-        elif line:
-            found.append(line)
-        runs_on = len(line) > 30 and not re.search(r"""[.!?…:]["'”’)]*$""", line)
-    return found
+    """A line stands alone, unless only a page's width ended it. List marks and page numbers are dropped."""
+    text = _PAGE_NUMBER.sub("\n", "\n".join(text.splitlines()).translate(_LIGATURES))
+    optional = optional_text(text)
+    items = [(start, end, "\n") for start, end, _ in list_marks(text) if opens_sentence(text, start)]
+    return _lines(_replaced(text, [*wraps(text, optional), *_cue_joints(text, optional), *items]))
+
+
+def _cue_joints(text: str, optional: Sequence[OptionalText]) -> Iterator[tuple[int, int, str]]:
+    """A line with nothing to read joins the one before it, or the next if it is a speaker's label."""
+    spans = [each for each in optional if each.kind is not OptionalKind.LIST_MARK]
+    required = _replaced(text, [(start, end, " " * (end - start)) for start, end, _ in spans])
+    label_ends = {each.end for each in spans if each.kind is OptionalKind.SPEAKER}
+    lines = list(re.finditer(r"\S(?:.*\S)?", text))
+    has_words = [bool(re.search(r"[^\W_]", required[line.start() : line.end()])) for line in lines]
+    is_cue = [
+        not words and line[0] != required[slice(*line.span())]
+        for line, words in zip(lines, has_words, strict=True)
+    ]
+    for n, (line, following) in enumerate(pairwise(lines)):
+        leads_on = is_cue[n] and (n == 0 or line.end() in label_ends)
+        if leads_on or (is_cue[n + 1] and following.end() not in label_ends):
+            yield line.end(), following.start(), " "
+
+
+def _replaced(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    pieces, done = [], 0
+    for start, end, new in sorted(changes):
+        if start >= done:
+            pieces += [text[done:start], new]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _lines(text: str) -> list[str]:
+    return list(filter(None, (tidy(_BULLET.sub("", line)) for line in text.splitlines())))
 
 
 def rewritten(sentence: StoredSentence, text: str) -> StoredSentence:
@@ -102,7 +140,8 @@ def rewritten(sentence: StoredSentence, text: str) -> StoredSentence:
 
 def from_lines(text: str, known: Sequence[StoredSentence]) -> list[StoredSentence]:
     """A sentence a line. One that is `known`, or a light edit of one, keeps its marks and its takes."""
-    lines = list(dict.fromkeys(filter(None, (tidy(_LIST_MARK.sub("", line)) for line in text.splitlines()))))
+    marks = [(start, end, "") for start, end, _ in list_marks(text) if opens_line(text, start)]
+    lines = list(dict.fromkeys(_lines(_replaced(text, marks))))
     if len(lines) > MAX_SENTENCES:
         raise TextError(tr("An assignment can have up to {most} sentences.", most=MAX_SENTENCES))
     by_text = {tidy(sentence.text): sentence for sentence in reversed(known)}
@@ -162,8 +201,15 @@ def _sentences_of(paragraph: str) -> list[str]:
 
 
 def _opening(prompt: Prompt, word: int) -> int:
-    """Where a word begins, with any quote or bracket that opens before it."""
+    """Where a word begins, with any quote, bracket or blank that opens its sentence."""
     start, earliest = prompt.words[word].start, prompt.words[word - 1].end
+    for blank in prompt.blanks:
+        if (
+            blank.next_word == word
+            and blank.break_before is Break.SENTENCE
+            and blank.break_after < Break.SENTENCE
+        ):
+            start = min(start, blank.start)
     space = prompt.text.rfind(" ", earliest, start)
     return start if space < 0 else space
 

@@ -26,9 +26,8 @@ _LONGEST_ASKED_SECONDS = 180
 
 
 def reached_the_end(analysis: Analysis) -> bool:
-    return analysis.status is Status.SCORED and all(
-        word.status is not WordStatus.SKIPPED for word in analysis.words[-2:]
-    )
+    last = [word for word in analysis.words if not word.optional][-2:]
+    return analysis.status is Status.SCORED and all(word.status is not WordStatus.SKIPPED for word in last)
 
 
 class Recorder(QObject):
@@ -110,8 +109,9 @@ class Recorder(QObject):
             self._has_asked = False
         elif (prompt := self._prompt) and not (self._has_asked or self._is_asking):
             self._has_asked = True
-            least = sum(word.syllables for word in prompt.words) / _FASTEST_SYLLABLES
-            if least <= seconds - quiet <= _LONGEST_ASKED_SECONDS:
+            least = sum(word.syllables for word in prompt.words if not word.optional) / _FASTEST_SYLLABLES
+            # A reader who is quiet before a last blank may be thinking what to say.
+            if least <= seconds - quiet <= _LONGEST_ASKED_SECONDS and not prompt.ends_in_blank:
                 self._ask_whether_done(recording, prompt)
 
     def _ask_whether_done(self, recording: Recording, prompt: Prompt) -> None:

@@ -10,6 +10,7 @@ from fluency_desktop.analysis.tips import MOST_TIPS, Tip
 from fluency_desktop.audio.stretch import SLOW_SPEED
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.messages.takes import word_figures
+from fluency_desktop.messages.texts import optional_note_for_learner
 from fluency_desktop.messages.tips import comparison_text, praise_text, tip_text
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.demo import DemoReader
@@ -45,6 +46,8 @@ class ReadingCard(Card):
         self.has_result = False
         self.caption, self._source = Label("", "caption"), ElidedLabel("", "caption")
         self.text = ReadingText(24, most_lines=3)
+        self.optional_note = Label("", "caption")
+        self.optional_note.setIndent(5)
         self.back_button = Button(tr("Back to the whole text"), role="quiet", icon="undo")
         self.previous_button = Button(tr("Previous sentence"), role="quiet", icon="left", bare=True)
         self.next_button = Button(tr("Next sentence"), role="quiet", icon="right", bare=True)
@@ -74,6 +77,7 @@ class ReadingCard(Card):
             )
         )
         self.body.addWidget(self.text)
+        self.body.addWidget(self.optional_note)
         self.body.addSpacing(2)
         self.body.addLayout(
             row(
@@ -97,6 +101,8 @@ class ReadingCard(Card):
         words = [word.text for word in lesson.prompt.words] if lesson.prompt else []
         fits = result and len(result.analysis.words) == len(words)
         self.text.show_text(text, words, result.analysis if result and fits else None)
+        self.optional_note.setText(optional_note_for_learner(text) if words and not result else "")
+        self.optional_note.setVisible(bool(self.optional_note.text()))
         self.show_state()
 
     def show_state(self) -> None:

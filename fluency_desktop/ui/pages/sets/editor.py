@@ -16,6 +16,7 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats import sentence_text
 from fluency_desktop.library.classes.sentences import StoredSentence
+from fluency_desktop.messages.texts import optional_note_for_teacher
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.lesson import DemoSound
 from fluency_desktop.ui.shell.context import Context
@@ -68,6 +69,7 @@ class SentenceEditor(Card):
             tr("Remove my reading"), self._remove_demo, role="quiet", icon="trash", bare=True
         )
         self._demo_note = ElidedLabel("", "muted")
+        self.optional_note = ElidedLabel("", "caption")
         self._word_tools = boxed(row(Label(tr("Say it as")), (self.said_as, 1), 6, self.pause, 6, self.split))
         self.from_file = Button(
             tr("Use a recording from a file"), self._open_demo, role="quiet", icon="folder", bare=True
@@ -76,6 +78,7 @@ class SentenceEditor(Card):
             self.text,
             Label(tr("Choose a word to fix how it is said, to mark a pause, or to split there."), "caption"),
             self.words,
+            self.optional_note,
             self._word_tools,
             row(
                 Label(tr("Demo reading"), "strong"),
@@ -103,6 +106,10 @@ class SentenceEditor(Card):
             self.text.setPlainText(sentence.text)
         self._sentence, self._prompt = sentence, prompt
         self.record.prompt = prompt
+        self.optional_note.setText(optional_note_for_teacher(sentence.text))
+        self.optional_note.setVisible(prompt.has_optional)
+        slanted = self.words.font()
+        slanted.setItalic(True)
         with QSignalBlocker(self.words):
             self.words.clear()
             for number, each in enumerate(prompt.words):
@@ -111,6 +118,11 @@ class SentenceEditor(Card):
                 item = QListWidgetItem(each.text + said + (_PAUSE_MARK if has_pause else ""), self.words)
                 if said or number in sentence.pauses_after:
                     item.setForeground(QColor(colours().accent_text))
+                elif each.optional:
+                    item.setForeground(QColor(colours().muted))
+                if each.optional:
+                    item.setFont(slanted)
+                    item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, tr("Optional"))
             self.words.setCurrentRow(min(word, len(prompt.words) - 1))
         self._show_word()
         self._demo_note.setText(tr("Your own reading") if sentence.demo_audio else tr("The app’s voice"))

@@ -1,6 +1,6 @@
 """The text of a reading, with its pauses, faults and repeats marked, and the sounding word lit."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Status, WordStatus
 from fluency_desktop.analysis.stumbles import word_after
+from fluency_desktop.analysis.text.optional import OptionalKind, optional_text
 from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES
 from fluency_desktop.ui.widgets.take.lanes import pause_text
@@ -164,6 +165,11 @@ class ReadingText(QTextEdit):
         self.clear()
         plain = QTextCharFormat()
         plain.setFont(self._font)
+        muted = QTextCharFormat(plain)
+        muted.setForeground(QColor(self._colours.muted))
+        muted.setFontWeight(QFont.Weight.Normal)
+        muted.setFontItalic(True)
+        optional = [each for each in optional_text(text) if words and each.kind is not OptionalKind.BLANK]
         faulty = {status: QTextCharFormat(plain) for status in _FAULTS}
         for style in faulty.values():
             style.setForeground(QColor(self._colours.error))
@@ -191,23 +197,39 @@ class ReadingText(QTextEdit):
             cursor.insertText(waiting, style)
             waiting, waiting_units = "", 0
 
+        def add_text(start: int, end: int) -> None:
+            """These characters of the text, with the optional ones muted."""
+            first = bisect_right(optional, start, key=lambda each: each.end)
+            for each in optional[first : bisect_left(optional, end, key=lambda each: each.start)]:
+                add(text[start : each.start])
+                flush()
+                add(text[max(start, each.start) : min(end, each.end)])
+                flush(muted)
+                start = each.end
+            add(text[start:end])
+
         for number, word in enumerate([*words, ""]):
             start = max(done, text.find(word, done)) if word else len(text)
             between = text[done:start]
             if number in self.marks:
                 # A mark stands after the punctuation of the word before it.
                 cut = len(between.split()[0]) if number and between[:1].strip() else 0
-                add(between[:cut] + (" " if number else ""))
+                add_text(done, done + cut)
+                add(" " if number else "")
                 flush()
                 for mark in self.marks[number]:
                     cursor.insertImage(pill_style(mark))
-                between = between[cut:] if between[cut:][:1].isspace() else " " + between[cut:]
-            add(between)
+                add("" if between[cut:][:1].isspace() else " ")
+                done += cut
+            add_text(done, start)
             fault = faulty.get(analysis.words[number].status) if word and analysis else None
             if fault:
                 flush()
             first = cursor.position() + waiting_units
-            add(word)
+            if fault:
+                add(word)
+            else:
+                add_text(start, start + len(word))
             self._places.append((first, cursor.position() + waiting_units))
             if fault or not word:
                 flush(fault or plain)
