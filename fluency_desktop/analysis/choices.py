@@ -30,7 +30,7 @@ _SHORT_WORD = 2  # phones
 _MOST_FILL_SYLLABLES = 12
 _SHORTEST_FILL_SOUND = 2  # frames
 # Heard sounds always fit, so with too little of the text around them they would let any speech pass for it.
-_LEAST_TEXT_CLARITY = 0.55
+_LEAST_TEXT_CLARITY = 0.4
 _SAID_AGAIN = (ExtraKind.REPEAT, ExtraKind.RESTART)
 
 Slot = int | Blank  # a word's number, or a blank

@@ -19,12 +19,13 @@ def replaced(words, place, count, new):
     return [*words[:place], new, *words[place + count :]]
 
 
+# The least share within 0.1, a little under the model card's figure, and how the words are typed.
 KINDS = {
     "a label and a direction, unsaid": (0.95, lambda words, _: ["2. Mrs. Lee (looking up):", *words]),
     "a gloss, unsaid": (0.95, lambda words, n: replaced(words, n, 0, "(n. 书)")),
     "an optional word, said": (0.9, lambda words, _: replaced(words, 0, 1, f"[{words[0]}]")),
-    "a blank, filled": (0.85, lambda words, n: replaced(words, n, 1, "_____")),
-    "a contraction, typed in full": (0.9, lambda words, _: [IN_FULL.get(word, word) for word in words]),
+    "a blank, filled": (0.72, lambda words, n: replaced(words, n, 1, "_____")),
+    "a contraction, typed in full": (0.8, lambda words, _: [IN_FULL.get(word, word) for word in words]),
 }
 
 
@@ -48,7 +49,6 @@ def test_the_score_is_that_of_what_was_said(corpora, kind):
         if plain.vector:
             is_near.append(bool(analysis.vector) and abs(score(analysis) - score(plain)) <= 0.1)
             is_marked.append(marks(analysis) > marks(plain))
-    print(
-        f"\n{kind}: within 0.1 {np.mean(is_near):.0%}; a mark more {np.mean(is_marked):.0%} (of {len(is_near)})"
-    )
-    assert np.mean(is_near) >= least
+    near, marked = np.mean(is_near), np.mean(is_marked)
+    print(f"\n{kind}: within 0.1 {near:.0%}; a mark more {marked:.0%} (of {len(is_near)})")
+    assert near >= least

@@ -47,7 +47,7 @@ class ReadingCard(Card):
         self.caption, self._source = Label("", "caption"), ElidedLabel("", "caption")
         self.text = ReadingText(24, most_lines=3)
         self.optional_note = Label("", "caption")
-        self.optional_note.setIndent(5)
+        self.optional_note.setContentsMargins(5, 0, 0, 6)
         self.back_button = Button(tr("Back to the whole text"), role="quiet", icon="undo")
         self.previous_button = Button(tr("Previous sentence"), role="quiet", icon="left", bare=True)
         self.next_button = Button(tr("Next sentence"), role="quiet", icon="right", bare=True)
