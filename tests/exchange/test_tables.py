@@ -1,5 +1,7 @@
 import contextlib
 import io
+import re
+import zipfile
 from datetime import date
 
 import pytest
@@ -48,6 +50,15 @@ def test_files_as_people_save_them_read_alike(text, encoding):
 def test_the_sheet_with_the_headings_is_read_and_whole_numbers_stay_whole():
     data = workbook({"A1": "Notes"}, {"B1": "Week 1", "B3": "File", "C3": "Text", "B5": 12, "C5": "Hi"})
     assert table_from_bytes(data, COLUMNS, "").records(COLUMNS) == [(5, {"file": "12", "text": "Hi"})]
+
+
+def test_a_workbook_saved_as_strict_open_xml_is_read():
+    usual = zipfile.ZipFile(io.BytesIO(workbook({"A1": "file", "B1": "text", "A2": "a.wav", "B2": "Hi"})))
+    namespace = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+    strict = {
+        name: re.sub(namespace, rb"purl.oclc.org/ooxml/\1", usual.read(name)) for name in usual.namelist()
+    }
+    assert values(zipped(strict)) == [{"file": "a.wav", "text": "Hi"}]
 
 
 def test_a_workbook_reads_as_excel_shows_it():

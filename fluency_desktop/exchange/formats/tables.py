@@ -233,7 +233,8 @@ def _sheets(data: bytes, name: str) -> list[Table]:
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise _too_many_rows(name)
         is_xlsx = any(part.filename == "xl/workbook.xml" for part in parts)
-        sheets = (_xlsx_sheets if is_xlsx else _xls_or_ods_sheets)(io.BytesIO(data), name)
+        # openpyxl finds no sheet in Excel's “Strict Open XML”.
+        sheets = (is_xlsx and _xlsx_sheets(io.BytesIO(data), name)) or _other_sheets(io.BytesIO(data), name)
     except TableError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -267,7 +268,8 @@ def _xlsx_sheets(file: io.BytesIO, name: str) -> list[Table]:
         return [_sheet(lines(sheet), name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
 
 
-def _xls_or_ods_sheets(file: io.BytesIO, name: str) -> list[Table]:
+def _other_sheets(file: io.BytesIO, name: str) -> list[Table]:
+    """Of xls, ods and strict xlsx. Unlike openpyxl, calamine does not tell a cell's number format."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(file)
