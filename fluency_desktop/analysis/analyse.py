@@ -96,7 +96,7 @@ def warm_up() -> None:
     reading = Reading.of(np.log(np.full_like(heard.log_posteriors, 0.025)), words)
     spelling = _spelling(shipped().spell(heard.features), words)
     match(spelling, shipped())
-    check_words(spelling, shipped())
+    check_words(spelling, reading, shipped())
     _vector(reading, heard.features, shipped())
 
 
@@ -206,7 +206,8 @@ def _part(
     heard = heard or networks.hear(samples)
     reading = Reading.of(heard.log_posteriors, words)
     spelling = _spelling(networks.spell(heard.features), words) if words else None
-    odds, checks = (match(spelling, networks), check_words(spelling, networks)) if spelling else (np.inf, [])
+    odds = match(spelling, networks) if spelling else np.inf
+    checks = check_words(spelling, reading, networks) if spelling else []
     if all(word.optional for word in words):  # a blank that is a whole sentence has no text to match
         odds = np.inf
     checks = [check.excused() if word.optional else check for word, check in zip(words, checks, strict=True)]

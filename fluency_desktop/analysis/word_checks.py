@@ -1,6 +1,7 @@
 """Whether each word was read, misread or skipped, and what that makes of the aligner's picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,18 @@ from msgspec.structs import replace
 
 from fluency_desktop.analysis.acoustic.networks import Networks
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS, SPELLING_STEP
+from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling
 from fluency_desktop.analysis.records import Extra, ExtraKind, Span, Word, WordStatus
+from fluency_desktop.analysis.text.phones import SILENCE
 
 # The order of the word judge's outputs.
 STATUSES = (WordStatus.READ, WordStatus.MISREAD, WordStatus.SKIPPED)
 _STEP_SECONDS = SPELLING_STEP * FRAME_SECONDS
 # The speller marks each phone for a moment only, so a word reaches a little beyond its marks.
 _REACH_SECONDS = 0.06
+# Fewer phones than this, as in "of a", can vanish in fluent speech.
+_LEAST_UNSPOKEN_PHONES = 5
 _SAID_AGAIN = (ExtraKind.REPEAT, ExtraKind.RESTART)
 
 
@@ -37,7 +42,7 @@ class Check(NamedTuple):
 NOT_HEARD = Check(WordStatus.SKIPPED, None)
 
 
-def check_words(spelling: Spelling, networks: Networks) -> list[Check]:
+def check_words(spelling: Spelling, reading: Reading, networks: Networks) -> list[Check]:
     """A word has the benefit of the doubt, up to the settings' `mark_from`."""
     logits = networks.run("words", evidence=spelling.word_evidence)
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -49,7 +54,27 @@ def check_words(spelling: Spelling, networks: Networks) -> list[Check]:
         twice = spelling.said_twice(number)
         repeat = twice and Span(twice.start * _STEP_SECONDS, twice.stop * _STEP_SECONDS)
         checks.append(Check(STATUSES[choice], round(chances[choice], 2), span, repeat))
+    for number in _unspoken(reading):
+        if checks[number].status is not WordStatus.SKIPPED:
+            checks[number] = NOT_HEARD
     return checks
+
+
+def _unspoken(reading: Reading) -> Iterator[int]:
+    """Several words in a row that the aligner did not find, with too little speech in their place.
+
+    The judge weighs one word at a time, and can take the end of a broken-off reading for a later word.
+    """
+    segments, free, said = reading.segments, reading.free, reading.last_sayings
+    sounds = (free.start + free.stop)[free.phone != SILENCE] / 2
+    for before, after in pairwise([-1, *said, len(reading.words)]):
+        missing = range(before + 1, after)
+        phones = sum(len(reading.words[number].pronunciations[0]) for number in missing)
+        if len(missing) > 1 and phones >= _LEAST_UNSPOKEN_PHONES:
+            start = segments.stop[said[before].last] if before in said else 0
+            stop = segments.start[said[after].first] if after in said else np.inf
+            if start <= stop and 2 * np.count_nonzero((start < sounds) & (sounds < stop)) < phones:
+                yield from missing
 
 
 def checked(aligned: Sequence[Word], checks: Sequence[Check], duration: float) -> tuple[Word, ...]:

@@ -1,4 +1,4 @@
-"""Each word is read, misread or skipped. The readings are synthetic."""
+"""Each word is read, misread or skipped. The readings are synthetic unless they are a learner's."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,9 @@ from fluency_desktop.analysis.records import ExtraKind, Status, WordStatus
 from fluency_desktop.analysis.text.phones import NAMES
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.tips import Praise, TipKind, feedback
+from fluency_desktop.audio.decode import decode
 from fluency_desktop.training import disfluency
+from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.training.words.misreadings import swapped, words_in
 from tests.speech import TEXT, example, heard, lines, silence
 
@@ -66,6 +68,19 @@ def test_a_word_that_was_never_said_is_skipped_and_has_no_time():
         0.917,
         False,
     )
+
+
+def test_the_rest_of_a_learners_reading_that_breaks_off_is_skipped(corpora):
+    random, unsaid = np.random.default_rng(0), []
+    for utterance in speechocean(corpora, "train")[::40]:
+        samples = decode(utterance.path)
+        if take := disfluency.AlignedSpeech.of(samples, heard(samples, utterance.text).words):
+            cut = disfluency.cut_short(take, random)
+            analysis = heard(cut.samples, utterance.text)
+            if cut.word and analysis.status is not Status.DIFFERENT_TEXT:
+                unsaid += [word.status for word in analysis.words[cut.word :]]
+    assert len(unsaid) > 100
+    assert unsaid.count(WordStatus.SKIPPED) >= 0.95 * len(unsaid)
 
 
 def test_a_misread_word_late_in_a_passage_has_its_own_time():
