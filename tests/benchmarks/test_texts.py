@@ -27,6 +27,7 @@ KINDS = {
     "a blank, filled": (0.72, lambda words, n: replaced(words, n, 1, "_____")),
     "a contraction, typed in full": (0.8, lambda words, _: [IN_FULL.get(word, word) for word in words]),
 }
+MISSED_TARGETS = {"a blank, filled": 0.85, "a contraction, typed in full": 0.9}
 
 
 def marks(analysis):
@@ -34,7 +35,7 @@ def marks(analysis):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_score_is_that_of_what_was_said(corpora, kind):
+def test_the_score_is_that_of_what_was_said(corpora, kind, known_miss):
     (least, retype), chance = KINDS[kind], random.Random(0)
     takes = [take for take in speechocean(corpora, "test") if len(take.text.split()) >= 5]
     chance.shuffle(takes)
@@ -52,3 +53,6 @@ def test_the_score_is_that_of_what_was_said(corpora, kind):
     near, marked = np.mean(is_near), np.mean(is_marked)
     print(f"\n{kind}: within 0.1 {near:.0%}; a mark more {marked:.0%} (of {len(is_near)})")
     assert near >= least
+    if target := MISSED_TARGETS.get(kind):
+        known_miss(f"{kind}: the target is {target:.0%}")
+        assert near >= target
