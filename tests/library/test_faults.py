@@ -84,7 +84,7 @@ def test_audio_deleted_by_hand_keeps_its_score_and_comes_back_with_the_file(libr
     take = get_take(library, add_class_with_takes(library, [3, 4]).takes[0])
     audio = library.audio.path(take.audio).read_bytes()
     library.audio.path(take.audio).unlink()
-    with pytest.raises(LibraryError, match="no longer in the library's audio folder"):
+    with pytest.raises(LibraryError, match="no longer in the library’s audio folder"):
         library.audio.existing(take.audio)
     assert backup.write_backup(library, tmp_path / "b").missing_audio == 1
     backup.restore_backup(library, tmp_path / "b")
