@@ -3,7 +3,6 @@ import plistlib
 import shutil
 import subprocess
 import sys
-import tarfile
 from xml.etree import ElementTree
 
 import pytest
@@ -84,8 +83,8 @@ def test_the_deb_has_a_menu_entry_file_types_and_no_scripts(app, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="the archive is for Linux")
 def test_the_portable_archive_adds_itself_to_the_menu(app, tmp_path):
     home = tmp_path / "Zoë’s 100% $folder"
-    with tarfile.open(installers.portable_archive(app, tmp_path)) as archive:
-        archive.extractall(home, filter="data")
+    home.mkdir()
+    subprocess.run(["tar", "-xf", installers.portable_archive(app, tmp_path)], cwd=home, check=True)
     subprocess.run([home / "fluency-desktop/add-to-menu"], env={"HOME": home, "PATH": os.defpath}, check=True)
     entry = (home / ".local/share/applications/fluency-desktop.desktop").read_text("utf-8")
     assert f'Exec="{tmp_path}/Zoë’s 100%% \\\\$folder/fluency-desktop/fluency-desktop" %F' in entry
