@@ -29,7 +29,7 @@ Analyse = Callable[[Samples, Prompt | None], Analysis]
 _MOST_READINGS = 4
 # Extra speech that is worth a search: seconds for each syllable of the text, or seconds in one piece.
 _EXTRA_A_SYLLABLE, _LONG_EXTRA = 0.1, 1.5
-_LEAST_SPEECH = 15  # frames
+_LEAST_SPEECH, _DRAWN_OUT = 15, 25  # frames
 # A mumble can pass for silence. Its power is at least this, against the voice's and against the noise's.
 _OF_VOICE, _OF_NOISE = 0.03, 10
 # Voice distances: likely another voice where the words are the same, and surely another whatever they are.
@@ -73,7 +73,7 @@ def learners_reading(
         [word for word in prompt.words[part.start : part.stop] if not word.optional]
         for part in prompt.parts()
     ]
-    frames = first_readings(take.heard, [words for words in parts if words])
+    frames = take.with_drawn_out_ends(first_readings(take.heard, [words for words in parts if words]))
     if min(take.length(frames), take.length(~frames)) < _LEAST_SPEECH:
         return whole
     first = _Turn(frames, analyse_frames(samples, frames, lambda own: analyse(own, prompt)))
@@ -98,6 +98,14 @@ class _Take:
 
     def length(self, frames: np.ndarray) -> int:
         return int((frames & self.is_speech).sum())
+
+    def with_drawn_out_ends(self, frames: np.ndarray) -> np.ndarray:
+        """A little speech that runs on from the frames without a break is their last word's."""
+        wider = frames.copy()
+        for start, stop in true_runs(self.is_speech & ~frames):
+            if start and frames[start - 1] and self.is_speech[start - 1] and stop - start <= _DRAWN_OUT:
+                wider[start:stop] = True
+        return wider
 
     def distance(self, one: np.ndarray, other: np.ndarray) -> float:
         if min(self.length(one), self.length(other)) < _LEAST_SPEECH:

@@ -1,4 +1,5 @@
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from fluency_desktop.analysis import second_voice
 from fluency_desktop.analysis.measuring import Expected, measure
 from fluency_desktop.analysis.records import ExtraKind
 from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE
 from tests.speech import TEXT, childlike, example, heard, lines, score, silence
 
@@ -109,3 +111,10 @@ def test_separate_sentences_that_are_each_read_after_the_teacher_are_all_the_lea
     turns = [turn for (_, demo), own in zip(lines(3), learner, strict=True) for turn in (demo, own)]
     analysis, alone = (measure(take(*each), choices).analysis for each in (turns, learner))
     assert len(analysis.sentences) == 3 and score(analysis) == pytest.approx(score(alone), abs=0.2)
+
+
+def test_a_last_word_that_is_drawn_out_is_no_second_voice():
+    analysis = heard(
+        decode(Path(__file__).parents[1] / "fixtures/synthetic-drawn-out.opus"), "Come in, dear."
+    )
+    assert analysis.vector and not analysis.candidates
