@@ -7,6 +7,7 @@ from fluency_desktop.analysis.records import (
     Analysis,
     Extra,
     ExtraKind,
+    Finding,
     Measures,
     Pause,
     Sentence,
@@ -17,8 +18,10 @@ from fluency_desktop.analysis.records import (
 )
 from fluency_desktop.analysis.text.prompt import Break, Prompt
 from fluency_desktop.audio.samples import RATE, to_index
+from fluency_desktop.concerns import Concern
 
 TEXT = "My sister keeps three small fish in a round glass bowl."
+WEAK_MATCH = (Finding(0.4, 2.0, Concern.WEAK_MATCH),)
 
 
 def made_up_analysis(

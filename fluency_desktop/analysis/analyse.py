@@ -1,5 +1,6 @@
 """The one way from samples to an Analysis, for the window, the command line, evaluation and training."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, loc
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling, unread_total
 from fluency_desktop.analysis.choices import Choices
+from fluency_desktop.analysis.findings import with_findings
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
 from fluency_desktop.analysis.second_voice import learners_reading
 from fluency_desktop.analysis.stalls import after_stalls
@@ -30,6 +32,7 @@ from fluency_desktop.analysis.whole_reading import Line, whole_reading
 from fluency_desktop.analysis.word_checks import NOT_HEARD, Check, check_words, checked, checked_extras
 from fluency_desktop.audio.decode import DecodeError, decode
 from fluency_desktop.audio.samples import RATE, Samples
+from fluency_desktop.concerns import in_order
 
 # A longer take is first searched for its reading, even when the text is one sentence.
 _SHORT_TAKE = 40 * RATE
@@ -143,21 +146,23 @@ def _analyse_fixed(
         checks = _joined_checks(parts, ranges, len(words))
         # Each part has been matched with its own text.
         verdict = judge(reading, frame_power(samples), networks, np.inf, checks)
-        verdict = _passage_verdict(verdict, parts, len(ranges))
+        verdict = _passage_verdict(verdict, parts)
     analysis = _bare(samples, prompt, verdict, networks)
     if verdict.status is Status.NO_SPEECH:
         return analysis
     if verdict.status not in _HAS_WORDS:
         return _described(analysis, Reading.of(reading.log_posteriors), samples)
     sentences = _sentences(prompt, ranges, parts)
+    out_of_order: Sequence[Span] = ()
     if verdict.status is Status.SCORED:
         lines = [Line(part.stretch.part, _span(part), part.vector) for part in parts if part.vector]
-        vector, is_out_of_order = whole_reading(prompt, lines)
-        analysis = replace(analysis, vector=vector, doubtful=analysis.doubtful or is_out_of_order)
+        vector, out_of_order = whole_reading(prompt, lines)
+        analysis = replace(analysis, vector=vector)
     aligned = description.words_of(reading)
     found = checked(aligned, checks, analysis.duration)
     analysis = _described(replace(analysis, sentences=sentences, words=found), reading, samples)
-    return replace(analysis, extras=checked_extras(analysis.extras, aligned, found, checks))
+    analysis = replace(analysis, extras=checked_extras(analysis.extras, aligned, found, checks))
+    return with_findings(analysis, words, verdict.concerns, out_of_order) if analysis.vector else analysis
 
 
 def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: Networks) -> Analysis:
@@ -168,7 +173,6 @@ def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: N
         verdict.reason,
         duration=len(samples) / RATE,
         text=prompt.text if prompt else None,
-        doubtful=verdict.doubtful,
         words=tuple(Word(word.text, syllables=word.syllables) for word in prompt.words) if prompt else (),
     )
 
@@ -295,16 +299,15 @@ def _as_unknown(free: Segments) -> Segments:
     return free._replace(phone=np.where(free.phone == SILENCE, SILENCE, UNKNOWN))
 
 
-def _passage_verdict(whole: Verdict, parts: list[_Part], expected: int) -> Verdict:
+def _passage_verdict(whole: Verdict, parts: list[_Part]) -> Verdict:
     scored = [part for part in parts if part.vector]
     if whole.status is not Status.SCORED:
         return whole
     if not scored:
         return parts[0].verdict
-    missing = len({part.stretch.part for part in scored}) < expected
-    return Verdict(
-        Status.SCORED, whole.doubtful or missing or 2 * sum(p.verdict.doubtful for p in scored) > len(scored)
-    )
+    counts = Counter(concern for part in scored for concern in part.verdict.concerns)
+    in_most = [concern for concern, count in counts.items() if 2 * count > len(scored)]
+    return Verdict(Status.SCORED, in_order([*whole.concerns, *in_most]))
 
 
 def _sentences(prompt: Prompt | None, ranges: list[range], parts: list[_Part]) -> tuple[Sentence, ...]:

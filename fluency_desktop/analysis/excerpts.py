@@ -55,6 +55,7 @@ def in_place(found: Analysis, samples: Samples, kept: np.ndarray) -> Analysis:
         pauses=tuple(moved(p) for p in found.pauses if moved(p).duration < p.duration + FRAME_SECONDS / 2),
         extras=tuple(map(moved, found.extras)),
         sentences=tuple(replace(s, span=s.span and moved(s.span)) for s in found.sentences),
+        findings=tuple(map(moved, found.findings)),
         candidates=tuple(map(moved, found.candidates)),
         syllable_times=tuple(map(time, found.syllable_times)),
         pitch=tuple(pitch.tolist()),

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from fluency_desktop.concerns import Concern, in_order
 from fluency_desktop.reasons import Reason
 
 Vector = tuple[float, ...]
@@ -73,6 +74,12 @@ class Extra(Span, frozen=True):
     word: int  # the first word repeated or restarted; for other kinds, the word that comes next
 
 
+class Finding(Span, frozen=True):
+    """A concern, and a place where it can be heard."""
+
+    concern: Concern
+
+
 class Measures(Struct, frozen=True):
     """Over the reading itself, from its first sound to its last. Rates are syllables a second.
 
@@ -116,9 +123,7 @@ class Analysis(Struct, frozen=True):
     duration: float = 0.0
     text: str | None = None  # None for free speech
     vector: Vector | None = None  # all that scoring needs; set exactly when the status is SCORED
-    doubtful: bool = (
-        False  # scored, but a teacher should listen: a poor match, much noise, words missing or wrong
-    )
+    findings: tuple[Finding, ...] = ()
     reading: Span | None = None
     measures: Measures | None = None
     words: tuple[Word, ...] = ()
@@ -128,6 +133,10 @@ class Analysis(Struct, frozen=True):
     syllable_times: tuple[float, ...] = ()
     pitch: tuple[int, ...] = ()  # hertz for each frame; 0 where there is no voice
     candidates: tuple[Span, ...] = ()  # where it is unclear which stretch is the learner's: each that may be
+
+    @property
+    def concerns(self) -> tuple[Concern, ...]:
+        return in_order(finding.concern for finding in self.findings)
 
     @property
     def message(self) -> str:

@@ -18,10 +18,12 @@ from fluency_desktop.analysis.acoustic.voice_distance import voice_distance
 from fluency_desktop.analysis.alignment.passage import first_readings
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.excerpts import analyse_frames, cut_out, frames_in
+from fluency_desktop.analysis.findings import with_concern
 from fluency_desktop.analysis.records import FLUENCY, Analysis, Extra, ExtraKind, Span, Status, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.samples import Samples
+from fluency_desktop.concerns import Concern
 
 # Analyses a take as one reader's.
 Analyse = Callable[[Samples, Prompt | None], Analysis]
@@ -50,6 +52,10 @@ class _Turn(NamedTuple):
     @property
     def fluency(self) -> float:
         return _fluency(self.analysis)
+
+    @property
+    def fits_badly(self) -> bool:
+        return bool(set(self.analysis.concerns) - {Concern.SYNTHETIC_VOICE, Concern.CUT_OFF})
 
     @property
     def completeness(self) -> float:
@@ -144,7 +150,10 @@ class _Take:
 
     def in_doubt(self, analysis: Analysis, first: _Turn, rest: _Turn) -> Analysis:
         spans = [*self.spans(first.frames), *(rest.analysis.candidates or self.spans(rest.frames))]
-        return replace(analysis, doubtful=True, candidates=tuple(sorted(spans, key=lambda span: span.start)))
+        spans.sort(key=lambda span: span.start)
+        others = tuple(found for found in analysis.findings if found.concern is not Concern.ANOTHER_VOICE)
+        analysis = replace(analysis, findings=others, candidates=tuple(spans))
+        return with_concern(analysis, Concern.ANOTHER_VOICE, *spans)
 
 
 def _has_room_for_two(samples: Samples, whole: Analysis) -> bool:
@@ -174,11 +183,11 @@ def _of_two_readings(take: _Take, first: _Turn, rest: _Turn, whole: Analysis) ->
     if later.fluency > earlier.fluency + _ALIKE:
         # A second try, or else the teacher shows how it should have gone.
         return take.in_doubt(take.only(earlier), first, rest) if distance >= _SURELY_OTHER else None
-    # A doubtful reading may be a remark that fits by chance, in which case the words are not the same.
-    if distance >= (_SURELY_OTHER if later.analysis.doubtful else _OTHER_VOICE):
-        return take.in_doubt(take.only(later), first, rest) if rest.analysis.doubtful else take.only(later)
+    # A reading that fits badly may be a remark that fits by chance, in which case the words are not the same.
+    if distance >= (_SURELY_OTHER if later.fits_badly else _OTHER_VOICE):
+        return take.in_doubt(take.only(later), first, rest) if rest.fits_badly else take.only(later)
     is_weaker = later.fluency < min(earlier.fluency - _WEAKER, _fluency(whole) - _ALIKE)
-    return take.in_doubt(take.only(later), first, rest) if is_weaker and not later.analysis.doubtful else None
+    return take.in_doubt(take.only(later), first, rest) if is_weaker and not later.fits_badly else None
 
 
 def _after_one_reading(take: _Take, first: _Turn, rest: _Turn, whole: Analysis, analyse: Analyse) -> Analysis:

@@ -6,7 +6,9 @@ import os
 import msgspec
 from msgspec.structs import replace
 
+from fluency_desktop.analysis.findings import with_concern
 from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.concerns import Concern
 from fluency_desktop.reasons import Reason
 
 # Raise it with any change of code that finds something else in the same sound. Stored takes are then
@@ -31,6 +33,7 @@ class _Stored(msgspec.Struct):
     format: int = 1
     analysis: msgspec.Raw = msgspec.Raw()
     message: str = ""  # in format 1, whose analysis is the whole of the bytes
+    doubtful: bool = False  # likewise
 
 
 def analysis_version(model: str, code_revision: int | None = None) -> str:
@@ -46,7 +49,8 @@ def decode_analysis(content: bytes) -> Analysis:
     """Reads what any release has stored."""
     stored = msgspec.msgpack.decode(content, type=_Stored)
     if stored.format == 1:
-        return _with_reason(msgspec.msgpack.decode(content, type=Analysis), stored.message)
+        analysis = _with_reason(msgspec.msgpack.decode(content, type=Analysis), stored.message)
+        return with_concern(analysis, Concern.UNSURE) if stored.doubtful else analysis
     return msgspec.msgpack.decode(stored.analysis, type=Analysis)
 
 

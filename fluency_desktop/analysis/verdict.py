@@ -15,6 +15,7 @@ from fluency_desktop.analysis.alignment.spelling import Spelling
 from fluency_desktop.analysis.records import Status, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE, count_syllables
 from fluency_desktop.analysis.word_checks import Check
+from fluency_desktop.concerns import Concern
 from fluency_desktop.reasons import Reason
 
 _SILENT_POWER = 1e-9  # 90 dB under full scale
@@ -23,14 +24,12 @@ _LEAST_FREE_SYLLABLES, _LEAST_FREE_SOUNDS = 3, 5
 _LEAST_FREE_CERTAINTY = 0.4
 # Decibels from the noise up to speech and noise together.
 _REFUSE_CONTRAST, _DOUBT_CONTRAST = 6.0, 11.0
-_DOUBT_COMPLETENESS = 0.8
-_DOUBT_FAULT_SHARE = 0.2
 _DOUBT_UNKNOWN_SHARE = 0.35
 
 
 class Verdict(NamedTuple):
     status: Status
-    doubtful: bool = False
+    concerns: tuple[Concern, ...] = ()
     is_too_short: bool = False
 
     @property
@@ -59,11 +58,13 @@ def judge(
     verdict = _judge_text(reading, networks, odds, checks) if reading.words else _judge_free_speech(reading)
     if contrast >= _DOUBT_CONTRAST:
         return verdict
-    return Verdict(Status.SCORED, True) if verdict.status is Status.SCORED else Verdict(Status.TOO_NOISY)
+    if verdict.status is not Status.SCORED:
+        return Verdict(Status.TOO_NOISY)
+    return Verdict(Status.SCORED, (*verdict.concerns, Concern.HEAVY_NOISE))
 
 
 def _judge_text(reading: Reading, networks: Networks, odds: float, checks: Sequence[Check]) -> Verdict:
-    """A take that is neither clearly this text nor clearly another is scored, and doubted."""
+    """A take that is neither clearly this text nor clearly another is scored, as a weak match."""
     if odds < networks.settings.refuse_below or not reading.is_phone.any():
         return Verdict(Status.DIFFERENT_TEXT)
     checks = [check for word, check in zip(reading.words, checks, strict=True) if not word.optional] or checks
@@ -73,14 +74,8 @@ def _judge_text(reading: Reading, networks: Networks, odds: float, checks: Seque
         return Verdict(Status.INCOMPLETE)
     seconds = reading.seconds[reading.inside]
     unknown_share = seconds[reading.segments.phone[reading.inside] == UNKNOWN].sum() / seconds.sum()
-    faults = len(checks) - counts[WordStatus.READ]
-    doubts = (
-        odds < networks.settings.doubt_below,
-        completeness < _DOUBT_COMPLETENESS,
-        faults > 1 and faults / len(checks) > _DOUBT_FAULT_SHARE,
-        unknown_share > _DOUBT_UNKNOWN_SHARE,
-    )
-    return Verdict(Status.SCORED, bool(any(doubts)))
+    is_weak = odds < networks.settings.doubt_below or unknown_share > _DOUBT_UNKNOWN_SHARE
+    return Verdict(Status.SCORED, (Concern.WEAK_MATCH,) if is_weak else ())
 
 
 def _judge_free_speech(reading: Reading) -> Verdict:

@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 class Whole(NamedTuple):
     vector: Vector
-    is_out_of_order: bool = False
+    out_of_order: tuple[Span, ...] = ()  # each sentence that was read after a later one
 
 
 def whole_reading(prompt: Prompt | None, lines: Sequence[Line]) -> Whole:
@@ -54,7 +54,7 @@ def whole_reading(prompt: Prompt | None, lines: Sequence[Line]) -> Whole:
         if own := [line for line in lines if text_of[line.part] == text]:
             texts.append(_passage({number: parts[number] for number in numbers}, own))
     vector = _rounded(np.mean([text.vector for text in texts], axis=0))
-    return Whole(vector, any(text.is_out_of_order for text in texts))
+    return Whole(vector, tuple(span for text in texts for span in text.out_of_order))
 
 
 def _passage(parts: dict[int, Sequence[PromptWord]], lines: Sequence[Line]) -> Whole:
@@ -72,7 +72,7 @@ def _passage(parts: dict[int, Sequence[PromptWord]], lines: Sequence[Line]) -> W
     lengths = {part: sum(word.syllables for word in words) for part, words in parts.items()}
     vector = np.average([line.vector for line in last.values()], 0, [lengths[part] for part in last])
     vector[FLUENCY] = np.average(list(fluency.values()), weights=list(lengths.values()))
-    return Whole(_rounded(vector), bool(gone_back_to))
+    return Whole(_rounded(vector), tuple(line.span for part, line in last.items() if part in gone_back_to))
 
 
 def _wait_costs(parts: dict[int, Sequence[PromptWord]], lines: Sequence[Line]) -> dict[int, float]:

@@ -11,11 +11,12 @@ import msgspec
 from tqdm import tqdm
 
 from fluency_desktop.analysis.acoustic.networks import model_version
-from fluency_desktop.analysis.analyse import analyse_file
 from fluency_desktop.analysis.choices import without_unsaid
+from fluency_desktop.analysis.measuring import Expected, measure
 from fluency_desktop.analysis.records import Analysis, Measures, Status
 from fluency_desktop.analysis.text.prompt import TextError, prompt_for
 from fluency_desktop.exchange.formats.manifest import ListedRecording
+from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.scale import score_name
 from fluency_desktop.messages.takes import word_figures
 from fluency_desktop.processes import keep_to_one_thread
@@ -53,7 +54,8 @@ def analysed(entries: Sequence[ListedRecording]) -> Iterator[tuple[ListedRecordi
 
 def _analyse_entry(entry: ListedRecording) -> Analysis:
     try:
-        return analyse_file(entry.path, prompt_for(entry.text))
+        prompt = prompt_for(entry.text)
+        return measure(entry.path, [Expected(None, prompt)] if prompt else []).analysis
     except TextError as error:
         return _UnusableText(Status.UNREADABLE, model_version(), text=entry.text, advice=str(error))
 
@@ -69,7 +71,9 @@ def as_json_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
         "rating": BUCKET_NAMES[nearest_bucket(score.value)] if score else None,
         "message": analysis.message or None,
         "free_speech": analysis.text is None,
-        "doubtful": analysis.doubtful,
+        "doubtful": bool(analysis.concerns),
+        "concerns": analysis.concerns,
+        "findings": analysis.findings,
         "duration": round(analysis.duration, 3),
         **(msgspec.to_builtins(analysis.measures) or dict.fromkeys(Measures.__struct_fields__)),
         "reading": analysis.reading,
@@ -103,7 +107,8 @@ def as_text_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
         tr("{rate:.1f} syllables a second", rate=measures.speech_rate),
         tr_count(len(analysis.pauses), "{count} pause", "{count} pauses"),
         *(word_figures(measures) or [tr("free speech, scored without a text")]),
-        *[tr("listen before you rely on it")] * analysis.doubtful,
+        *concern_reasons(analysis.concerns),
+        *[tr("listen before you rely on it")] * bool(analysis.concerns),
     ]
     rating = score_name(score.value)
     return tr(

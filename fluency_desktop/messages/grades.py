@@ -2,7 +2,7 @@
 
 from fluency_desktop.library.grading.grades import Choice, Grade
 from fluency_desktop.library.grading.situation import Gap, GapKind, Situation
-from fluency_desktop.library.takes.concerns import Concern
+from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.translation import number, tr, tr_count, tr_later
 
 _DECISIONS = {
@@ -10,13 +10,6 @@ _DECISIONS = {
     Choice.MISSING_AS_LOWEST: tr_later("Sentences without a score count as 1"),
     Choice.OWN_SCORE: tr_later("The teacher’s own score"),
     Choice.NO_GRADE: tr_later("No grade, by the teacher’s choice"),
-}
-_HOLDS = {
-    Concern.RATERS_DIFFER: tr_later("the raters disagree"),
-    Concern.NO_TEXT: tr_later("scored without its text"),
-    Concern.PLAYED_BACK: tr_later("this sounds like the demo reading played back"),
-    Concern.SHARED_RECORDING: tr_later("the same recording was handed in for another student"),
-    Concern.FLAGGED_AT_HOME: tr_later("the learner’s own app flagged a take"),
 }
 
 
@@ -37,8 +30,7 @@ def grade_note(grade: Grade) -> str:
 
 
 def _reasons(situation: Situation) -> str:
-    concerns = (tr(words) for concern, words in _HOLDS.items() if concern in situation.concerns)
-    return "; ".join([*map(_gap, situation.gaps), *concerns])
+    return "; ".join([*map(_gap, situation.gaps), *concern_reasons(situation.concerns)])
 
 
 def _gap(gap: Gap) -> str:

@@ -1,11 +1,11 @@
 """A take's status, concerns and figures, in words."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from fluency_desktop.analysis.records import Measures, Span, Status
-from fluency_desktop.library.takes.concerns import Concern, Flag
+from fluency_desktop.concerns import Concern
 from fluency_desktop.library.takes.records import Take
+from fluency_desktop.messages.concerns import concern_name
 from fluency_desktop.translation import number, tr, tr_count, tr_later
 
 _STATUSES = {
@@ -18,56 +18,17 @@ _STATUSES = {
 }
 
 
-class _Words(NamedTuple):
-    name: str
-    advice: str
-
-
-_FLAGGED = tr_later("Flagged")
-_CONCERNS = {
-    Concern.NO_STUDENT: _Words(
-        tr_later("Whose is it?"),
-        tr_later("Nobody has been matched to this take. Choose Correct, then Student."),
-    ),
-    Concern.RATERS_DIFFER: _Words(
-        tr_later("Raters differ"),
-        tr_later("Two raters are more than 1 apart. Ask a third on the Label page, or give your own score."),
-    ),
-    Concern.UNSCORED: _Words(tr_later("Not scored"), ""),  # the take's own reason says what to do
-    Concern.PLAYED_BACK: _Words(_FLAGGED, tr_later("This sounds like the demo reading played back.")),
-    Concern.SHARED_RECORDING: _Words(
-        _FLAGGED, tr_later("The same recording was handed in for another student.")
-    ),
-    Concern.FLAGGED_AT_HOME: _Words(_FLAGGED, tr_later("The learner’s own app flagged this take.")),
-    Concern.DOUBTFUL: _Words(
-        tr_later("Doubtful"), tr_later("The app is unsure of this score. Listen before you rely on it.")
-    ),
-    Concern.NO_TEXT: _Words(
-        tr_later("No text"), tr_later("This was scored without a text. Listen, or choose Correct, then Text.")
-    ),
-}
-
-
 def status_name(status: Status) -> str:
     return tr(_STATUSES[status])
 
 
-def concern_name(take: Take) -> str:
+def first_concern(take: Take) -> str:
     """Its most pressing concern in a word or two; empty if it has none."""
     if not take.concerns:
         return ""
     if take.concerns[0] is Concern.UNSCORED and take.status is not Status.SCORED:
         return status_name(take.status)
-    return tr(_CONCERNS[take.concerns[0]].name)
-
-
-def concern_advice(take: Take) -> str:
-    advice = _CONCERNS[take.concerns[0]].advice if take.concerns else ""
-    return advice and tr(advice)
-
-
-def flag_text(flag: Flag) -> str:
-    return tr(_CONCERNS[Concern(flag.value)].advice)
+    return concern_name(take.concerns[0])
 
 
 def accuracy_text(accuracy: float) -> str:

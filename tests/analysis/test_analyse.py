@@ -29,7 +29,7 @@ def skipped(analysis):
 
 def test_a_smooth_reading_has_every_word_in_order_and_plausible_measures(smooth):
     times = [time for word in smooth.words for time in (word.start, word.end)]
-    assert not skipped(smooth) and not smooth.extras and not smooth.doubtful
+    assert not skipped(smooth) and not smooth.extras and not smooth.concerns
     assert times == sorted(times) and times[-1] <= smooth.duration
     assert smooth.measures.speech_rate == pytest.approx(12 / smooth.reading.duration, abs=0.02)
     assert smooth.measures.completeness == 1
@@ -102,7 +102,7 @@ def test_other_refusals_name_their_cause(smooth, random):
 
 def test_a_text_that_shares_half_its_words_never_gets_a_confident_score():
     analysis = heard(example(), "My sister has a small brown dog.")
-    assert analysis.vector is None or analysis.doubtful
+    assert analysis.vector is None or analysis.concerns
 
 
 def test_free_speech_gets_pauses_rates_and_a_score():

@@ -36,7 +36,7 @@ def test_sentences_count_by_their_length_and_the_weakest_is_shown():
     assert score(passage) == pytest.approx(np.average(scores, weights=lengths), abs=0.2)
     assert [score(sentence) for sentence in passage.sentences] == pytest.approx(scores, abs=0.3)
     assert sum(pause.at_punctuation and pause.duration >= 0.5 for pause in passage.pauses) >= 5
-    assert not passage.doubtful
+    assert not passage.concerns
 
 
 def test_a_short_opening_does_not_lift_a_weak_reading():
@@ -54,7 +54,7 @@ def test_a_skipped_line_is_reported_and_gains_nothing():
     passage = read((0, 1, 3, 4, 5))
     skipped = " ".join(word.text for word in passage.words if word.status is WordStatus.SKIPPED)
     assert [sentence.vector is None for sentence in passage.sentences] == [line == 2 for line in range(6)]
-    assert skipped.count(TEXT[:-1]) == 1 and passage.doubtful
+    assert skipped.count(TEXT[:-1]) == 1 and passage.concerns == ("text_missing",)
     assert score(passage) < score(read())
 
 
@@ -79,13 +79,13 @@ def test_a_line_read_again_is_a_repeat_and_every_line_twice_costs_a_point():
     passage = read((0, 1, 1, 2, 3, 4, 5))
     first_word = passage.sentences[1].first_word
     assert (ExtraKind.REPEAT, first_word) in [(extra.kind, extra.word) for extra in passage.extras]
-    assert score(read()) - 0.4 < score(passage) < score(read()) and not passage.doubtful
+    assert score(read()) - 0.4 < score(passage) < score(read()) and not passage.concerns
     assert score(read(tuple(sorted(THROUGH * 2)))) <= score(read()) - 1
 
 
-def test_sentences_in_reverse_order_cost_and_are_doubtful():
+def test_sentences_in_reverse_order_cost_and_raise_a_concern():
     backwards = read(THROUGH[::-1])
-    assert backwards.doubtful and score(backwards) < score(read()) - 0.5
+    assert backwards.concerns == ("out_of_order",) and score(backwards) < score(read()) - 0.5
 
 
 def test_gabbling_does_not_beat_a_natural_reading():
@@ -106,4 +106,4 @@ def test_separate_sentences_in_one_take_may_come_in_any_order_after_any_wait():
     analysis = measure(sound((2, 0, 1), 10), choices).analysis
     alone = [heard(samples, text).vector[FLUENCY] for text, samples in sentences()[:3]]
     assert analysis.vector[FLUENCY] == pytest.approx(np.mean(alone), abs=0.15)
-    assert len(analysis.sentences) == 3 and not analysis.doubtful
+    assert len(analysis.sentences) == 3 and not analysis.concerns

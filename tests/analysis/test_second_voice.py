@@ -29,7 +29,7 @@ def take(*turns):
 def test_the_learner_who_reads_after_the_teacher_is_scored_as_if_alone(demos):
     samples, start = take(*[example()] * demos, child()), demos * (len(example()) / RATE + GAP)
     analysis, alone = heard(samples), heard(child())
-    assert score(analysis) == pytest.approx(score(alone), abs=0.2) and not analysis.doubtful
+    assert score(analysis) == pytest.approx(score(alone), abs=0.2) and not analysis.concerns
     assert [word.start - start for word in analysis.words] == pytest.approx(
         [word.start for word in alone.words], abs=0.1
     )
@@ -53,13 +53,17 @@ def test_a_child_who_cannot_be_followed_never_gets_the_teachers_score(garble):
     analysis, middle = measured.analysis, len(example()) / RATE + GAP / 2
     assert analysis.vector is None or score(analysis) < 3
     teachers, *childs = analysis.candidates
-    assert analysis.doubtful and teachers.end < middle < childs[0].start and measured.sentence_id == 7
+    assert (
+        "another_voice" in analysis.concerns
+        and teachers.end < middle < childs[0].start
+        and measured.sentence_id == 7
+    )
 
 
-def test_a_better_reading_in_another_voice_afterwards_is_doubtful_and_not_the_one_scored():
+def test_a_better_reading_in_another_voice_afterwards_is_a_concern_and_not_the_one_scored():
     analysis = heard(take(child(), example()))
     assert score(analysis) == pytest.approx(score(heard(child())), abs=0.2)
-    assert analysis.doubtful and len(analysis.candidates) == 2
+    assert "another_voice" in analysis.concerns and len(analysis.candidates) == 2
 
 
 @pytest.mark.parametrize("by_line", [False, True])

@@ -20,11 +20,12 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
             "Word": "text status start end syllables clarity confidence optional",
             "Pause": "start end after_word at_punctuation in_word",
             "Extra": "start end kind word",
+            "Finding": "start end concern",
             "Measures": "break_similarity break_position_similarity break_share speech_rate "
             "articulation_rate pronunciation words_per_minute mean_length_of_run completeness pitch_median "
             "pitch_range words_correct words_correct_per_minute accuracy",
             "Sentence": "text first_word stop_word status span vector",
-            "Analysis": "status model reason error_number duration text vector doubtful reading measures "
+            "Analysis": "status model reason error_number duration text vector findings reading measures "
             "words pauses extras sentences syllable_times pitch candidates",
         },
     )

@@ -35,7 +35,7 @@ def test_wrong_words_are_misread_in_their_places_and_leave_the_score_in_doubt():
     for word, said in zip(analysis.words, right.words, strict=True):
         assert word.start < (said.start + said.end) / 2 < word.end
         assert 0.5 < word.confidence <= 1
-    assert (analysis.status, analysis.doubtful, analysis.extras) == (Status.SCORED, True, ())
+    assert (analysis.status, analysis.concerns[0], analysis.extras) == (Status.SCORED, "wrong_words", ())
     measures = analysis.measures
     assert (measures.words_correct, measures.accuracy, measures.completeness) == (8, 0.727, 1)
     assert measures.words_correct_per_minute == pytest.approx(measures.words_per_minute * 8 / 11, abs=0.1)
@@ -63,7 +63,7 @@ def test_a_wrong_word_in_the_sound_is_found_and_is_not_called_a_repeat():
 def test_a_word_that_was_never_said_is_skipped_and_has_no_time():
     analysis = heard(example(), TEXT.replace("three small", "three beautiful small"))
     assert faults(analysis) == {"beautiful": WordStatus.SKIPPED}
-    assert (analysis.words[4].start, analysis.measures.completeness, analysis.doubtful) == (
+    assert (analysis.words[4].start, analysis.measures.completeness, bool(analysis.concerns)) == (
         None,
         0.917,
         False,

@@ -107,8 +107,8 @@ def test_a_shared_recording_and_the_demo_played_back_are_flagged(library, bring)
     bring({moodle("Ann Lee", 1): reading(), moodle("Bo Ek", 2): reading()})
     bring({moodle("Ann Lee", 3): reading(seed=1)}, bundled_sets()[0].texts[:1], "Week 2")
     assert [take.flag for take in list_takes(library)] == [
-        Flag.SHARED_RECORDING,
-        Flag.SHARED_RECORDING,
+        Flag.COPY,
+        Flag.COPY,
         Flag.PLAYED_BACK,
     ]
 

@@ -23,6 +23,7 @@ from fluency_desktop.library.takes.records import (
 )
 from fluency_desktop.messages.anchors import bucket_warning, tile_note, tile_warning
 from fluency_desktop.scoring.anchor_file import read_anchor_set
+from tests.builders import WEAK_MATCH
 from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis
 
 
@@ -101,7 +102,7 @@ def test_only_consistently_labelled_takes_are_suggested(library):
     labels.set_label(library, agreed, other, 4)
     labels.set_label(library, split, other, 3)
     set_override(library, overridden, 2)
-    set_analysis(library, doubtful, analysis_near(4, doubtful=True), None)
+    set_analysis(library, doubtful, analysis_near(4, findings=WEAK_MATCH), None)
     assert [tile.take_id for tile in curation.suggestions(library, [])] == [agreed, alone, also]
 
 

@@ -10,6 +10,7 @@ from fluency_desktop.analysis.analyse import unreadable
 from fluency_desktop.analysis.measuring import Measured, measure
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.audio.decode import DecodeError
+from fluency_desktop.concerns import Concern
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.plan import plan_import
 from fluency_desktop.exchange.importing.run import run_import
@@ -24,7 +25,7 @@ from fluency_desktop.library.classes.students import list_students
 from fluency_desktop.library.grading.grades import grade_sheet, record_export, regrade
 from fluency_desktop.library.grading.situation import Gap, GapKind
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.concerns import Concern, Flag
+from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.measuring import (
     correct_text,
     follow_new_text,

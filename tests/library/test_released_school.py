@@ -28,7 +28,7 @@ from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.measuring import outdated_takes, update_library
 from fluency_desktop.library.takes.records import get_analysis, list_takes
 from fluency_desktop.library.upkeep import repair
-from fluency_desktop.messages.takes import flag_text
+from fluency_desktop.messages.concerns import concern_advice
 from fluency_desktop.scoring.anchor_file import read_anchor_set
 from tests.classroom import csv_rows
 from tests.made_up_class import assert_sound
@@ -36,6 +36,8 @@ from tests.released import FIRST_RELEASE, SCHOOL, as_left_on_disk, restored, unp
 
 SHOWN = json.loads((FIRST_RELEASE / "shown.json").read_text("utf-8"))
 REWORDED = {"model reading": "demo reading", "the sentence missing": "the sentence is missing"}
+_COPY = "the same recording was handed in for another student"
+REWORDED[f"scored without its text; {_COPY}"] = f"{_COPY}; scored without its text"
 
 
 def reworded(cell):
@@ -71,7 +73,8 @@ def test_every_take_label_and_own_score_is_as_it_was(school):
         [
             take.student_name, take.assignment_name, take.text, take.status,
             get_analysis(school, take.id).message,
-            flag_text(take.flag) if take.flag else "", take.score and round(take.score, 2), take.label,
+            concern_advice([take.flag.concern]) if take.flag else "",
+            take.score and round(take.score, 2), take.label,
             take.disputed, take.override, take.comment,
         ]
         for take in list_takes(school)
@@ -89,16 +92,19 @@ def test_every_decision_and_exported_grade_is_as_it_was(school):
     assert {grade.decision.choice for grade in decided} == set(Choice)
     assert {gap.kind for grade in decided for gap in grade.situation.gaps} == set(GapKind)
     assert {concern for grade in decided for concern in grade.situation.concerns} == {
-        "raters_differ", "no_text", "played_back", "shared_recording"
+        "raters_differ", "no_text", "played_back", "copy"
     }  # fmt: skip
 
 
 def test_its_export_is_the_same(school, tmp_path):
     export_results(school, sheets(school), tmp_path / "now.csv")
     now, then = csv_rows(tmp_path / "now.csv"), csv_rows(FIRST_RELEASE / "export.csv")
-    assert list(now[0]) == list(then[0])
+    assert list(now[0])[: len(then[0])] == list(then[0])
+    [unsure] = [row for row in now if row["concerns"] == "unsure"]  # that version exported no doubts
+    assert unsure["message"].startswith("The app is unsure")
+    unsure["message"] = ""
     local_time = {"recorded": ""}
-    assert [row | local_time for row in now] == [
+    assert [{column: row[column] for column in then[0]} | local_time for row in now] == [
         {column: reworded(cell) for column, cell in row.items()} | local_time for row in then
     ]
 
@@ -122,7 +128,7 @@ def test_it_is_measured_again_without_a_take_changing_its_text_or_an_exported_gr
         ]
         for then, now in zip(before, after, strict=True):
             if now.status is not then.status:  # it shares half its words with the text
-                assert (then.status, now.status, now.doubtful) == ("different_text", "scored", True)
+                assert (then.status, now.status, bool(now.found)) == ("different_text", "scored", True)
             elif now.score and not any(pause.duration > 0.5 for pause in get_analysis(school, now.id).pauses):
                 assert now.score == pytest.approx(then.score, abs=0.1)
         assert [row for row in grades_shown(school) if row[-1]] == [row for row in SHOWN["grades"] if row[-1]]

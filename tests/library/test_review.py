@@ -18,9 +18,9 @@ from fluency_desktop.library.takes.records import (
     set_override,
 )
 from fluency_desktop.library.takes.review import Order, Selection, Show, SortBy, ordered_ids
-from fluency_desktop.messages.takes import concern_name
+from fluency_desktop.messages.takes import first_concern
 from fluency_desktop.reasons import Reason
-from tests.builders import TEXT
+from tests.builders import TEXT, WEAK_MATCH
 from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis
 
 
@@ -33,7 +33,7 @@ def group(library):
     """Amara, Bao, Carlos, Dara, Émile and Farah; Carlos is unscored and Émile doubtful."""
     group = add_class_with_takes(library, [4, 2, 3, 5, 3, 1.3])
     set_analysis(library, group.takes[2], refused(), None)
-    set_analysis(library, group.takes[4], analysis_near(3, doubtful=True), None)
+    set_analysis(library, group.takes[4], analysis_near(3, findings=WEAK_MATCH), None)
     return group
 
 
@@ -65,7 +65,7 @@ def test_filtering(library, group):
 def test_the_list_and_the_row_agree_on_what_needs_a_look(library):
     group, other = add_class_with_takes(library, []), labels.add_rater(library, "Sam").id
     student = add_student(library, group.id, "Ana").id
-    analyses = [analysis_near(3), analysis_near(3, doubtful=True), refused()]
+    analyses = [analysis_near(3), analysis_near(3, findings=WEAK_MATCH), refused()]
     analyses.append(Analysis(Status.SCORED, current_model(), vector=analyses[0].vector))
     with library.operation("Every kind of take"):
         for analysis, owner, flag, given, override in product(
@@ -79,7 +79,7 @@ def test_the_list_and_the_row_agree_on_what_needs_a_look(library):
             for rater, value in zip((1, other), given, strict=False):
                 labels.set_label(library, row, rater, value)
     listed = set(ordered_ids(library, Selection(show=Show.TO_CHECK), Order()))
-    assert listed == {take.id for take in list_takes(library) if concern_name(take)}
+    assert listed == {take.id for take in list_takes(library) if first_concern(take)}
     assert 0 < len(listed) < 96
 
 

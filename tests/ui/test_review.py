@@ -132,11 +132,11 @@ def test_the_teacher_drags_over_the_learners_reading_and_scores_it(context, open
     qtbot.mouseRelease(waveform, LEFT, pos=QPoint(waveform.width() - 1, start.y()))
     detail.score_selection()
     settle()
-    assert detail.take.score > 4.3 and not detail.take.doubtful and not detail.caution.isVisible()
+    assert detail.take.score > 4.3 and not detail.take.found and not detail.caution.isVisible()
     assert detail.take.stretch.start == pytest.approx(middle, abs=0.5)
     context.undo()
     settle()
-    assert detail.take.stretch is None and detail.take.doubtful
+    assert detail.take.stretch is None and detail.take.found
     qtbot.mousePress(waveform, LEFT, pos=start)
     qtbot.mouseRelease(waveform, LEFT, pos=QPoint(0, start.y()))
     detail.score_selection()

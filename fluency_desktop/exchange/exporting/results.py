@@ -8,14 +8,14 @@ from fluency_desktop.exchange.formats.spreadsheets import Cell, Rows, write_csv,
 from fluency_desktop.library.anchors.anchor_sets import title_of
 from fluency_desktop.library.grading.grades import Grade, GradedTake, GradeSheet, record_export
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.messages.concerns import concern_advice
 from fluency_desktop.messages.grades import grade_note
-from fluency_desktop.messages.takes import flag_text
 from fluency_desktop.translation import tr
 
 _TAKE_HEADINGS = (
     "student", "student_id", "class", "assignment", "file", "status", "score", "machine_score",
     "teacher_score", "counted", "grade", "grade_note", "speech_rate", "text", "comment", "message",
-    "recorded", "model", "anchors",
+    "recorded", "model", "anchors", "words_correct", "words_correct_per_minute", "accuracy", "concerns",
 )  # fmt: skip
 _GRADE_HEADINGS = (
     "student",
@@ -72,10 +72,14 @@ def _take_row(sheet: GradeSheet, graded: GradedTake, grade: Grade | None) -> Seq
         _rounded(take.speech_rate),
         take.text,
         take.comment,
-        " ".join(filter(None, [reason and reason.explained(), take.flag and flag_text(take.flag)])),
+        " ".join(filter(None, [reason and reason.explained(), concern_advice(take.found)])),
         datetime.fromtimestamp(max(take.recorded, 86_400)).strftime("%Y-%m-%d %H:%M"),
         app.model,
         "" if app.score is None else title_of(app.anchor_set, app.anchor_set_version),
+        take.words_correct,
+        take.words_correct_per_minute,
+        take.accuracy,
+        " ".join(take.found),
     )
 
 

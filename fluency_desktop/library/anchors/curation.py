@@ -8,6 +8,7 @@ from statistics import median
 import numpy as np
 from msgspec import Struct
 
+from fluency_desktop.concerns import Concern
 from fluency_desktop.library.anchors.anchor_sets import (
     SetVersion,
     StoredAnchor,
@@ -18,7 +19,7 @@ from fluency_desktop.library.anchors.anchor_sets import (
 from fluency_desktop.library.anchors.corpus import corpus_recordings, is_altered
 from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.concerns import IS_SUSPECT, Concern
+from fluency_desktop.library.takes.concerns import IS_SUSPECT
 from fluency_desktop.library.takes.records import Take, get_takes
 from fluency_desktop.scoring.scale import BUCKETS
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from fluency_desktop.analysis.records import Status
+from fluency_desktop.concerns import Concern
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes import sentences
@@ -20,7 +21,7 @@ from fluency_desktop.library.classes.students import Student, get_student, list_
 from fluency_desktop.library.grading.rules import Retakes, Rules, Step, rules_of, save_rules
 from fluency_desktop.library.grading.situation import HOLDING_CONCERNS, Gap, GapKind, Situation
 from fluency_desktop.library.storage.store import Library, Record
-from fluency_desktop.library.takes.concerns import Concern, Flag
+from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.records import Take, list_takes
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr
@@ -65,11 +66,15 @@ class GradedTake(Struct, frozen=True, gc=False):
     app: AppScore  # as it was when the grade was exported, if it was
     teachers_score: float | None
     score: float | None  # the teacher's, else the app's
+    is_kept: bool
 
     @property
     def concerns(self) -> frozenset[Concern]:
-        """A playback that only a later version of the app noticed leaves an exported grade alone."""
-        return frozenset(self.stored.concerns) - (set() if self.app.played_back else {Concern.PLAYED_BACK})
+        """What only a later version of the app noticed leaves an exported grade alone."""
+        later = set(self.stored.found) - {Concern.COPY, Concern.FLAGGED_AT_HOME} if self.is_kept else set()
+        return frozenset(self.stored.concerns) - (
+            later - {Concern.PLAYED_BACK} if self.app.played_back else later
+        )
 
     @property
     def has_moved(self) -> bool:
@@ -98,10 +103,6 @@ class Grade:
     @property
     def text(self) -> str:
         return self.step.grade if self.step else ""
-
-    @property
-    def is_worth_a_listen(self) -> bool:
-        return bool(self.step) and any(Concern.DOUBTFUL in take.concerns for take in self.counted)
 
 
 @dataclass(frozen=True)
@@ -229,7 +230,7 @@ def _takes(library: Library, assignment_id: int, afresh: bool) -> list[GradedTak
             model, is_played_back = take.score_model or "", take.flag is Flag.PLAYED_BACK
             app = AppScore(take.id, take.text, take.status, take.score, model, name, version, is_played_back)
         own = take.teachers_score
-        takes.append(GradedTake(take, app, own, app.score if own is None else own))
+        takes.append(GradedTake(take, app, own, app.score if own is None else own, app is kept.get(take.id)))
     return takes
 
 
@@ -253,7 +254,7 @@ def _grade(
         c for take in counted if take.stored.concern_bits for c in take.concerns
     )
     situation = Situation(tuple(take.stored.id for take in takes), lacking, concerns)
-    if decision and msgspec.json.decode(decision.situation, type=Situation) != situation:
+    if decision and not msgspec.json.decode(decision.situation, type=Situation).covers(situation):
         decision = None
     scores = [take.score for take in counted if take.score is not None]
     choice = decision.choice if decision else Choice.NO_GRADE if situation.is_amiss else Choice.AS_READ

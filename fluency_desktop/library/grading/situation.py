@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from fluency_desktop.library.takes.concerns import Concern
+from fluency_desktop.concerns import Concern
 
 
 class GapKind(StrEnum):
@@ -32,6 +32,9 @@ class Situation(Struct, frozen=True):
     def is_amiss(self) -> bool:
         return bool(self.gaps or self.concerns)
 
+    def covers(self, now: "Situation") -> bool:
+        return (self.takes, self.gaps) == (now.takes, now.gaps) and self.concerns >= now.concerns
 
-# The others either leave a gap or, like a doubt, only suggest a listen.
-HOLDING_CONCERNS = frozenset(Concern) - {Concern.NO_STUDENT, Concern.UNSCORED, Concern.DOUBTFUL}
+
+# The others leave a gap.
+HOLDING_CONCERNS = frozenset(Concern) - {Concern.NO_STUDENT, Concern.UNSCORED}

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from fluency_desktop.library.storage import schema
 
-# Never undone: scores are computed again, audio waits for the sweep, and settings are not edits.
-_UNWATCHED = ("scores", "audio_files", "settings")
+# Never undone: scores are computed again, audio waits for the sweep, settings are not edits,
+# and triggers keep the keys of the takes' sounds.
+_UNWATCHED = ("scores", "audio_files", "settings", "sound_keys")
 
 
 class RowChange(Struct, frozen=True):

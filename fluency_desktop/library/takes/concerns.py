@@ -1,48 +1,41 @@
-"""Why a take needs the teacher's look. Lists, counts, banners and grades all go by this one definition."""
+"""Which concerns a stored take has, and which of them the teacher has yet to deal with."""
 
 from enum import StrEnum
-from functools import cache
+
+from fluency_desktop.concerns import Concern, bits_of
 
 
 class Flag(StrEnum):
-    """Something about a take's sound that its analysis does not show. Measuring again never clears one."""
+    """A concern about a take's sound that measuring again never clears."""
 
-    PLAYED_BACK = "played_back"
-    SHARED_RECORDING = "shared_recording"
-    FLAGGED_AT_HOME = "flagged_at_home"  # by a hand-in, for a reason that is none of the others
+    PLAYED_BACK = Concern.PLAYED_BACK.value
+    COPY = Concern.COPY.value  # of a take that is not on record in `copies`
+    FLAGGED_AT_HOME = Concern.FLAGGED_AT_HOME.value  # by a hand-in, for a reason that is none of the others
 
-
-class Concern(StrEnum):
-    """The most pressing first."""
-
-    NO_STUDENT = "no_student"
-    RATERS_DIFFER = "raters_differ"
-    UNSCORED = "unscored"
-    PLAYED_BACK = Flag.PLAYED_BACK.value
-    SHARED_RECORDING = Flag.SHARED_RECORDING.value
-    FLAGGED_AT_HOME = Flag.FLAGGED_AT_HOME.value
-    DOUBTFUL = "doubtful"
-    NO_TEXT = "no_text"
+    @property
+    def concern(self) -> Concern:
+        return Concern(self.value)
 
 
-# The rest is SQL on `take_details`. The teacher's own score settles all but whose a take is, and a label
-# settles all but a dispute between the raters.
-_UNRATED = "override IS NULL AND label IS NULL"
-_ALWAYS = {Concern.NO_STUDENT: "student_id IS NULL", Concern.RATERS_DIFFER: "disputed AND override IS NULL"}
-_WHILE_UNRATED = {
+# The rest is SQL on `take_details`.
+_FLAG_BIT = " | ".join(f"(flag IS '{flag}') * {flag.concern.bit}" for flag in Flag)
+# One student's two takes are no copies, nor is a take that nobody has claimed yet.
+COPIES = """copies JOIN takes own ON own.id = copies.take_id LEFT JOIN takes other ON other.id = other_id
+    WHERE (other_id IS NULL OR own.student_id != other.student_id)"""
+# What the app found, whatever the teacher has made of it.
+FOUND_BITS = f"(found | {_FLAG_BIT} | (id IN (SELECT take_id FROM {COPIES})) * {Concern.COPY.bit})"
+_CIRCUMSTANCES = {
+    Concern.RATERS_DIFFER: "disputed",
     Concern.UNSCORED: "score IS NULL",
-    **{Concern(flag.value): f"flag IS '{flag}'" for flag in Flag},
-    Concern.DOUBTFUL: "doubtful",
     Concern.NO_TEXT: "text IS NULL",
 }
-_CONDITIONS = _ALWAYS | {concern: f"{sql} AND {_UNRATED}" for concern, sql in _WHILE_UNRATED.items()}
-# Any of the conditions, with their shared part tested once: lists ask this of every take.
-NEEDS_A_LOOK = f"({' OR '.join(_ALWAYS.values())} OR {_UNRATED} AND ({' OR '.join(_WHILE_UNRATED.values())}))"
-CONCERN_BITS = " + ".join(f"({_CONDITIONS[concern]}) * {1 << bit}" for bit, concern in enumerate(Concern))
-# Such a take makes a poor anchor, whatever the teacher has made of it.
-IS_SUSPECT = "(doubtful OR flag IS NOT NULL OR stretch_start IS NOT NULL)"
-
-
-@cache
-def concerns_in(bits: int) -> tuple[Concern, ...]:
-    return tuple(concern for bit, concern in enumerate(Concern) if bits >> bit & 1)
+_ALL_BITS = " | ".join([FOUND_BITS, *(f"({sql}) * {c.bit}" for c, sql in _CIRCUMSTANCES.items())])
+# A rater hears how fluent a take is, but is shown neither its student nor its concerns.
+_SETTLED_BY_A_LABEL = bits_of([Concern.UNSCORED, Concern.HEAVY_NOISE, Concern.UNSURE, Concern.NO_TEXT])
+# The teacher's own score, or asking for another take, settles all but whose a take is.
+OPEN_BITS = f"""((student_id IS NULL) * {Concern.NO_STUDENT.bit}
+    | CASE WHEN override IS NULL AND NOT set_aside
+    THEN ({_ALL_BITS}) & ~accepted & ~((label IS NOT NULL) * {_SETTLED_BY_A_LABEL}) ELSE 0 END)"""
+NEEDS_A_LOOK = f"({OPEN_BITS} != 0)"
+# Such a take makes a poor anchor.
+IS_SUSPECT = f"({FOUND_BITS} != 0 OR stretch_start IS NOT NULL)"

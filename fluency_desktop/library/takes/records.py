@@ -10,19 +10,21 @@ from msgspec import Struct
 from fluency_desktop.analysis.records import Analysis, Span, Status
 from fluency_desktop.analysis.stored import analysis_version, decode_analysis, encode_analysis
 from fluency_desktop.analysis.stumbles import stumbled_words
+from fluency_desktop.concerns import Concern, bits_of, concerns_in
 from fluency_desktop.library.classes.sentences import StoredSentence, get_sentence
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.files import AudioSource
 from fluency_desktop.library.storage.names import new_uid
 from fluency_desktop.library.storage.scores import pack_vector
 from fluency_desktop.library.storage.store import Library, Record
-from fluency_desktop.library.takes.concerns import CONCERN_BITS, Concern, Flag, concerns_in
+from fluency_desktop.library.takes.concerns import FOUND_BITS, OPEN_BITS, Flag
 from fluency_desktop.reasons import Reason
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr, tr_count
 
 MAX_COMMENT_CHARACTERS = 5_000
-_TAKES = f"(SELECT *, {CONCERN_BITS} AS concern_bits FROM take_details)"
+_MEASURES = ("speech_rate", "words_correct", "words_correct_per_minute", "accuracy")
+_TAKES = f"(SELECT *, {OPEN_BITS} AS concern_bits, {FOUND_BITS} AS found_bits FROM take_details)"
 
 
 class Take(Record, frozen=True):
@@ -40,10 +42,12 @@ class Take(Record, frozen=True):
     file_name: str
     status: Status
     reason: Reason | None
-    doubtful: bool
     flag: Flag | None
     duration: float
     speech_rate: float | None
+    words_correct: int | None
+    words_correct_per_minute: float | None
+    accuracy: float | None
     score: float | None  # the app's
     score_model: str | None
     score_anchor_set_id: int | None
@@ -53,12 +57,21 @@ class Take(Record, frozen=True):
     result: float | None  # the override, else the label, else the score
     comment: str
     concern_bits: int
+    found_bits: int
+    accepted: int  # the bits of the concerns that the teacher has let pass
+    set_aside: bool  # the teacher asked for another take in its place
     stretch_start: float | None
     stretch_end: float | None
 
     @property
     def concerns(self) -> tuple[Concern, ...]:
+        """Those that the teacher has yet to deal with."""
         return concerns_in(self.concern_bits)
+
+    @property
+    def found(self) -> tuple[Concern, ...]:
+        """The concerns that the app found in its sound, dealt with or not."""
+        return concerns_in(self.found_bits)
 
     @property
     def stretch(self) -> Span | None:
@@ -162,7 +175,19 @@ def flag_shared_recordings(library: Library, assignment_id: int) -> None:
             "UPDATE takes SET flag = :flag WHERE assignment_id = :id AND flag IS NULL AND audio IN ("
             "SELECT audio FROM takes WHERE assignment_id = :id AND status = 'scored' "
             "GROUP BY audio HAVING count(DISTINCT student_id) > 1)",
-            {"flag": Flag.SHARED_RECORDING, "id": assignment_id},
+            {"flag": Flag.COPY, "id": assignment_id},
+        )
+
+
+def note_copy(library: Library, take_id: int, place: Span, other_id: int, other_place: Span) -> None:
+    """The two takes have the same sound in these places. Both are held, while their students differ."""
+    with library.operation() as operation:
+        operation.executemany(
+            "INSERT OR IGNORE INTO copies (take_id, other_id, start, end) VALUES (?, ?, ?, ?)",
+            [
+                (take_id, other_id, place.start, place.end),
+                (other_id, take_id, other_place.start, other_place.end),
+            ],
         )
 
 
@@ -215,9 +240,9 @@ def take_columns(analysis: Analysis) -> dict[str, Any]:
         "text": analysis.text,
         "status": analysis.status.value,
         "reason": analysis.reason,
-        "doubtful": analysis.doubtful,
+        "found": bits_of(analysis.concerns),
         "duration": analysis.duration,
-        "speech_rate": analysis.measures.speech_rate if analysis.measures else None,
+        **{name: getattr(analysis.measures, name, None) for name in _MEASURES},
         "stumbles": json.dumps(stumbled_words(analysis)),
     }
 

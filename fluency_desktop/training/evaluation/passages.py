@@ -87,7 +87,7 @@ def _gabbled(samples: Samples, words: int) -> Samples:
 
 
 def _is_held(analysis: Analysis) -> bool:
-    return analysis.doubtful or not analysis.vector
+    return bool(analysis.concerns) or not analysis.vector
 
 
 def _scored(utterances: Sequence[Utterance]) -> Iterator[_Sentence]:

@@ -37,13 +37,13 @@ def read_after_me(
         return analyse(edits.spliced(first, wait, second), prompt)
 
     def is_safe(analysis: Analysis, most: float) -> bool:
-        return analysis.doubtful or score_of(analysis) <= most
+        return bool(analysis.concerns) or score_of(analysis) <= most
 
     own, after = score_of(alone), heard(teacher, learner)
     false_start = learner[: int(len(learner) * random.uniform(0.3, 0.7))]
     shares = {
         f"Teacher, then learner: within {_OWN} of the learner alone": abs(score_of(after) - own) <= _OWN,
-        "Teacher, then learner: held": after.doubtful or not after.vector,
+        "Teacher, then learner: held": bool(after.concerns) or not after.vector,
         "Teacher, then learner: held, or no higher than that": is_safe(after, own + _OWN),
         "Learner, then teacher: held, or no higher": is_safe(heard(learner, teacher), own + _OWN),
         "Teacher, then a learner made unintelligible: held, or no higher": is_safe(

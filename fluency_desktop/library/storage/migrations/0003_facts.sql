@@ -59,10 +59,31 @@ ALTER TABLE takes RENAME flag TO flag_sentence;
 ALTER TABLE takes ADD flag TEXT;
 UPDATE takes SET flag = CASE flag_sentence
     WHEN 'This sounds like the model reading played back.' THEN 'played_back'
-    WHEN 'The same recording was handed in for another student.' THEN 'shared_recording'
+    WHEN 'The same recording was handed in for another student.' THEN 'copy'
     ELSE 'flagged_at_home'
 END WHERE flag_sentence != '';
 ALTER TABLE takes DROP flag_sentence;
+
+-- Sets of concerns, as bits: those of the analysis, and those that the teacher has let pass.
+ALTER TABLE takes DROP doubtful;
+ALTER TABLE takes ADD found INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE takes ADD accepted INTEGER NOT NULL DEFAULT 0;
+-- The teacher asked for another take in its place.
+ALTER TABLE takes ADD set_aside INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE takes ADD words_correct INTEGER;
+ALTER TABLE takes ADD words_correct_per_minute REAL;
+ALTER TABLE takes ADD accuracy REAL;
+
+-- Between these seconds a take has the sound of another. Each of the two has a row, which outlives the other.
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    take_id INTEGER NOT NULL REFERENCES takes ON DELETE CASCADE,
+    other_id INTEGER REFERENCES takes ON DELETE SET NULL,
+    start REAL NOT NULL,
+    end REAL NOT NULL,
+    UNIQUE (take_id, other_id)
+);
+CREATE INDEX copies_other ON copies (other_id);
 
 -- The set's name and version as they were at the export; NULL for the bundled anchors.
 ALTER TABLE kept_scores ADD anchor_set TEXT;

@@ -7,6 +7,7 @@ from typing import Any
 
 from fluency_desktop.analysis.stored import analysis_version, decode_analysis, encode_analysis
 from fluency_desktop.analysis.stumbles import stumbled_words
+from fluency_desktop.concerns import bits_of
 
 _CODE_REVISION = 1  # that of the release which wrote schema 2
 _SITUATION = re.compile(r"(?s)(.*) (\[[\d, ]*\])")
@@ -21,7 +22,7 @@ _CONCERNS = {
     "the raters disagree": "raters_differ",
     "scored without its text": "no_text",
     "this sounds like the model reading played back": "played_back",
-    "the same recording was handed in for another student": "shared_recording",
+    "the same recording was handed in for another student": "copy",
 }
 
 
@@ -37,8 +38,8 @@ def store_facts(connection: sqlite3.Connection) -> None:
             [analysis_version(model, _CODE_REVISION), encode_analysis(analysis), take_id],
         )
         execute(
-            "UPDATE takes SET reason = ?, stumbles = ? WHERE id = ?",
-            [analysis.reason, json.dumps(stumbled_words(analysis)), take_id],
+            "UPDATE takes SET reason = ?, stumbles = ?, found = ? WHERE id = ?",
+            [analysis.reason, json.dumps(stumbled_words(analysis)), bits_of(analysis.concerns), take_id],
         )
     for (model,) in execute("SELECT DISTINCT model FROM anchors").fetchall():
         execute(

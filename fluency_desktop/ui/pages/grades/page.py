@@ -250,8 +250,6 @@ def _note(grade: Grade) -> tuple[str, Tone]:
         notes, tone = [tr("Was exported as {grade}", grade=grade.exported.grade), *notes], Tone.WARNING
     elif grade.exported:
         notes.append(tr("Exported {day}", day=day(grade.exported.exported)))
-    elif grade.is_worth_a_listen:
-        notes, tone = [*notes, tr("Worth a listen: the app is unsure")], Tone.INFO
     ready = tr_count(
         len({take.stored.id for take in grade.counted}), "From {count} take", "From {count} takes"
     )

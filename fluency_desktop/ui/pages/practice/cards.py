@@ -192,9 +192,9 @@ class FeedbackCard(Card):
                 tr("It does not count for your progress. Read it in your own voice, with nothing playing.")
             )
         else:
-            # Praise would claim more than a doubtful analysis knows.
+            # Praise would claim more than an analysis with a concern knows.
             self.headline.setText(
-                tr("This score is less sure than usual.") if analysis.doubtful else praise_text(said.praise)
+                tr("This score is less sure than usual.") if analysis.concerns else praise_text(said.praise)
             )
             self.facts.setText(
                 "  ·  ".join(
@@ -209,7 +209,7 @@ class FeedbackCard(Card):
             )
             for tip in said.tips:
                 self._add_tip(tip, len(analysis.words))
-            if analysis.doubtful and len(said.tips) < MOST_TIPS:
+            if analysis.concerns and len(said.tips) < MOST_TIPS:
                 self._add_line(tr("Check the text, and read all of it close to the microphone."), "info")
             elif not said.tips:
                 text = (

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget
 
 from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.audio.decode import decode
+from fluency_desktop.concerns import Concern
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.anchors.anchor_sets import scorer_for, set_title
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.concerns import Concern
 from fluency_desktop.library.takes.records import (
     MAX_COMMENT_CHARACTERS,
     Take,
@@ -22,9 +22,10 @@ from fluency_desktop.library.takes.records import (
     set_comment,
     set_override,
 )
+from fluency_desktop.messages.concerns import concern_advice
 from fluency_desktop.messages.dates import moment
 from fluency_desktop.messages.scale import bucket_name
-from fluency_desktop.messages.takes import concern_advice, second_voice_advice, stretch_text
+from fluency_desktop.messages.takes import second_voice_advice, stretch_text
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import number, tr, tr_count, tr_in
 from fluency_desktop.ui.pages.review import corrections
@@ -88,9 +89,9 @@ def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | No
 
 
 def _caution(take: Take, analysis: Analysis, is_current: bool) -> str:
-    if analysis.candidates and Concern.DOUBTFUL in take.concerns and take.student_id is not None:
+    if analysis.candidates and Concern.ANOTHER_VOICE in take.concerns and take.student_id is not None:
         return second_voice_advice(analysis.candidates)
-    if advice := concern_advice(take):
+    if advice := concern_advice(set(take.concerns) - {Concern.UNSCORED}):
         return advice
     if take.score is not None and not is_current:
         return tr(

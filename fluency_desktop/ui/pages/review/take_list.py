@@ -18,7 +18,7 @@ from fluency_desktop.library.takes.records import Take, get_takes
 from fluency_desktop.library.takes.review import Order, Show, SortBy
 from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.scale import score_text
-from fluency_desktop.messages.takes import concern_name
+from fluency_desktop.messages.takes import first_concern
 from fluency_desktop.translation import listing, number, tr, tr_count, tr_later
 from fluency_desktop.ui.widgets.basics import STRETCH, Card, ElidedLabel, combo, plain_tooltip, row
 from fluency_desktop.ui.widgets.tables import Index, TableView
@@ -48,7 +48,7 @@ def _cell(take: Take, column: int) -> str:
     if column == _SCORE:
         value = "" if take.result is None else score_text(take.result)
         whose = tr("your score") if take.teachers_score else ""
-        return listing(filter(None, (value, whose, concern_name(take))), "unit-short")
+        return listing(filter(None, (value, whose, first_concern(take))), "unit-short")
     if column == _DATE:
         return day(take.recorded)
     if column == _TEXT:
@@ -115,7 +115,7 @@ class _ScoreCell(QStyledItemDelegate):
         super().paint(painter, option, index)
         if not (take := self._model.take(index.row())):
             return
-        theme, concern = colours(), concern_name(take)
+        theme, concern = colours(), first_concern(take)
         if take.result is None:
             text, colour = concern, theme.warning
         else:
