@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fluency_desktop.cli.lookup import assignment_called, class_called, print_lines
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import listing, tr, tr_count, tr_later
 
@@ -86,20 +87,15 @@ def export_results(
 ) -> None:
     from fluency_desktop.exchange.exporting import results
     from fluency_desktop.library.classes.assignments import list_assignments
-    from fluency_desktop.library.classes.classes import find_class, list_classes
     from fluency_desktop.library.grading.grades import grade_sheet
-    from fluency_desktop.library.storage.names import same_name
     from fluency_desktop.library.storage.store import Library
 
     with Library() as library:
-        if not (school_class := find_class(library, class_name)):
-            problem = tr("There is no class called “{name}”.", name=class_name)
-            raise _with_choices(problem, [found.name for found in list_classes(library)])
-        listed = list_assignments(library, school_class.id)
-        chosen = [found for found in listed if assignment is None or same_name(found.name, assignment)]
-        if assignment is not None and not chosen:
-            problem = tr("There is no assignment called “{name}”.", name=assignment)
-            raise _with_choices(problem, [found.name for found in listed])
+        class_id = class_called(library, class_name).id
+        if assignment is None:
+            chosen = list_assignments(library, class_id)
+        else:
+            chosen = [assignment_called(library, class_id, assignment)]
         sheets = [grade_sheet(library, found.id) for found in chosen]
         count = results.export_results(library, sheets, output, by_student=grades)
     typer.echo(
@@ -138,14 +134,8 @@ def _describe(plan: "Plan", report: "Report") -> None:
     lines.append(report.summary())
     if plan.questions():
         lines.append(tr("Takes that were not matched have no student. Choose one on the Review page."))
-    for line in lines:
-        typer.echo("".join(c if c.isprintable() else " " for c in line))
+    print_lines(lines)
 
 
 def _skipped_lines(skipped: "list[Skipped]") -> list[str]:
     return [tr("Skipped {path}: {reason}", path=path, reason=reason) for path, reason in skipped]
-
-
-def _with_choices(problem: str, known: list[str]) -> FluencyError:
-    choices = tr_count(len(known), "There is: {names}.", "There are: {names}.", names=listing(known))
-    return FluencyError(" ".join([problem, choices if known else tr("Import some recordings first.")]))

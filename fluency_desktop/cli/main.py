@@ -7,7 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from fluency_desktop.cli import classroom, doctor, scoring, study, training
+from fluency_desktop.cli import classroom, doctor, gradebook, scoring, study, training
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import tr, tr_later
 
@@ -43,6 +43,9 @@ app.command("import", help=tr_later("Import a class's recordings into the librar
 )
 app.command("export", help=tr_later("Write a class's scores and grades, a row a take."))(
     classroom.export_results
+)
+app.command("gradebook", help=tr_later("Make a file of grades to upload to Moodle or Canvas."))(
+    gradebook.fill_gradebook
 )
 app.command(help=tr_later("Check the models, codecs, sound devices and library, and score an example."))(
     doctor.doctor

@@ -51,6 +51,13 @@ def names(sender, ids):
         ("garciajose_LATE_41_977_New Recording 3.m4a", "José García"),
         ("oneilsmithmaryjane_42_978_a.mp3", "Mary Jane O’Neil-Smith"),
         ("weili_91_979_a.mp3", "Li Wei"),
+        ("leeann_2024_977_a.mp3", "Ann Lee"),
+        ("leeann_20240115_977_a.mp3", "Ann Lee"),
+        ("张伟_2025_978_a.mp3", "张伟"),
+        ("lee_ann41_question_12_977_a.mp3", "Ann Lee"),
+        ("oneil-smith_mary_jane42_question_12_977_a.mp3", "Mary Jane O’Neil-Smith"),
+        ("_91_question_12_977_a.mp3", "Li Wei"),
+        ("Default group_assignsubmission_file/Ann Lee.mp3", "Ann Lee"),
         ("The big dog - Anne Lee.m4a", "Anne Lee"),
         ("reading - Ann Lee(1).m4a", "Ann Lee"),
         ("Week 1/Lee, Ann/take 1/PTT-20260218-WA0001.opus", "Ann Lee"),
@@ -82,6 +89,10 @@ def test_a_clear_name_is_matched(library, plan_for, path, student):
         ("WhatsApp Ptt 2026-06-07 at 10.13.41.ogg", []),
         ("WhatsApp Ptt 2026-06-07 at 1.1.ogg", []),
         ("Recording_20260218_101341_1.m4a", []),
+        ("anon_Xy3Zq_977_a.mp3", []),
+        ("anon_00091_977_a.mp3", []),
+        ("_92_question_12_977_a.mp3", []),
+        ("garca_jos41_question_12_977_a.mp3", ["José García"]),
         ("sentence 501.wav", []),
         ("11.wav", []),
     ],
@@ -114,6 +125,42 @@ def test_without_a_class_list_clear_names_become_students(plan_for):
     new = {(s.name, len(s.takes)) for s in plan.senders if s.answer is Answer.NEW_STUDENT}
     assert new == {("Ann Lee", 2), ("Ann Lee", 1), ("Bo Ek", 1), ("Cy Fox", 1)}
     assert [sender.label for sender in plan.questions()] == ["000123.wav", "New Recording 4.m4a"]
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "account"),
+    [
+        ("leeann_2024_977_a.mp3", "leeann", "2024"),
+        ("иванованна_LATE_1999_977_a.mp3", "иванованна", "1999"),
+        ("शर्माप्रिया_41_977_a.mp3", "शर्माप्रिया", "41"),
+        ("ใจดีสมศักดิ์_41_977_a.mp3", "ใจดีสมศักดิ์", "41"),
+        ("lee_ann41_question_12_977_my_2_3_take.mp3", "lee ann", "41"),
+        ("ann_2026_02_18.m4a", "", ""),
+        ("ann_20260218_101341_1.m4a", "", ""),
+        ("recording_2026_0218_1013.m4a", "", ""),
+        ("录音_20260218_1_1.m4a", "", ""),
+        ("VID_123_456_1.mp4", "", ""),
+    ],
+)
+def test_canvas_names_are_told_from_those_of_phones(path, name, account):
+    assert clues_in(path)[1:3] == (name, account)
+
+
+@pytest.mark.parametrize(
+    ("paths", "labels"),
+    [
+        ([moodle("Participant", 7)], ["Participant 7"]),
+        ([moodle("Teilnehmerin", 7), moodle("Teilnehmerin", 8)], ["Teilnehmerin 7", "Teilnehmerin 8"]),
+        ([moodle("Mshiriki", n) for n in (7, 8, 9)], ["Mshiriki 7", "Mshiriki 8", "Mshiriki 9"]),
+        (
+            ["LATE_anon_Ab12c_978_録音.mp3", "anon_Xy3Zq_977_a.mp3", "anon_Xy3Zq_979_b.mp3"],
+            ["anon Ab12c", "anon Xy3Zq"],
+        ),
+    ],
+)
+def test_blind_marking_in_any_language_keeps_students_apart(plan_for, paths, labels):
+    senders = plan_for(*paths).senders
+    assert sorted((s.name, s.answer) for s in senders) == [(label, Answer.NEW_STUDENT) for label in labels]
 
 
 def test_a_class_list_again_adds_only_newcomers(library):

@@ -23,6 +23,18 @@ def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
         csv.writer(file).writerows([_csv_cell(cell) for cell in row] for row in rows)
 
 
+def write_upload(path: Path, rows: Iterable[Sequence[str]], *, with_mark: bool) -> None:
+    """For another program, which would keep an apostrophe as part of the text. Cells go as they are."""
+    encoding = "utf-8-sig" if with_mark else "utf-8"
+    with saving(path) as partial, partial.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def as_text(cell: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
 def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
     import xlsxwriter
 
@@ -39,7 +51,7 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
 
 def _add_sheets(book: Any, sheets: Mapping[str, Rows]) -> None:
     heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#4f4de0"})
-    decimals, text = book.add_format({"num_format": "0.00"}), book.add_format({"num_format": "@"})
+    decimals, text = book.add_format({"num_format": "0.00#"}), book.add_format({"num_format": "@"})
     for name, rows in sheets.items():
         sheet = book.add_worksheet(name)
         for line, row in enumerate(rows):
@@ -57,5 +69,7 @@ def _add_sheets(book: Any, sheets: Mapping[str, Rows]) -> None:
 
 def _csv_cell(cell: Cell) -> str:
     if isinstance(cell, str):
-        return f"'{cell}" if _FORMULA.match(cell) else cell
-    return "" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell)
+        return as_text(cell)
+    if isinstance(cell, float):
+        return f"{cell:.3f}".removesuffix("0")
+    return "" if cell is None else str(cell)

@@ -44,6 +44,16 @@ class Row(NamedTuple):
     def width(self) -> int:
         return max((index + 1 for index, cell in enumerate(self.cells) if cell.strip()), default=0)
 
+    def columns(self, wanted: Columns) -> dict[str, int]:
+        """Where this row has each of the columns, whose headings are given as their `heading_key`."""
+        keys = [heading_key(cell) for cell in self.cells]
+        present = set(keys)
+        return {
+            name: keys.index(key)
+            for name, known in wanted.items()
+            if (key := next((key for key in known if key in present), None))
+        }
+
 
 class Header(NamedTuple):
     position: int  # among the table's rows
@@ -65,12 +75,7 @@ class Table(NamedTuple):
         wanted = {name: [heading_key(heading) for heading in known] for name, known in columns.items()}
         best: Header | None = None
         for position, row in enumerate(self.rows[:_HEADER_SEARCH_ROWS]):
-            keys = [heading_key(cell) for cell in row.cells]
-            found = {
-                name: keys.index(key)
-                for name, known in wanted.items()
-                if (key := next((key for key in known if key in keys), None))
-            }
+            found = row.columns(wanted)
             # A title such as “Students” looks like a heading, but the real ones follow it at once.
             follows = best is not None and position == best.position + 1
             if len(found) + follows > len(best.columns if best else ()):

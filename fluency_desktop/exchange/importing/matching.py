@@ -96,13 +96,16 @@ class Matcher:
         """Everyone with this whole name, in any order, with or without spaces."""
         return {person for spelling in _spellings(name) for person in self._by_spelling.get(spelling, ())}
 
+    def identified(self, number_or_email: str) -> set[int]:
+        return self._by_identifier(number_or_email, whole=True)
+
     def exact(self, name: str) -> Match:
         """For text that is a name, a student number or an address, and nothing else."""
-        return self._verdict(self.spelt(name) or self._by_identifier(name, whole=True), name)
+        return self._verdict(self.spelt(name) or self.identified(name), name)
 
     def within(self, text: str) -> Match:
         """For a file's or folder's name, which may hold other words too."""
-        if found := self.spelt(text) or self._by_identifier(text, whole=True):
+        if found := self.spelt(text) or self.identified(text):
             return self._verdict(found, text)
         tokens = words(text)
         spans = {

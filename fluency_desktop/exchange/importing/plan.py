@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.exchange.formats.rosters import MAX_NAME_CHARACTERS, natural_order
 from fluency_desktop.exchange.importing.delivery import Delivery, HandedIn, Incoming
-from fluency_desktop.exchange.importing.downloads import Clues, Origin, clues_in
+from fluency_desktop.exchange.importing.downloads import Clues, Origin, clues_in_download
 from fluency_desktop.exchange.importing.enrolment import matcher_for
 from fluency_desktop.exchange.importing.matching import Match, name_in, name_key, name_words, tidy
 from fluency_desktop.exchange.importing.sources import Skipped
@@ -155,13 +155,15 @@ def likeliest_class(library: Library, delivery: Delivery) -> int | None:
 
 
 def _senders_of_recordings(takes: Sequence[Incoming], destination: Destination) -> list[Sender]:
-    clues = [clues_in(take.file.path) for take in takes]
+    clues = clues_in_download(take.file.path for take in takes)
     counts = Counter(folder for take in takes for folder in set(tidy(take.file.path).split("/")[:-1]))
     shared = {folder for folder, count in counts.items() if count == len(takes)}
     senders: dict[object, Sender] = {}
     for take, found in zip(takes, clues, strict=True):
         if found.origin is Origin.OTHER:
             sender = _by_path(found, shared, destination, PurePosixPath(take.file.path).name)
+        elif found.is_anonymous or not found.name:
+            sender = _by_id_alone(found, destination)
         else:
             alias = Alias(AliasKind(found.origin.value), found.id)
             sender = _by_account(found.name, alias, destination)
@@ -184,9 +186,16 @@ def _by_account(name: str, alias: Alias, destination: Destination) -> Sender:
     elif any(a.kind is alias.kind and s == match.person for a, s in destination.aliases.items()):
         # That student is known by another id, so this may be a namesake.
         match = Match(None, (match.person or 0,))
-    is_hidden = name_key(name) in ("participant", "anon")  # blind marking
-    label = f"{name} {alias.value}" if is_hidden else name
-    return _sender(destination, label, natural_order(label), alias, match)
+    return _sender(destination, name, natural_order(name), alias, match)
+
+
+def _by_id_alone(clues: Clues, destination: Destination) -> Sender:
+    """For blind marking, and for Canvas's quizzes, whose file names leave out all letters but English."""
+    label, alias = f"{clues.name} {clues.id}".strip(), Alias(AliasKind(clues.origin.value), clues.id)
+    if clues.is_anonymous and clues.origin is Origin.CANVAS:
+        alias = Alias(AliasKind.NAME, label)  # no gradebook has that id
+    match = Match(destination.aliases.get(alias) or min(destination.matcher.spelt(label), default=None))
+    return _sender(destination, label, label if clues.name else "", alias, match)
 
 
 def _by_path(clues: Clues, shared: set[str], destination: Destination, file_name: str) -> Sender:

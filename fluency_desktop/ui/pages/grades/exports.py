@@ -8,22 +8,17 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.exchange.exporting import gradebooks, research
-from fluency_desktop.exchange.exporting.gradebooks import Filled, Gradebook
+from fluency_desktop.exchange.exporting import research
 from fluency_desktop.exchange.exporting.results import export_results
 from fluency_desktop.exchange.formats.saving import new_folder, safe_stem
-from fluency_desktop.exchange.importing.downloads import Origin
 from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.grading.grades import GradeSheet, grade_sheet
 from fluency_desktop.library.takes.records import Take, labelled_takes, list_takes
 from fluency_desktop.progress import Progress
-from fluency_desktop.translation import listing, tr, tr_count, tr_in
+from fluency_desktop.translation import tr, tr_count
+from fluency_desktop.ui.pages.grades.gradebook import fill_gradebook
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.ui.widgets.basics import Label, combo
-from fluency_desktop.ui.widgets.forms import file_kinds
-
-_NAMES_LISTED = 6
 
 
 class Exports:
@@ -51,10 +46,7 @@ class Exports:
         )
 
     def gradebook(self) -> None:
-        title = tr("Choose the worksheet that you downloaded from Moodle, or the gradebook from Canvas")
-        if path := dialogs.open_file(self._parent, title, file_kinds(tr("CSV files"), [".csv"])):
-            opened = partial(self._choose_column, path)
-            self._context.tasks.run(partial(gradebooks.open_gradebook, path), opened, owner=self._parent)
+        fill_gradebook(self._context, self._parent, self._sheet, self._announce)
 
     def reports(self) -> None:
         from fluency_desktop.ui.pages.grades.report import export_reports
@@ -133,65 +125,6 @@ class Exports:
                 self._context.tasks.post(partial(self._announce, outcome, folder))
 
             self._context.tasks.run_bulk(tr("Exporting “{folder}”", folder=name), work)
-
-    def _choose_column(self, path: Path, book: Gradebook) -> None:
-        name, column = self._sheet.assignment.name, None
-        if book.origin is Origin.CANVAS and (column := book.column_for(name)) is None and book.assignments():
-            choices = combo(tr("The column for these grades"))
-            choices.addItem(tr("A new column: {assignment}", assignment=name), None)
-            for number, heading in book.assignments().items():
-                choices.addItem(heading, number)
-            question = Label(
-                tr("The gradebook has no assignment called “{assignment}”.", assignment=name), wrap=True
-            )
-            if not dialogs.Dialog(
-                self._parent, tr("Which column takes the grades?"), question, choices, accept=tr("Next")
-            ).ask():
-                return
-            column = choices.currentData()
-        fill = partial(gradebooks.fill, self._library, book, self._sheet, column)
-        self._context.tasks.run(fill, partial(self._save_filled, path, book.origin), owner=self._parent)
-
-    def _save_filled(self, source: Path, origin: Origin, filled: Filled) -> None:
-        lines = [
-            self._with_held_note(
-                tr_count(
-                    len(filled.written), "{count} grade can be filled in.", "{count} grades can be filled in."
-                )
-            )
-        ]
-        if filled.replaced:
-            lines.append(
-                tr_count(
-                    filled.replaced,
-                    "{count} of them takes the place of another grade in the file.",
-                    "{count} of them take the place of other grades in the file.",
-                )
-            )
-        if names := [grade.student.name for grade in filled.not_found]:
-            if len(names) > _NAMES_LISTED:
-                names[_NAMES_LISTED:] = [tr_in("more students", "others")]
-            lines.append(
-                tr(
-                    "No row is surely that of {students}. Enter these grades by hand.",
-                    students=listing(names),
-                )
-            )
-        title, text = tr("Grades for {platform}", platform=origin.title()), "\n\n".join(lines)
-        if not filled.written:
-            dialogs.tell(self._parent, title, text)
-        elif dialogs.confirm(self._parent, title, text, tr("Save a copy…")) and (
-            path := dialogs.save_file(
-                self._parent, title, tr("{file} - graded", file=source.stem) + ".csv", tr("CSV file (*.csv)")
-            )
-        ):
-            self._context.tasks.write(
-                partial(gradebooks.save_filled, self._library, filled, self._sheet, path),
-                lambda _: self._announce(
-                    tr("Saved “{file}”. Upload it to {platform}.", file=path.name, platform=origin.title()),
-                    path.parent,
-                ),
-            )
 
     def _with_held_note(self, text: str) -> str:
         held = sum(grade.is_held for grade in self._sheet.grades)
