@@ -23,12 +23,13 @@ class Playback:
         self._samples, self._rate, self._loops = samples, rate, loop
         self._duration = len(samples) / rate
         self._began: float | None = None
+        self._fed = 0.0  # seconds that the speaker has been given
         self._is_stopped = False
 
     @property
     def position(self) -> float:
         """Seconds into the samples that are being heard now."""
-        elapsed = max(0.0, time.monotonic() - self._began) if self._began else 0.0
+        elapsed = min(self._fed, max(0.0, time.monotonic() - self._began)) if self._began else 0.0
         return min(self._duration, elapsed % (self._duration + _LOOP_GAP_SECONDS) if self._loops else elapsed)
 
     def stop(self) -> None:
@@ -72,5 +73,8 @@ class Playback:
                 ramp = np.clip(np.minimum(places, count - 1 - places) / fade, 0, 1)
                 piece = (self._samples[np.minimum(places, count - 1)] * ramp * gain).astype(np.float32)
                 stream.write(np.clip(converter.resample_chunk(piece), -1, 1))
+                # A busy computer lets the speaker run dry, and the clock must wait with it.
+                self._began = max(self._began, time.monotonic() - self._fed)
+                self._fed += len(places) / self._rate
             if not self._loops:
                 return
