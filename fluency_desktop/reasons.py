@@ -17,6 +17,7 @@ class Reason(StrEnum):
     CANNOT_OPEN = "cannot_open"  # comes with the system's error number
     EMPTY_FILE = "empty_file"
     DAMAGED_FILE = "damaged_file"
+    WECHAT_VOICE_NOTE = "wechat_voice_note"
     NO_SOUND_TRACK = "no_sound_track"
     NOTHING_DECODED = "nothing_decoded"
     TOO_LONG = "too_long"
@@ -43,6 +44,10 @@ _EXPLANATIONS = {
     Reason.EMPTY_FILE: tr_later("This file is empty. Save or send the recording again."),
     Reason.DAMAGED_FILE: tr_later(
         "This file is not a recording, or it is damaged. Save or send it again, as WAV, MP3 or M4A."
+    ),
+    Reason.WECHAT_VOICE_NOTE: tr_later(
+        "This is a WeChat or QQ voice note, which only those apps can play. Record it again with the phone’s "
+        "own voice recorder, and send that as a file."
     ),
     Reason.NO_SOUND_TRACK: tr_later("This file has no sound in it. Record again with the microphone on."),
     Reason.NOTHING_DECODED: tr_later(

@@ -30,14 +30,3 @@ def to_16_bit(samples: Samples) -> NDArray[np.int16]:
 
 def as_stored(samples: Samples) -> Samples:
     return np.asarray(to_16_bit(samples) / _FULL_SCALE, np.float32)
-
-
-def to_mono(channels: Samples) -> Samples:
-    """One signal from an array of (frames, channels).
-
-    The strongest channel, not their mean: a mean adds a dead channel's hiss, and cancels a voice
-    that a headset wires in opposite phase.
-    """
-    return np.ascontiguousarray(
-        channels[:, int(channels.var(axis=0).argmax()) if channels.shape[1] > 1 else 0]
-    )

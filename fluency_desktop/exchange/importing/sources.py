@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from fluency_desktop.audio.decode import decode
+from fluency_desktop.audio.decode import DecodeError, decode
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.archives import (
     MAX_FILE_MEGABYTES,
@@ -22,6 +22,7 @@ from fluency_desktop.exchange.formats.archives import (
     size_fault,
 )
 from fluency_desktop.exchange.homework.packs import HAND_IN_SUFFIX, HOMEWORK_SUFFIX
+from fluency_desktop.reasons import Reason
 from fluency_desktop.translation import tr
 
 RECORDING_SUFFIXES = frozenset(
@@ -150,6 +151,8 @@ class Sources(ExitStack):
 def _has_sound(file: SourceFile) -> bool:
     try:
         decode(file.read())
+    except DecodeError as error:  # the sender of these is to be told what is wrong
+        return error.reason in (Reason.WECHAT_VOICE_NOTE, Reason.TOO_LONG)
     except FluencyError:
         return False
     return True
