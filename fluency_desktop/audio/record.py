@@ -13,8 +13,8 @@ import numpy as np
 import soxr
 
 from fluency_desktop.audio import devices
-from fluency_desktop.audio.listening import Levels
 from fluency_desktop.audio.channels import to_mono
+from fluency_desktop.audio.listening import Levels
 from fluency_desktop.audio.samples import RATE, Samples, as_stored, to_16_bit
 from fluency_desktop.reasons import MAX_MINUTES
 from fluency_desktop.translation import tr

@@ -17,7 +17,7 @@ _LARGEST_STEP = 1.9
 def at_tempo(samples: Samples, speed: float) -> Samples:
     """In several steps beyond double or half speed: there FFmpeg's filter aborts the process, or refuses."""
     if not 0 < speed < math.inf:
-        raise ValueError(f"{speed} is not a speed")
+        raise ValueError(speed)
     if not len(samples):
         return samples
     steps = max(1, math.ceil(abs(math.log(speed, _LARGEST_STEP))))

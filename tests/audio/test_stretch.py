@@ -20,5 +20,5 @@ def test_any_speed_can_be_reached(speed):
 
 def test_no_samples_stay_none_and_no_speed_is_refused():
     assert len(at_tempo(np.zeros(0, np.float32), 3)) == 0
-    with pytest.raises(ValueError, match="not a speed"):
+    with pytest.raises(ValueError, match="0"):
         at_tempo(np.zeros(RATE, np.float32), 0)
