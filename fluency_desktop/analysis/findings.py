@@ -1,6 +1,6 @@
 """The concerns that a reading raises, each with its place in the take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -9,8 +9,10 @@ from fluency_desktop.analysis.records import Analysis, Finding, Span, Status, Wo
 from fluency_desktop.analysis.text.prompt import PromptWord
 from fluency_desktop.concerns import Concern
 
-_MISSING_SHARE = 0.2
-_FAULT_SHARE = 0.2
+# A single fault is a slip. More are a concern from this share of the words, or this many skipped in a row.
+_FAULT_SHARE, _SKIPPED_IN_A_ROW = 0.2, 4
+# An accent gets short words marked. Faults in long ones are rare, unless the reader dodges them.
+_LONG_WORD_PHONES, _LONG_FAULT_SHARE = 4, 0.15
 
 
 def with_concern(analysis: Analysis, concern: Concern, *places: Span) -> Analysis:
@@ -37,27 +39,34 @@ def with_findings(
 def _with_word_concerns(analysis: Analysis, typed: Sequence[PromptWord]) -> Analysis:
     """An optional word raises none."""
     required = [number for number, word in enumerate(typed) if not word.optional]
-    words = analysis.words
-    skipped = [number for number in required if words[number].status is WordStatus.SKIPPED]
-    misread = [number for number in required if words[number].status is WordStatus.MISREAD]
+    faults = {n for n in required if analysis.words[n].status is not WordStatus.READ}
+    skipped = sorted(n for n in faults if analysis.words[n].status is WordStatus.SKIPPED)
     unscored = [s for s in analysis.sentences if s.status is not Status.SCORED]
-    lost = {number for sentence in unscored for number in range(sentence.first_word, sentence.stop_word)}
-    faults = len(skipped) + len(misread)
-    if len(skipped) > _MISSING_SHARE * len(required):
-        lost.update(skipped)
-    if lost:
-        analysis = with_concern(analysis, Concern.TEXT_MISSING, *_places(analysis, sorted(lost)))
-    wrong = sorted({*skipped, *misread} - lost)
-    if wrong and faults > max(1, _FAULT_SHARE * len(required)) and (misread or not lost):
-        analysis = with_concern(analysis, Concern.WRONG_WORDS, *_places(analysis, wrong))
+    missing = {n for sentence in unscored for n in range(sentence.first_word, sentence.stop_word)}
+    missing.update(*(run for run in _runs(skipped) if len(run) >= _SKIPPED_IN_A_ROW))
+    if _are_many(skipped, required, _FAULT_SHARE):
+        missing.update(skipped)
+    if missing:
+        analysis = with_concern(analysis, Concern.TEXT_MISSING, *_places(analysis, sorted(missing)))
+    rest = [n for n in required if n not in missing]
+    long = [n for n in rest if len(typed[n].pronunciations[0]) >= _LONG_WORD_PHONES]
+    if _are_many(faults, rest, _FAULT_SHARE) or _are_many(faults, long, _LONG_FAULT_SHARE):
+        analysis = with_concern(analysis, Concern.WRONG_WORDS, *_places(analysis, sorted(faults - missing)))
     return analysis
+
+
+def _are_many(faults: Iterable[int], among: Sequence[int], share: float) -> bool:
+    return len(set(faults).intersection(among)) > max(1, share * len(among))
+
+
+def _runs(numbers: Sequence[int]) -> list[list[int]]:
+    return [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
 
 
 def _places(analysis: Analysis, numbers: Sequence[int]) -> Iterator[Span]:
     """Each run of these words, from the word said before it to the one after, so that a gap can be heard."""
     words = analysis.words
-    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        own = [number for _, number in run]
+    for own in _runs(numbers):
         before, after = _first_said(words[: own[0]][::-1]), _first_said(words[own[-1] + 1 :])
         start, end = before or Span(0.0, 0.0), after or Span(analysis.duration, analysis.duration)
         yield Span(min(start.start, end.start), max(start.end, end.end))

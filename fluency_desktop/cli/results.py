@@ -18,7 +18,7 @@ from fluency_desktop.analysis.text.prompt import TextError, prompt_for
 from fluency_desktop.exchange.formats.manifest import ListedRecording
 from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.scale import score_name
-from fluency_desktop.messages.takes import word_figures
+from fluency_desktop.messages.takes import counted_pauses, word_figures
 from fluency_desktop.processes import keep_to_one_thread
 from fluency_desktop.scoring.scale import BUCKET_NAMES, nearest_bucket
 from fluency_desktop.scoring.scorer import Scorer
@@ -102,10 +102,13 @@ def as_text_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
     if not analysis.vector or not analysis.measures:
         return tr("{name}: no score. {reason}", name=name, reason=analysis.message)
     score, measures = scorer.score(analysis.vector), analysis.measures
+    pauses = counted_pauses(analysis)
     notes = [
         tr("likely {low:.1f} to {high:.1f}", low=score.low, high=score.high),
         tr("{rate:.1f} syllables a second", rate=measures.speech_rate),
-        tr_count(len(analysis.pauses), "{count} pause", "{count} pauses"),
+        tr_count(pauses, "{count} pause", "{count} pauses")
+        if analysis.text is None
+        else tr_count(pauses, "{count} pause mid-phrase", "{count} pauses mid-phrase"),
         *(word_figures(measures) or [tr("free speech, scored without a text")]),
         *concern_reasons(analysis.concerns),
         *[tr("listen before you rely on it")] * bool(analysis.concerns),

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from fluency_desktop.analysis.records import Measures, Span, Status
+from fluency_desktop.analysis.records import Analysis, Measures, Span, Status
 from fluency_desktop.concerns import Concern
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.concerns import concern_name
+from fluency_desktop.messages.dates import day
 from fluency_desktop.translation import number, tr, tr_count, tr_later
 
 _STATUSES = {
@@ -31,9 +32,30 @@ def first_concern(take: Take) -> str:
     return concern_name(take.concerns[0])
 
 
+def copy_text(twin: Take) -> str:
+    return tr(
+        "Also handed in by {student}, for {assignment}, on {day}.",
+        student=twin.student_name,
+        assignment=twin.assignment_name or tr("Practice"),
+        day=day(twin.recorded),
+    )
+
+
 def accuracy_text(accuracy: float) -> str:
-    """Rounded down, so that 100% means every word."""
-    return number(int(accuracy * 100 + 1e-6) / 100, ".0%")
+    """To the nearest, as a spreadsheet rounds it, except that 100% means every word."""
+    percent = int(accuracy * 100 + 0.5 + 1e-6)
+    return number(min(percent, 99 if accuracy < 1 else 100) / 100, ".0%")
+
+
+def counted_pauses(analysis: Analysis) -> int:
+    """The count that stands beside a score: those in mid-phrase, or all of them in free speech."""
+    return sum(analysis.text is None or not pause.at_punctuation for pause in analysis.pauses)
+
+
+def pauses_caption(analysis: Analysis) -> str:
+    if analysis.text is None:
+        return tr_count(counted_pauses(analysis), "pause", "pauses")
+    return tr_count(counted_pauses(analysis), "pause mid-phrase", "pauses mid-phrase")
 
 
 def word_figures(measures: Measures) -> list[str]:

@@ -80,7 +80,13 @@ def test_textgrids_open_with_their_words_and_sound(library, group, tmp_path):
 def test_labelled_takes_go_out_without_names(library, group, tmp_path):
     research.export_labelled(library, labelled_takes(library), tmp_path)
     rows = csv_rows(tmp_path / "manifest.csv")
-    assert rows[1] == {"file": "take-0002.flac", "text": TEXT, "label": "4.00", "speaker": "speaker-002"}
+    assert rows[1] == {
+        "file": "take-0002.flac",
+        "text": TEXT,
+        "label": "4.00",
+        "speaker": "speaker-002",
+        "concerns": "",
+    }
     assert [len(decode(tmp_path / row["file"])) for row in rows] == [1600] * 4
 
 

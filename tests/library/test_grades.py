@@ -9,7 +9,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes.assignments import add_assignment
 from fluency_desktop.library.classes.students import add_student
-from fluency_desktop.library.grading.grades import Choice, decide, grade_sheet, record_export, regrade
+from fluency_desktop.library.grading.grades import accept_changes, decide, grade_sheet, record_export
 from fluency_desktop.library.grading.rules import (
     DEFAULT_RULES,
     Preset,
@@ -20,6 +20,7 @@ from fluency_desktop.library.grading.rules import (
     rules_of,
     save_rules,
 )
+from fluency_desktop.library.grading.situation import Choice
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.records import NewTake, add_takes, delete_takes, set_override
@@ -123,9 +124,9 @@ def test_exported_grades_stay_until_the_teacher_asks(library):
     anchor_sets.activate(library, stricter, [group.id])
     assert scores() == before
     assert grade_sheet(library, group.week).moved
-    labels.set_label(library, group.takes[0], 1, 5)
+    set_override(library, group.takes[0], 5)
     assert scores() == [5, *before[1:]]
-    regrade(library, group.week)
+    accept_changes(library, group.week, grade_sheet(library, group.week).moved)
     assert all(now < then for now, then in zip(scores()[1:], before[1:], strict=True))
     assert not grade_sheet(library, group.week).moved
     assert [found.exported.score for found in grade_sheet(library, group.week).grades] == before

@@ -22,7 +22,7 @@ from fluency_desktop.library.classes.sentences import (
     sentences_of_assignment,
 )
 from fluency_desktop.library.classes.students import list_students
-from fluency_desktop.library.grading.grades import grade_sheet, record_export, regrade
+from fluency_desktop.library.grading.grades import accept_changes, grade_sheet, record_export
 from fluency_desktop.library.grading.situation import Gap, GapKind
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import Flag
@@ -118,7 +118,7 @@ def test_a_playback_that_only_an_update_notices_leaves_an_exported_grade_until_t
     update_library(library, measure)
     assert only_grade(library).text == sheet.grades[0].text != ""
     assert grade_sheet(library, 1).moved
-    regrade(library, 1)
+    accept_changes(library, 1, grade_sheet(library, 1).moved)
     assert only_grade(library).is_held
 
 

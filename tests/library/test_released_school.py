@@ -19,8 +19,8 @@ from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.classes.classes import find_class, list_classes
 from fluency_desktop.library.classes.sentences import sentences_of_assignment, sentences_of_set
 from fluency_desktop.library.classes.students import list_students
-from fluency_desktop.library.grading.grades import Choice, grade_sheet
-from fluency_desktop.library.grading.situation import GapKind
+from fluency_desktop.library.grading.grades import grade_sheet
+from fluency_desktop.library.grading.situation import Choice, GapKind
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import DamagedLibraryError
 from fluency_desktop.library.storage.store import Library
@@ -89,8 +89,10 @@ def test_every_take_label_and_own_score_is_as_it_was(school):
 def test_every_decision_and_exported_grade_is_as_it_was(school):
     assert grades_shown(school) == SHOWN["grades"]
     decided = [grade for sheet in sheets(school) for grade in sheet.grades if grade.decision]
-    assert {grade.decision.choice for grade in decided} == set(Choice)
-    assert {gap.kind for grade in decided for gap in grade.situation.gaps} == set(GapKind)
+    assert {grade.decision.choice for grade in decided} == set(Choice) - {Choice.ASK_FOR_MORE}
+    assert {gap.kind for grade in decided for gap in grade.situation.gaps} == set(GapKind) - {
+        GapKind.ASKED_AGAIN
+    }
     assert {concern for grade in decided for concern in grade.situation.concerns} == {
         "raters_differ", "no_text", "played_back", "copy"
     }  # fmt: skip

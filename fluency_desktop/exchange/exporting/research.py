@@ -10,6 +10,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.saving import file_stems, saving
 from fluency_desktop.exchange.formats.spreadsheets import write_csv
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.places import places_of
 from fluency_desktop.library.takes.records import Take, get_analysis
 from fluency_desktop.progress import Progress, unreported
 
@@ -32,7 +33,12 @@ def export_textgrids(
         if not analysis.reading:
             continue
         grid = textgrid.Textgrid(0, analysis.duration)
-        for name, intervals in _tiers(analysis).items():
+        tiers = _tiers(analysis)
+        for place in places_of(library, take, analysis, take.found):  # a tier each, as they may overlap
+            tiers.setdefault(place.concern.value, []).append(
+                (place.span.start, place.span.end, place.concern.value)
+            )
+        for name, intervals in tiers.items():
             grid.addTier(
                 textgrid.IntervalTier(name, _apart(intervals, analysis.duration), 0, analysis.duration)
             )
@@ -58,8 +64,8 @@ def export_labelled(
         name = f"take-{len(rows) + 1:04}.flac"
         if _save_sound(library, take, folder / name):
             speaker = speakers.setdefault(take.student_id or take.uid, f"speaker-{len(speakers) + 1:03}")
-            rows.append((name, take.text, take.label, speaker))
-    write_csv(folder / MANIFEST, [("file", "text", "label", "speaker"), *rows])
+            rows.append((name, take.text, take.label, speaker, " ".join(take.found)))
+    write_csv(folder / MANIFEST, [("file", "text", "label", "speaker", "concerns"), *rows])
     return len(rows)
 
 

@@ -1,13 +1,18 @@
 """Scores and grades as CSV and xlsx. What has no score is blank, never 0 or 1."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
+from statistics import fmean
 
+from fluency_desktop.concerns import in_order
 from fluency_desktop.exchange.formats.spreadsheets import Cell, Rows, write_csv, write_workbook
 from fluency_desktop.library.anchors.anchor_sets import title_of
-from fluency_desktop.library.grading.grades import Grade, GradedTake, GradeSheet, record_export
+from fluency_desktop.library.grading.graded_takes import GradedTake
+from fluency_desktop.library.grading.grades import Grade, GradeSheet, record_export
+from fluency_desktop.library.grading.situation import HOLDING_CONCERNS
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.concerns import concern_advice
 from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.translation import tr
@@ -18,16 +23,9 @@ _TAKE_HEADINGS = (
     "recorded", "model", "anchors", "words_correct", "words_correct_per_minute", "accuracy", "concerns",
 )  # fmt: skip
 _GRADE_HEADINGS = (
-    "student",
-    "student_id",
-    "class",
-    "assignment",
-    "score",
-    "grade",
-    "points",
-    "out_of",
-    "note",
-)
+    "student", "student_id", "class", "assignment", "score", "grade", "points", "out_of", "note",
+    "words_correct", "words_correct_per_minute", "accuracy", "concerns",
+)  # fmt: skip
 
 
 def export_results(
@@ -55,8 +53,9 @@ def _take_rows(sheet: GradeSheet) -> Iterator[Sequence[Cell]]:
 
 
 def _take_row(sheet: GradeSheet, graded: GradedTake, grade: Grade | None) -> Sequence[Cell]:
-    take, app = graded.stored, graded.app
+    take, app = graded.stored, graded.marks
     reason = take.reason if app.score is None else None
+    concerns = in_order([*take.found, *HOLDING_CONCERNS.intersection(take.concerns)])
     is_counted = grade and grade.step and any(graded is counted for counted in grade.counted)
     return (
         take.student_name,
@@ -76,10 +75,8 @@ def _take_row(sheet: GradeSheet, graded: GradedTake, grade: Grade | None) -> Seq
         datetime.fromtimestamp(max(take.recorded, 86_400)).strftime("%Y-%m-%d %H:%M"),
         app.model,
         "" if app.score is None else title_of(app.anchor_set, app.anchor_set_version),
-        take.words_correct,
-        take.words_correct_per_minute,
-        take.accuracy,
-        " ".join(take.found),
+        *_word_figures([take]),
+        " ".join(concerns),
     )
 
 
@@ -92,15 +89,32 @@ def _grade_row(sheet: GradeSheet, grade: Grade) -> Sequence[Cell]:
         _rounded(grade.score),
         _grade_cell(grade),
         _plain(grade.step.points) if grade.step else None,
-        _plain(sheet.rules.out_of),
+        _plain(grade.out_of),
         grade_note(grade),
+        *_word_figures({take.stored.id: take.stored for take in grade.counted}.values()),
+        " ".join(grade.concerns),
     )
 
 
+def _word_figures(takes: Iterable[Take]) -> tuple[Cell, Cell, Cell]:
+    """Of several takes: all their words correct, and the means of the other two."""
+    figures = [
+        (take.words_correct, take.words_correct_per_minute or 0, take.accuracy or 0)
+        for take in takes
+        if take.words_correct is not None
+    ]
+    if not figures:
+        return None, None, None
+    correct, rates, shares = zip(*figures, strict=True)
+    return sum(correct), round(fmean(rates), 1), round(fmean(shares), 3)
+
+
 def _rule_rows(sheets: Sequence[GradeSheet]) -> Rows:
-    rows: list[Sequence[Cell]] = [("assignment", "from_score", "grade", "points", "retakes", "sentences")]
+    rows: list[Sequence[Cell]] = [
+        ("assignment", "from_score", "grade", "points", "retakes", "sentences", "accuracy_weight")
+    ]
     for sheet in sheets:
-        ways = sheet.rules.retakes.value, sheet.rules.sentences.value
+        ways = sheet.rules.retakes.value, sheet.rules.sentences.value, sheet.rules.accuracy_weight
         rows += [
             (
                 sheet.assignment.name,

@@ -12,6 +12,9 @@ from fluency_desktop.library.storage.store import Library
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr, tr_in
 
+# Every word right is a 5, and each tenth of the words that is wrong costs a point.
+_ACCURACY_A_POINT = 0.1
+
 
 class Retakes(StrEnum):
     BEST = "best"
@@ -45,12 +48,22 @@ class Rules(Struct, frozen=True):
     out_of: float
     retakes: Retakes = Retakes.BEST
     sentences: Sentences = Sentences.MEAN
+    accuracy_weight: float = 0.0  # the share of a take's worth that its accuracy decides
+
+    def weighed(self, fluency: float, accuracy: float | None) -> float:
+        """Free speech has no accuracy, and counts by its fluency alone."""
+        if accuracy is None or not self.accuracy_weight:
+            return fluency
+        on_the_scale = max(BUCKETS[0], BUCKETS[-1] - (1 - accuracy) / _ACCURACY_A_POINT)
+        return fluency + self.accuracy_weight * (on_the_scale - fluency)
 
     def step_for(self, score: float) -> Step:
         """By the score as it is shown, so that 3.75 never earns less than the table says."""
         return next((step for step in self.steps if round(score, 2) >= step.score), self.steps[-1])
 
     def check(self) -> None:
+        if not 0 <= self.accuracy_weight <= 1:
+            raise FluencyError(tr("Accuracy can count for between none and all of a score."))
         if not self.steps or self.steps[-1].score != BUCKETS[0] or self.steps[0].score > BUCKETS[-1]:
             raise FluencyError(
                 tr("The table must start at a score of 1 and end by 5, so that all get a grade.")

@@ -219,6 +219,27 @@ def set_override(library: Library, take_id: int, value: float | None) -> None:
         tr("Clear your score") if value is None else tr("Give your own score")
     ) as operation:
         operation.update("takes", take_id, override=value)
+        if value is not None:
+            operation.update("takes", take_id, set_aside=False)
+
+
+def accept_concerns(library: Library, take_id: int, concerns: Iterable[Concern]) -> None:
+    """The teacher has heard these, and lets the score stand. Any other that is found later still holds it."""
+    with library.operation(tr("Accept a take")) as operation:
+        operation.update("takes", take_id, accepted=get_take(library, take_id).accepted | bits_of(concerns))
+
+
+def set_aside(library: Library, ids: Iterable[int]) -> None:
+    """The teacher wants another take in their place. They are kept, but count for nothing."""
+    with library.operation(tr("Ask for another take")) as operation:
+        for row in ids:
+            operation.update("takes", row, set_aside=True)
+
+
+def reopen(library: Library, take_id: int) -> None:
+    """Takes back `accept_concerns` and `set_aside`."""
+    with library.operation(tr("Take a decision back")) as operation:
+        operation.update("takes", take_id, accepted=0, set_aside=False)
 
 
 def set_comment(library: Library, take_id: int, comment: str) -> None:

@@ -25,7 +25,11 @@ RECOVERED = tr_later("Recovered takes")
 # No model made it, so it is measured again like any take from an earlier model.
 _UNMEASURED = Analysis(Status.UNREADABLE, "", Reason.NOT_MEASURED)
 # What tables from before schema 3 have become.
-_HEIRS = {"attempts": {"takes", "word_marks", "copies"}, "students": {"students", "enrolments"}}
+_HEIRS = {
+    "attempts": {"takes", "word_marks", "copies"},
+    "students": {"students", "enrolments"},
+    "exported_grades": {"exported_grades", "standing_grades"},
+}
 
 
 class Repair(Struct, frozen=True):

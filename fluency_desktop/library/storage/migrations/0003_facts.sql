@@ -93,8 +93,29 @@ UPDATE kept_scores SET
     anchor_set_version = substr(anchors, 1 + length(rtrim(anchors, '0123456789')))
 WHERE anchors GLOB '*, version [0-9]*';
 ALTER TABLE kept_scores DROP anchors;
-ALTER TABLE kept_scores ADD played_back INTEGER NOT NULL DEFAULT 0;
-UPDATE kept_scores SET played_back = 1 WHERE take_id IN (SELECT id FROM takes WHERE flag = 'played_back');
+
+-- With these, all that a take brought to an exported grade is kept.
+ALTER TABLE kept_scores DROP text;
+ALTER TABLE kept_scores ADD student_id INTEGER;
+ALTER TABLE kept_scores ADD accuracy REAL;
+ALTER TABLE kept_scores ADD label REAL;
+ALTER TABLE kept_scores ADD override REAL;
+ALTER TABLE kept_scores ADD set_aside INTEGER NOT NULL DEFAULT 0;
+UPDATE kept_scores SET (student_id, label) = (SELECT student_id, label FROM takes WHERE id = take_id);
+
+-- A grade as it was exported, with the rules and the decision of that day, or as the teacher has since updated it.
+CREATE TABLE standing_grades (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    assignment_id INTEGER NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    student_id INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    score REAL NOT NULL,
+    points REAL NOT NULL,
+    name TEXT NOT NULL,
+    rules TEXT NOT NULL,
+    decision_id INTEGER,
+    UNIQUE (assignment_id, student_id)
+);
+CREATE INDEX standing_grades_student ON standing_grades (student_id);
 
 -- A take as pages and exports see it. `result` is what counts: the teacher's score, else the app's.
 -- Practice belongs to the class that its student joined last.

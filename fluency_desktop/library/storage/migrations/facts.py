@@ -12,6 +12,7 @@ from fluency_desktop.concerns import bits_of
 _CODE_REVISION = 1  # that of the release which wrote schema 2
 _SITUATION = re.compile(r"(?s)(.*) (\[[\d, ]*\])")
 _GAP = re.compile(r"(?:(\d+) of (\d+) sentences|the sentence) (missing|could not be scored)")
+_POINTS = re.compile(r"\d+(\.\d+)?")
 _GAPS = {
     "Nothing handed in": "nothing_handed_in",
     "a take of no known sentence": "stray_takes",
@@ -47,6 +48,27 @@ def store_facts(connection: sqlite3.Connection) -> None:
         )
     for row, situation in execute("SELECT id, situation FROM grade_decisions").fetchall():
         execute("UPDATE grade_decisions SET situation = ? WHERE id = ?", [_as_facts(situation), row])
+    _let_exported_grades_stand(connection)
+
+
+def _let_exported_grades_stand(connection: sqlite3.Connection) -> None:
+    """Schema 2 did not say whether an own score or a decision came after the export, so all of them count."""
+    latest = "SELECT max(id) FROM exported_grades GROUP BY assignment_id, student_id"
+    for assignment, student, score, grade, stored in connection.execute(
+        "SELECT assignment_id, student_id, score, grade, rules FROM exported_grades "
+        f"JOIN grade_rules USING (assignment_id) WHERE exported_grades.id IN ({latest})"
+    ).fetchall():
+        steps = json.loads(stored)["steps"]
+        named = [step for step in steps if step["name"] == grade]
+        if not named and _POINTS.fullmatch(grade):
+            points, name = float(grade), ""
+        else:  # the table may have been edited since
+            points, name = (named or [s for s in steps if score >= s["score"]] or steps)[0]["points"], grade
+        connection.execute(
+            "INSERT INTO standing_grades (assignment_id, student_id, score, points, name, rules) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            [assignment, student, score, points, name, stored],
+        )
 
 
 def _as_facts(situation: str) -> str:

@@ -2,14 +2,18 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame
 
 from fluency_desktop.library.classes.assignments import Assignment
-from fluency_desktop.library.grading.grades import Choice, Grade, decide
+from fluency_desktop.library.grading.grades import Grade, decide
+from fluency_desktop.library.grading.situation import Choice
 from fluency_desktop.library.takes.review import Selection
-from fluency_desktop.messages.grades import grade_note
+from fluency_desktop.messages.concerns import concern_reasons
+from fluency_desktop.messages.grades import change_text, grade_note
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import listing, number, tr, tr_count
+from fluency_desktop.ui.pages.grades.changes import update_grades
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, ElidedLabel, Label, column, row
@@ -19,6 +23,8 @@ _SCORES_LISTED = 12
 
 
 class DecisionBar(QFrame):
+    listen_requested = Signal(int)  # a held student
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setProperty("role", "well")
@@ -29,6 +35,7 @@ class DecisionBar(QFrame):
         self.as_read = Button(tr("Grade what was scored"), partial(self._decide, Choice.AS_READ))
         self.as_lowest = Button(tr("Count gaps as 1"), partial(self._decide, Choice.MISSING_AS_LOWEST))
         self.reopen = Button(tr("Take my decision back"), partial(self._decide, None), icon="undo")
+        self.update_button = Button("", self._update)
         self._other = with_menu(
             Button(tr("Other…")),
             (tr("Give my own score…"), self._ask_score),
@@ -38,7 +45,10 @@ class DecisionBar(QFrame):
         top = row((column(self.title, self.reason, gap=1), 1), self._listen)
         self.setLayout(
             column(
-                top, row(self.as_read, self.as_lowest, self.reopen, self._other, STRETCH), gap=8, margin=12
+                top,
+                row(self.as_read, self.as_lowest, self.reopen, self.update_button, self._other, STRETCH),
+                gap=8,
+                margin=12,
             )
         )
         self.hide()
@@ -54,10 +64,20 @@ class DecisionBar(QFrame):
             if len(grades) == 1
             else tr_count(len(grades), "{count} student", "{count} students")
         )
-        self.reason.setText(
-            notes.pop() or _workings(grades) if len(notes) == 1 else tr("Decide for all of them.")
-        )
         held = [grade for grade in grades if grade.is_held]
+        concerns = "; ".join(concern_reasons(c for grade in held for c in grade.situation.concerns))
+        several = (
+            tr("Deciding for all of them also settles this: {reasons}.", reasons=concerns)
+            if concerns
+            else tr("Decide for all of them.")
+        )
+        self.reason.setText(notes.pop() or _workings(grades) if len(notes) == 1 else several)
+        moved = [grade for grade in grades if grade.would_change]
+        self.update_button.setVisible(bool(moved))
+        if len(moved) == 1:
+            self.update_button.set(tr("Update to {grade}", grade=change_text(moved[0])))
+        else:
+            self.update_button.set(tr_count(len(moved), "Update {count} grade", "Update {count} grades"))
         self.as_read.setVisible(any(grade.counted for grade in held))
         self.as_lowest.setVisible(any(grade.gaps for grade in held))
         self.reopen.setVisible(any(grade.decision for grade in grades))
@@ -84,8 +104,14 @@ class DecisionBar(QFrame):
         ).ask():
             self._decide(Choice.OWN_SCORE, field.value())
 
+    def _update(self) -> None:
+        if self._assignment:
+            update_grades(self._context, self._assignment.id, [g for g in self._grades if g.would_change])
+
     def _review(self) -> None:
-        if assignment := self._assignment:
+        if self._grades[0].is_held:
+            self.listen_requested.emit(self._grades[0].student.id)
+        elif assignment := self._assignment:
             self._context.go(
                 "review", Selection(assignment.class_id, assignment.id, self._grades[0].student.id)
             )
@@ -94,12 +120,15 @@ class DecisionBar(QFrame):
 def _workings(grades: list[Grade]) -> str:
     if len(grades) > 1:
         return tr("Nothing is amiss.")
+    rules = grades[0].rules
     scores = [
-        number(take.score or 0, ".2f")
+        number(take.worth(rules), ".2f")
         if take.teachers_score is None
-        else tr("{score:.2f} (yours)", score=take.score)
+        else tr("{score:.2f} (yours)", score=take.worth(rules))
         for take in grades[0].counted
     ]
     if len(scores) > _SCORES_LISTED:
         scores[_SCORES_LISTED:] = ["…"]
+    if rules.accuracy_weight:
+        return tr("From {scores}, with accuracy weighed in", scores=listing(scores, "unit-short"))
     return tr("From {scores}", scores=listing(scores, "unit-short"))

@@ -15,21 +15,23 @@ from fluency_desktop.library.classes.assignments import (
     list_assignments,
 )
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
-from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet, regrade
+from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet
+from fluency_desktop.library.grading.questions import questions
 from fluency_desktop.library.grading.rules import Rules, save_rules
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.messages.dates import day
-from fluency_desktop.messages.grades import grade_note, grade_text
+from fluency_desktop.messages.grades import change_text, grade_note, grade_text
 from fluency_desktop.messages.scale import score_name
-from fluency_desktop.translation import number, tr, tr_count, tr_in
+from fluency_desktop.translation import number, tr, tr_count
+from fluency_desktop.ui.pages.grades.changes import offer_changes
 from fluency_desktop.ui.pages.grades.decision_bar import DecisionBar
 from fluency_desktop.ui.pages.grades.exports import Exports
+from fluency_desktop.ui.pages.grades.queue import Queue
 from fluency_desktop.ui.pages.grades.rules_card import RulesCard
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
-from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import (
     Banner,
     Button,
@@ -47,8 +49,6 @@ from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import Tone, colours
 
-_CHANGES_LISTED = 10
-
 
 @dataclass(frozen=True)
 class _Shown:
@@ -61,6 +61,7 @@ class GradesPage(Page):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(context, parent)
         self.sheet: GradeSheet | None = None
+        self._shown = _Shown()
         self._wanted: tuple[int | None, int | None] = None, None
         self.class_box, self.assignment_box = combo(tr("Class")), combo(tr("Assignment"))
         self.class_box.activated.connect(lambda _: self._choose(self.class_box.currentData(), None))
@@ -71,9 +72,14 @@ class GradesPage(Page):
         self.graded, self.held = Stat(tr("Graded")), Stat(tr("Held for you"))
         self.absent, self.mean = Stat(tr("Nothing in")), Stat(tr("Mean score"))
         self.select_held = Button(tr("Select held"), self._select_held, role="quiet", icon="flag")
+        self.to_hear, self.queue = Banner(closable=False), Queue(context)
+        self.queue.answered.connect(self.refresh)
+        self.queue.closed.connect(self.close_queue)
         self.table: Table[Grade] = Table(tr("Grades"), _columns(), many=True)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
         self.decisions, self.rules = DecisionBar(context), RulesCard()
+        self.decisions.listen_requested.connect(self.open_queue)
+        self.table.opened.connect(lambda grade: self.open_queue(grade.student.id) if grade.is_held else None)
         self.rules.changed.connect(self._save_rules)
         figures = row(
             6, *((stat, 1) for stat in (self.graded, self.held, self.absent, self.mean)), self.select_held
@@ -91,8 +97,10 @@ class GradesPage(Page):
             Button(tr("Import recordings"), partial(context.go, "classes"), role="primary", icon="download"),
         )
         header = Header(tr("Grades"), tr("Your own scores win over the app’s."), self._actions)
-        self.lay_out(header, self.moved, self.unclaimed, (self._empty, 1), (self._filled, 1))
+        self._banners = self.to_hear, self.moved, self.unclaimed
+        self.lay_out(header, *self._banners, (self._empty, 1), (self._filled, 1), (self.queue, 1))
         self._filled.hide()
+        self.queue.hide()
 
     def _export_button(self) -> Button:
         def entry(title: str, export: Callable[[Exports], None]) -> tuple[str, Callable[[], object]]:
@@ -119,20 +127,45 @@ class GradesPage(Page):
     def reveal(self, what: Assignment) -> None:
         self._choose(what.class_id, what.id)
 
+    def open_queue(self, student_id: int | None = None) -> None:
+        if self.sheet:
+            for widget in (self._filled, *self._banners):
+                widget.hide()
+            self.queue.show()
+            self.queue.start(self.sheet, student_id)
+
+    def close_queue(self) -> None:
+        self.leave()
+        self.table.setFocus()
+
+    def leave(self) -> None:
+        if not self.queue.isHidden():
+            self.queue.stop()
+            self.queue.hide()
+            self._show(self._shown)
+
     def _choose(self, class_id: int | None, assignment_id: int | None) -> None:
         self._wanted = class_id or self._wanted[0], assignment_id
         self.refresh()
 
     def _show(self, shown: _Shown) -> None:
-        earlier, self.sheet = self.sheet, shown.sheet
+        earlier, self.sheet, self._shown = self.sheet, shown.sheet, shown
         self._empty.setVisible(not shown.sheet)
-        for widget in (self._filled, self._actions, self.moved, self.unclaimed):
-            widget.setVisible(bool(shown.sheet) and widget in (self._filled, self._actions))
+        self._actions.setVisible(bool(shown.sheet))
+        if not shown.sheet:
+            self.queue.stop()
+            self.queue.hide()
+        self._filled.setVisible(bool(shown.sheet) and self.queue.isHidden())
+        for banner in self._banners:
+            banner.hide()
         if not (sheet := shown.sheet):
             return
         self._wanted = sheet.school_class.id, sheet.assignment.id
         fill(self.class_box, ((found.name, found.id) for found in shown.classes), sheet.school_class.id)
         fill(self.assignment_box, ((a.name, a.id) for a in shown.assignments), sheet.assignment.id)
+        if not self.queue.isHidden():
+            self.queue.show_sheet(sheet)
+            return
         is_same = earlier and earlier.assignment.id == sheet.assignment.id
         selected = {grade.student.id for grade in self.table.selected()} if is_same else set()
         self.table.set_rows(sheet.grades)
@@ -148,11 +181,28 @@ class GradesPage(Page):
         self.absent.set(number(absent))
         self.mean.set(number(fmean(scores), ".2f") if scores else "–")
         self.select_held.setEnabled(bool(held))
-        if sheet.moved:
+        if asked := len(questions(sheet)):
+            self.to_hear.say(
+                tr_count(
+                    asked,
+                    "{count} student has work that the app cannot vouch for.",
+                    "{count} students have work that the app cannot vouch for.",
+                ),
+                Tone.WARNING,
+                (tr("Listen and decide"), self.open_queue),
+            )
+        if changed := len(sheet.changed):
             self.moved.say(
-                tr("The anchors or the model have changed. Exported grades stay as they were until you ask."),
+                tr_count(
+                    changed,
+                    "{count} exported grade would be different today. It stays until you update it.",
+                    "{count} exported grades would be different today. They stay until you update them.",
+                ),
                 Tone.INFO,
-                (tr("See what would change…"), self._offer_regrade),
+                (
+                    tr("See what would change…"),
+                    partial(offer_changes, self.context, self, sheet.assignment.id, sheet.moved),
+                ),
             )
         if sheet.unclaimed:
             review = partial(self.context.go, "review", Selection(sheet.school_class.id, sheet.assignment.id))
@@ -189,37 +239,6 @@ class GradesPage(Page):
                 partial(save_rules, self.context.library, self.sheet.assignment.id, rules)
             )
 
-    def _offer_regrade(self) -> None:
-        if not (sheet := self.sheet):
-            return
-        library, assignment_id = self.context.library, sheet.assignment.id
-
-        def ask(fresh: GradeSheet) -> None:
-            before, none = {grade.student.id: grade for grade in sheet.grades}, tr_in("no grade", "none")
-            changes = [
-                tr(
-                    "{student}: {old} → {new}",
-                    student=new.student.name,
-                    old=grade_text(old) or none,
-                    new=grade_text(new) or none,
-                )
-                for new in fresh.grades
-                if (old := before.get(new.student.id)) and old.text != new.text
-            ]
-            total = tr_count(len(changes), "{count} grade would change.", "{count} grades would change.")
-            if (more := len(changes) - _CHANGES_LISTED) > 0:
-                changes[_CHANGES_LISTED:] = [tr_count(more, "and {count} more", "and {count} more")]
-            text = "\n".join([total, "", *changes])
-            if dialogs.confirm(self, tr("Update the exported grades?"), text.strip(), tr("Update them")):
-                self.context.tasks.write(
-                    partial(regrade, library, assignment_id),
-                    lambda _: self.context.notify(
-                        tr("Updated. Export the grades again."), (tr("Undo"), self.context.undo)
-                    ),
-                )
-
-        self.context.tasks.run(partial(grade_sheet, library, assignment_id, afresh=True), ask, owner=self)
-
 
 def _columns() -> list[Column[Grade]]:
     return [
@@ -250,6 +269,8 @@ def _note(grade: Grade) -> tuple[str, Tone]:
         notes, tone = [tr("Was exported as {grade}", grade=grade.exported.grade), *notes], Tone.WARNING
     elif grade.exported:
         notes.append(tr("Exported {day}", day=day(grade.exported.exported)))
+    if grade.would_change:
+        notes, tone = [tr("Would now be {grade}", grade=change_text(grade)), *notes], Tone.INFO
     ready = tr_count(
         len({take.stored.id for take in grade.counted}), "From {count} take", "From {count} takes"
     )

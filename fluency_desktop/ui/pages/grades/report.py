@@ -9,17 +9,17 @@ from babel.dates import format_date
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QPen, QPolygonF
 
-from fluency_desktop.analysis.records import Analysis
-from fluency_desktop.audio.decode import decode
-from fluency_desktop.errors import FluencyError
+from fluency_desktop.concerns import Concern
 from fluency_desktop.exchange.formats.saving import file_stems, saving
 from fluency_desktop.library.classes.assignments import list_assignments
-from fluency_desktop.library.grading.grades import Grade, GradedTake, GradeSheet, grade_sheet, record_export
+from fluency_desktop.library.grading.graded_takes import GradedTake
+from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet, record_export
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import get_analysis
+from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.grades import grade_text
 from fluency_desktop.messages.scale import bucket_name, rubric
-from fluency_desktop.messages.takes import accuracy_text
+from fluency_desktop.messages.takes import accuracy_text, counted_pauses, pauses_caption
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.progress import Progress, unreported
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
@@ -27,12 +27,15 @@ from fluency_desktop.translation import current_locale, number, tr, tr_count
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.lanes import Lane, paint_axis, paint_lane
 from fluency_desktop.ui.widgets.take.score import scale_share
+from fluency_desktop.ui.widgets.take.stored_take import drawn_from
 from fluency_desktop.ui.widgets.theme import LIGHT, font, light_colours, translucent
 
 # A4 at 96 dots an inch, so that sizes are those of the window.
 _DOTS, _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 96, 794, 1123, 56
 _WIDTH = _PAGE_WIDTH - 2 * _MARGIN
 _SENTENCES_LISTED, _ASSIGNMENTS_PLOTTED, _SECONDS_DRAWN = 6, 8, 15
+# Once the teacher has given the grade, these are no longer held against the student.
+_ABOUT_WHO_SPOKE = {Concern.COPY, Concern.PLAYED_BACK, Concern.SYNTHETIC_VOICE, Concern.FLAGGED_AT_HOME}
 _Align, _Weight = Qt.AlignmentFlag, QFont.Weight
 
 History = Sequence[tuple[str, float]]
@@ -73,26 +76,19 @@ def _pdf(library: Library, sheet: GradeSheet, grade: Grade, history: History) ->
     with QPainter(writer) as painter, light_colours():
         page = _Page(painter)
         page.heading(sheet, grade)
-        page.result(sheet, grade)
+        page.result(grade)
         listed = list({take.stored.id: take for take in grade.counted or grade.takes}.values())
         if listed:
-            page.sentences(listed)
+            page.sentences(listed, is_graded=grade.step is not None)
             shown = min(listed, key=lambda take: take.score or BUCKETS[-1])
             analysis = get_analysis(library, shown.stored.id)
             if analysis.reading:
-                page.reading(_drawn(library, shown, analysis), is_only=len(listed) == 1)
+                page.reading(drawn_from(library, shown.stored, analysis), is_only=len(listed) == 1)
         if len(history) > 1:
             page.history(history)
         page.comments([take.stored.comment for take in grade.takes if take.stored.comment])
         page.foot(any(take.teachers_score is None for take in grade.counted))
     return bytes(buffer.data().data())
-
-
-def _drawn(library: Library, take: GradedTake, analysis: Analysis) -> DrawnTake:
-    try:
-        return DrawnTake(decode(library.audio.existing(take.stored.audio)), analysis)
-    except FluencyError:
-        return DrawnTake(None, analysis)
 
 
 class _Page:
@@ -109,21 +105,24 @@ class _Page:
         self._line(f"{sheet.school_class.name}  ·  {sheet.assignment.name}", self._next(22), 14, LIGHT.muted)
         self._top += 16
 
-    def result(self, sheet: GradeSheet, grade: Grade) -> None:
+    def result(self, grade: Grade) -> None:
         box = self._next(124)
         self._fill(box, QColor(LIGHT.well), 12)
         left, top = box.left() + 24, box.top()
         if grade.score is None or grade.step is None:
             self._line(tr("No grade yet"), QRectF(left, top + 30, 600, 34), 24, weight=_Weight.Bold)
-            self._line(
-                tr("Your teacher will tell you more."), QRectF(left, top + 66, 600, 24), 14, LIGHT.muted
+            next_step = (
+                tr("Your teacher has asked for another take.")
+                if grade.is_waiting
+                else tr("Your teacher will tell you more.")
             )
+            self._line(next_step, QRectF(left, top + 66, 600, 24), 14, LIGHT.muted)
             return
         bucket, scale = nearest_bucket(grade.score), QRectF(box.left() + 216, top + 72, _WIDTH - 264, 8)
         self._line(tr("Grade"), QRectF(left, top + 18, 170, 18), 12, LIGHT.muted)
         size = 42 if len(grade_text(grade)) < 6 else 24
         self._line(grade_text(grade), QRectF(left, top + 36, 170, 50), size, weight=_Weight.Bold)
-        points, out_of = grade.step.points, sheet.rules.out_of
+        points, out_of = grade.step.points, grade.out_of
         full_mark = (
             tr("{points:g} points out of {out_of:g}", points=points, out_of=out_of)
             if grade.step.name
@@ -132,8 +131,18 @@ class _Page:
         self._line(full_mark, QRectF(left, top + 86, 170, 18), 12, LIGHT.muted)
         words = QRectF(scale.left() - 14, top + 16, scale.width() + 40, 22)
         title = tr("Fluency {score:.2f} of 5: {rating}", score=grade.score, rating=bucket_name(bucket))
+        if grade.rules.accuracy_weight:
+            title = tr("Fluency and accuracy {score:.2f} of 5", score=grade.score)
         self._line(title, words, 16, LIGHT.bucket(bucket), _Weight.Bold)
-        self._line(rubric(bucket), words.translated(0, 21), 12, LIGHT.muted)
+        meaning = tr(
+            "Reading the words rightly counts for {share:.0%} of it.", share=grade.rules.accuracy_weight
+        )
+        self._line(
+            meaning if grade.rules.accuracy_weight else rubric(bucket),
+            words.translated(0, 21),
+            12,
+            LIGHT.muted,
+        )
         self._bar(scale, grade.score)
         for mark in BUCKETS:
             label = QRectF(scale.left() + scale_share(mark) * scale.width() - 40, scale.bottom() + 10, 80, 18)
@@ -145,17 +154,23 @@ class _Page:
             8,
         )
 
-    def sentences(self, takes: Sequence[GradedTake]) -> None:
+    def sentences(self, takes: Sequence[GradedTake], *, is_graded: bool) -> None:
+        """Until there is a grade, a take with a concern shows no score."""
         self._title(tr("What you read"))
         for take in takes[:_SENTENCES_LISTED]:
             box = self._next(28)
             text = take.stored.text or tr("Free speech")
             self._line(text, box.adjusted(0, 0, -170, 0), 13)
-            if take.score is not None:
+            is_held = take.stored.set_aside or (bool(take.stored.concerns) and not is_graded)
+            if take.score is not None and not is_held:
                 self._bar(QRectF(box.right() - 150, box.center().y() - 3, 104, 6), take.score)
-            score = tr("No score") if take.score is None else number(take.score, ".2f")
+            score = tr("No score") if take.score is None or is_held else number(take.score, ".2f")
             self._line(score, box, 13, weight=_Weight.DemiBold, align=_Align.AlignRight)
-            self._rule(box.bottom())
+            cleared = set() if is_held else _ABOUT_WHO_SPOKE
+            if reasons := concern_reasons(set(take.stored.found) - cleared):
+                box = self._next(14).translated(0, -5)
+                self._line(tr("The app noted: {reasons}.", reasons="; ".join(reasons)), box, 11, LIGHT.muted)
+            self._rule(self._top)
         if (more := len(takes) - _SENTENCES_LISTED) > 0:
             self._line(
                 tr_count(more, "and {count} more", "and {count} more"), self._next(22), 12, LIGHT.muted
@@ -181,12 +196,11 @@ class _Page:
         key = tr("The bars are your voice, and the line is its pitch. Shaded parts are pauses.")
         self._line(key, self._next(24), 11, LIGHT.muted)
         if measures := drawn.analysis.measures:
-            pauses = sum(not pause.at_punctuation for pause in drawn.analysis.pauses)
             correct, accuracy = measures.words_correct_per_minute, measures.accuracy
             figures = {
                 tr("words correct a minute"): "" if correct is None else number(correct, ".0f"),
                 tr("syllables a second"): number(measures.speech_rate, ".1f"),
-                tr("mid-phrase pauses"): number(pauses),
+                pauses_caption(drawn.analysis): number(counted_pauses(drawn.analysis)),
                 tr("of words right"): "" if accuracy is None else accuracy_text(accuracy),
             }
             known = [(caption, figure) for caption, figure in figures.items() if figure]

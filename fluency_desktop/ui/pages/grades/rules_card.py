@@ -36,6 +36,12 @@ _SENTENCES = {
     Sentences.MEDIAN: tr_later("Median of the sentences"),
     Sentences.LOWEST: tr_later("The lowest sentence"),
 }
+_ACCURACY_WEIGHTS = {
+    0.0: tr_later("Fluency alone"),
+    0.25: tr_later("Fluency 75%, accuracy 25%"),
+    0.5: tr_later("Fluency and accuracy alike"),
+    0.75: tr_later("Fluency 25%, accuracy 75%"),
+}
 _FIELDS = ("score", "points", "name")
 
 
@@ -65,6 +71,14 @@ class RulesCard(Card):
             combo(tr("Kind of grade")),
             combo(tr("Retakes")),
             combo(tr("Sentences")),
+        )
+        self.weights = combo(tr("What a take is graded on"))
+        self.weights.addItems([*map(tr, _ACCURACY_WEIGHTS.values())])
+        self.weights.setToolTip(
+            tr("For accuracy, every word right is 5, and each tenth of the words wrong costs 1.")
+        )
+        self.weights.activated.connect(
+            lambda index: self._change(accuracy_weight=[*_ACCURACY_WEIGHTS][index])
         )
         self.presets.setPlaceholderText(tr("Your own table"))
         self.presets.addItems([*map(tr, _PRESETS.values())])
@@ -101,7 +115,7 @@ class RulesCard(Card):
             gap=0,
         )
         kind = row((self.presets, 1), self.out_of)
-        items = kind, (self.table, 1), self.problem, tools, self.retakes, self.sentences
+        items = kind, (self.table, 1), self.problem, tools, self.weights, self.retakes, self.sentences
         super().__init__(*items, title=tr("From score to grade"), margin=14)
         self.body.setSpacing(7)
         self.setFixedWidth(304)
@@ -113,7 +127,7 @@ class RulesCard(Card):
 
     def show_sheet(self, sheet: GradeSheet) -> None:
         self._rules = rules = sheet.rules
-        self._counts = Counter(grade.step for grade in sheet.grades)
+        self._counts = Counter(rules.step_for(g.score) for g in sheet.grades if g.score is not None)
         if list(rules.steps) != self.model.rows:
             self.model.set_rows(rules.steps)
         self.table.viewport().update()
@@ -121,6 +135,7 @@ class RulesCard(Card):
         _select(self.presets, tables, (rules.steps, rules.out_of))
         _select(self.retakes, list(_RETAKES), rules.retakes)
         _select(self.sentences, list(_SENTENCES), rules.sentences)
+        _select(self.weights, list(_ACCURACY_WEIGHTS), rules.accuracy_weight)
         self.sentences.setVisible(len(sheet.sentences) > 1)
         self.out_of.set(tr("Out of {out_of:g}", out_of=rules.out_of))
 

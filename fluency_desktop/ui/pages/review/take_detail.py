@@ -7,25 +7,27 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget
 
 from fluency_desktop.analysis.records import Analysis
-from fluency_desktop.audio.decode import decode
-from fluency_desktop.concerns import Concern
-from fluency_desktop.errors import FluencyError
-from fluency_desktop.library.anchors.anchor_sets import scorer_for, set_title
+from fluency_desktop.concerns import Concern, concerns_in
+from fluency_desktop.library.anchors.anchor_sets import set_title
+from fluency_desktop.library.grading.situation import HOLDING_CONCERNS
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.places import places_of
 from fluency_desktop.library.takes.records import (
     MAX_COMMENT_CHARACTERS,
     Take,
+    accept_concerns,
     delete_takes,
     get_analysis,
     get_takes,
+    reopen,
     set_comment,
     set_override,
 )
-from fluency_desktop.messages.concerns import concern_advice
+from fluency_desktop.messages.concerns import concern_advice, concern_reasons
 from fluency_desktop.messages.dates import moment
 from fluency_desktop.messages.scale import bucket_name
-from fluency_desktop.messages.takes import second_voice_advice, stretch_text
+from fluency_desktop.messages.takes import copy_text, second_voice_advice, stretch_text
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import number, tr, tr_count, tr_in
 from fluency_desktop.ui.pages.review import corrections
@@ -47,6 +49,7 @@ from fluency_desktop.ui.widgets.basics import (
 )
 from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
+from fluency_desktop.ui.widgets.take.stored_take import drawn_from
 from fluency_desktop.ui.widgets.theme import Tone
 
 
@@ -71,28 +74,32 @@ def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | No
     ):
         drawn = shown.drawn
     else:
-        try:
-            samples = decode(library.audio.existing(take.audio))
-        except FluencyError:
-            samples = None
-        drawn = DrawnTake(
-            samples, analysis, scorer_for(library, take.score_anchor_set_id) if is_current else None
-        )
+        drawn = drawn_from(library, take, analysis)
     scored_with = tr(
         "Scored with {anchor_set}, by model {model}",
         anchor_set=set_title(library, take.score_anchor_set_id),
         model=take.score_model,
     )
     return _Loaded(
-        take, drawn, "" if take.score is None else scored_with, _caution(take, analysis, is_current)
+        take, drawn, "" if take.score is None else scored_with, _caution(library, take, analysis, is_current)
     )
 
 
-def _caution(take: Take, analysis: Analysis, is_current: bool) -> str:
-    if analysis.candidates and Concern.ANOTHER_VOICE in take.concerns and take.student_id is not None:
-        return second_voice_advice(analysis.candidates)
-    if advice := concern_advice(set(take.concerns) - {Concern.UNSCORED}):
+def _caution(library: Library, take: Take, analysis: Analysis, is_current: bool) -> str:
+    if take.set_aside:
+        return tr("You asked for another take. This one counts for nothing.")
+    concerns = set(take.concerns) - {Concern.UNSCORED}
+    has_two_voices = Concern.ANOTHER_VOICE in concerns and take.student_id is not None
+    twins = [place.twin for place in places_of(library, take, analysis, concerns) if place.twin]
+    sentences = [
+        concern_advice(concerns - {Concern.ANOTHER_VOICE} if has_two_voices else concerns),
+        *map(copy_text, twins[:1]),
+        second_voice_advice(analysis.candidates) if has_two_voices else "",
+    ]
+    if advice := " ".join(filter(None, sentences)):
         return advice
+    if accepted := concern_reasons(concerns_in(take.accepted)):
+        return tr("You have heard and accepted this: {reasons}.", reasons="; ".join(accepted))
     if take.score is not None and not is_current:
         return tr(
             "An earlier model scored this {score:.1f}. That stands until it is measured again.",
@@ -199,7 +206,9 @@ class TakeDetail(Card):
         self.about.setToolTip(plain_tooltip(f"{self.about.text()}\n{loaded.scored_with}".strip()))
         self.caution.hide()
         if loaded.caution:
-            self.caution.say(loaded.caution, Tone.WARNING)
+            self.caution.say(
+                loaded.caution, Tone.WARNING if take.concerns else Tone.INFO, *self._answers(take)
+            )
         if take.override:
             self.verdict.set(tr("Your score counts: {score:g}", score=take.override), Tone.INFO)
         else:
@@ -214,6 +223,14 @@ class TakeDetail(Card):
         self._promote.setEnabled(loaded.drawn.score is not None)
         self._selection.setEnabled(loaded.drawn.samples is not None)
         self._whole.setEnabled(take.stretch is not None)
+
+    def _answers(self, take: Take) -> list[tuple[str, Callable[[], object]]]:
+        library, write = self._context.library, self._context.tasks.write
+        if take.score is not None and (concerns := HOLDING_CONCERNS.intersection(take.concerns)):
+            return [(tr("Accept"), lambda: write(lambda: accept_concerns(library, take.id, concerns)))]
+        if take.accepted or take.set_aside:
+            return [(tr("Take that back"), lambda: write(lambda: reopen(library, take.id)))]
+        return []
 
     def _show_override(self, value: float | None) -> None:
         self._override = value

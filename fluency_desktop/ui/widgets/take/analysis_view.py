@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.analysis.records import Analysis, Status
-from fluency_desktop.messages.takes import accuracy_text
-from fluency_desktop.translation import number, tr, tr_count
+from fluency_desktop.messages.takes import accuracy_text, counted_pauses, pauses_caption
+from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Badge, Banner, Stat, boxed, column, row
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
@@ -35,13 +35,8 @@ class KeyFigures(QWidget):
         words = measures.words_correct_per_minute
         self.pace.set(number(measures.speech_rate, ".1f") if words is None else number(words, ".0f"))
         self.pace.caption.setText(tr("syllables a second") if words is None else tr("correct a minute"))
-        count = sum(is_free or not pause.at_punctuation for pause in analysis.pauses)
-        self.pauses.set(number(count))
-        self.pauses.caption.setText(
-            tr_count(count, "pause", "pauses")
-            if is_free
-            else tr_count(count, "pause mid-phrase", "pauses mid-phrase")
-        )
+        self.pauses.set(number(counted_pauses(analysis)))
+        self.pauses.caption.setText(pauses_caption(analysis))
 
 
 class AnalysisView(QWidget):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.messages.scale import score_text
-from fluency_desktop.messages.takes import status_name
+from fluency_desktop.messages.takes import counted_pauses, status_name
 from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import (
@@ -31,7 +31,7 @@ def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
     """The name, value and meaning of each figure that was measured."""
     if not (m := analysis.measures):
         return []
-    mid_phrase = sum(not pause.at_punctuation for pause in analysis.pauses) if analysis.text else None
+    mid_phrase = counted_pauses(analysis) if analysis.text else None
     rows = (
         (
             tr("Speech rate"),
