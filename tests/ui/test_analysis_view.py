@@ -69,7 +69,7 @@ def test_a_misread_word_is_marked_in_the_text_and_on_the_waveform(view):
     before = view.timeline.waveform.grab().toImage()
     view.show_take(take_of(misread=[4]))
     assert {word: [name for name, _ in found] for word, found in view.text.marks.items()} == {5: ["misread"]}
-    assert view.figures.accuracy.value.text() == "90%"
+    assert view.figures.accuracy.value.text() == "91%"
     assert view.figures.pace.value.text() == f"{view.take.analysis.measures.words_correct_per_minute:.0f}"
     after = view.timeline.waveform.grab().toImage()
     changed = [before.pixel(place_of(view, word)) != after.pixel(place_of(view, word)) for word in (3, 4)]

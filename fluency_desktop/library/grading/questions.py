@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fluency_desktop.concerns import Concern, in_order
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, decide
-from fluency_desktop.library.grading.situation import HOLDING_CONCERNS, Choice
+from fluency_desktop.library.grading.situation import HOLDING_CONCERNS, Choice, GapKind
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import Take, accept_concerns, set_aside, set_override
 
@@ -17,6 +17,7 @@ class Question:
     grade: Grade
     take: Take | None = None
     concerns: tuple[Concern, ...] = ()
+    stand_in: Take | None = None  # where work is missing: a take of some other text, which would count
 
     @property
     def can_accept(self) -> bool:
@@ -65,4 +66,9 @@ def _question(assignment_id: int, grade: Grade) -> Question | None:
             return Question(assignment_id, grade, take.stored, in_order(concerns))
     if not grade.is_held:
         return None
-    return Question(assignment_id, grade, grade.unscored[-1].stored if grade.unscored else None)
+    if grade.unscored:
+        return Question(assignment_id, grade, grade.unscored[-1].stored)
+    has_strays = any(gap.kind is GapKind.STRAY_TAKES for gap in grade.situation.gaps)
+    return Question(
+        assignment_id, grade, stand_in=grade.counted[-1].stored if has_strays and grade.counted else None
+    )

@@ -42,10 +42,10 @@ class Loaded:
 
 
 def load(library: Library, question: Question) -> Loaded:
-    if not (take := question.take):
+    if not (take := question.take or question.stand_in):
         return Loaded(question)
     analysis = get_analysis(library, take.id)
-    places = places_of(library, take, analysis, question.concerns or take.found or [Concern.UNSCORED])
+    places = places_of(library, take, analysis, question.concerns or take.found)
     return Loaded(question, drawn_from(library, take, analysis), places)
 
 
@@ -57,7 +57,7 @@ class QuestionCard(QWidget):
         self._number = 0
         self.name, self.about = ElidedLabel("", "heading"), ElidedLabel("", "caption")
         self.exported, self.reason, self.view = Badge(), Banner(closable=False), AnalysisView(context)
-        self.where = ElidedLabel("", "muted")
+        self.label, self.where = Badge(), ElidedLabel("", "muted")
         self.twin = Button(tr("Hear the other (O)"), self.play_twin, icon="play")
         self.only_this = Button(tr("Score only this (S)"), self.score_place, icon="target")
         self._steps = [
@@ -68,7 +68,7 @@ class QuestionCard(QWidget):
             "flag", tr("There is no take to hear"), tr("Grade the work that came in, or ask for the rest.")
         )
         self._places = boxed(row((self.where, 1), self.twin, self.only_this, row(*self._steps, gap=0)))
-        heading = row((column(self.name, self.about, gap=1), 1), self.exported)
+        heading = row((column(self.name, self.about, gap=1), 1), self.label, self.exported)
         middle = scrolling(column(self.reason, self._places, (self.view, 1), (self._no_take, 1), gap=6))
         self.setLayout(column(heading, (middle, 1), gap=8))
 
@@ -83,15 +83,21 @@ class QuestionCard(QWidget):
         self.view.show_take(loaded.drawn if loaded else None)
         if not loaded:
             return
-        grade, take = loaded.question.grade, loaded.question.take
+        grade, take = loaded.question.grade, loaded.question.take or loaded.question.stand_in
         self.name.setText(grade.student.name)
         self.about.setText(" · ".join(filter(None, [moment(take.recorded), take.file_name])) if take else "")
         self.exported.set(tr("Exported as {grade}", grade=grade_text(grade)) if grade.step else "", Tone.INFO)
-        for widget in (self.view, self._places):
-            widget.setVisible(take is not None)
+        self.label.set(
+            tr("Label counts: {score:g}", score=take.label) if take and take.label else "", Tone.INFO
+        )
+        self.view.setVisible(take is not None)
+        self._places.setVisible(bool(loaded.places))
         self._no_take.setVisible(take is None)
         self.reason.say(concern_advice(loaded.question.concerns) or grade_note(grade), Tone.WARNING)
-        self.step(0)
+        if loaded.places:
+            self.step(0)
+        else:
+            self.view.timeline.play()
 
     def step(self, by: int) -> None:
         if not (self.shown and self.shown.places):
@@ -115,6 +121,8 @@ class QuestionCard(QWidget):
             self._context.player.stop()
         elif self.place:
             self._play(self.place.span)
+        else:
+            self.view.timeline.play()
 
     def play_twin(self) -> None:
         library, place = self._context.library, self.place

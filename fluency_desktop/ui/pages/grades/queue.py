@@ -142,7 +142,7 @@ class Queue(QWidget):
     def _allow(self, question: Question) -> None:
         """No key answers a question that is not yet on screen."""
         self._is_ready = not self._is_writing
-        self.accept.set(tr("Accept (A)") if question.concerns else tr("Grade the rest (A)"))
+        self.accept.set(tr("Accept (A)") if question.concerns else tr("Grade what was scored (A)"))
         self.accept.setVisible(question.can_accept)
         self.lowest.setVisible(question.has_gaps)
 

@@ -145,7 +145,7 @@ class TakeList(Card):
     def __init__(self, library: Library) -> None:
         self.search, self.kind = QLineEdit(), combo(tr("Which takes to show"))
         self.doubtful_first, self.count = (
-            QCheckBox(tr("Doubtful and unscored first")),
+            QCheckBox(tr("Takes to check first")),
             ElidedLabel("", "caption"),
         )
         self.takes = TakesModel(library)
