@@ -1,18 +1,22 @@
 import json
 import random
+import zipfile
+from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
 
 from fluency_desktop.library.anchors import anchor_sets
-from fluency_desktop.library.classes.classes import list_classes
+from fluency_desktop.library.classes.classes import find_class, list_classes
 from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import LibraryError, NewerLibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
-from fluency_desktop.library.takes.records import delete_takes, get_take, list_takes
+from fluency_desktop.library.takes.records import delete_takes, get_take, list_takes, set_student
 from fluency_desktop.library.upkeep import backup, erasure
 from tests.made_up_class import add_class_with_takes, assert_sound, contents
+from tests.released import as_left_on_disk
 
 
 @pytest.fixture
@@ -149,9 +153,58 @@ def test_it_names_just_the_backups_that_still_hold_the_student(library, group, s
     late = add_student(library, group.id, "Latecomer")
     assert erasure.plan_student_erasure(library, late.id).backups == ()
     backup.back_up_automatically(library)
-    assert [b.has_audio for b in erasure.plan_student_erasure(library, late.id).backups] == [False]
+    assert erasure.plan_student_erasure(library, late.id).backups == ()
     saved.rename(tmp_path / "moved")
     assert saved in [b.path for b in erasure.plan_student_erasure(library, group.students[0].id).backups]
+
+
+def traces_in(folder, *needles):
+    """The files that hold any of these bytes, packed or not."""
+
+    def content(path):
+        if not zipfile.is_zipfile(path):
+            return path.read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    return [p.name for p in folder.rglob("*") if p.is_file() and any(n in content(p) for n in needles)]
+
+
+def test_a_deleted_student_leaves_every_backup_that_the_app_made(library, group, saved):
+    student, take = group.students[0], get_take(library, group.takes[0])
+    needles = student.name.encode(), take.uid.encode(), library.audio.path(take.audio).read_bytes()
+    before_restore = backup.restore_backup(library, saved)
+    set_student(library, take.id, None)  # in the oldest copy, nobody has claimed the take yet
+    backup.back_up_automatically(library)
+    oldest = backup.database_copies(library.home)[0].path.rename(
+        library.backups / "automatic-2001-01-01.sqlite"
+    )
+    set_student(library, take.id, student.id)
+    backup.back_up_automatically(library)
+    (library.backups / "2001-01-01-120000.damaged").write_bytes(b"torn" * 500 + needles[0])
+    dates = backup.database_copies(library.home)
+    assert len(traces_in(library.backups, *needles)) == 4
+    plan = erasure.plan_student_erasure(library, student.id)
+    assert ([found.path for found in plan.backups], plan.own_backups) == ([saved], 4)
+    erasure.erase(library, plan)
+    assert traces_in(library.home, *needles) == []
+    assert backup.database_copies(library.home) == dates and oldest.exists()
+    left = contents(library)["takes"]
+    backup.restore_backup(library, before_restore)
+    assert contents(library)["takes"] == left
+    assert_sound(library)
+
+
+def test_a_deleted_class_leaves_the_copy_from_before_an_update(home):
+    with as_left_on_disk(home) as school:
+        assert traces_in(school.backups, b"Ann Lee") == ["before-update-2.sqlite"]
+        erasure.erase(school, erasure.plan_class_erasure(school, find_class(school, "7B").id))
+        assert traces_in(school.backups, b"Cy Diaz", b"Lu Moss") == []
+        with closing(schema.connect(school.backups / "before-update-2.sqlite")) as copy:
+            assert (schema.version(copy), copy.execute("SELECT count(*) FROM classes").fetchone()) == (
+                2,
+                (1,),
+            )
 
 
 def test_deleting_a_class_leaves_the_others(library, group):

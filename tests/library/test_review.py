@@ -2,9 +2,11 @@ from itertools import product
 
 import pytest
 
+from fluency_desktop.analysis.measuring import BETWEEN_SENTENCES
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.library.classes.assignments import add_assignment
 from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.grading.grades import grade_sheet
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.concerns import Flag
@@ -81,6 +83,15 @@ def test_the_list_and_the_row_agree_on_what_needs_a_look(library):
     listed = set(ordered_ids(library, Selection(show=Show.TO_CHECK), Order()))
     assert listed == {take.id for take in list_takes(library) if first_concern(take)}
     assert 0 < len(listed) < 96
+
+
+def test_the_overview_and_the_grades_agree_on_a_take_that_reads_several_sentences(library):
+    texts = TEXT, "Then we left.", "It was late."
+    group = add_class_with_takes(library, [4, 4], texts=texts)
+    for take, read in zip(group.takes, (texts, texts[:2]), strict=True):
+        set_analysis(library, take, analysis_near(4, BETWEEN_SENTENCES.join(read)), None)
+    assert [grade.gaps for grade in grade_sheet(library, group.week).grades] == [0, 1]
+    assert [(w.student, w.missing) for w in class_overview(library, group.id).missing] == [("Bao Nguyen", 1)]
 
 
 def test_the_overview_counts_the_teachers_scores_missing_work_and_stumbles(library):

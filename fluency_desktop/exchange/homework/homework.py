@@ -102,7 +102,7 @@ def takes_to_hand_in(library: Library, assignment_id: int, student_id: int) -> d
     chosen = {}
     for uid, takes in by_sentence.items():
         usable = [take for take in takes if take.score is not None] or takes
-        usable = [take for take in usable if not take.flag] or usable
+        usable = [take for take in usable if not take.found] or usable
         best = max(reversed(usable), key=lambda take: take.score or 0)
         chosen[uid] = [best] if best is usable[-1] else [best, usable[-1]]
     return chosen

@@ -6,6 +6,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.sentences import sentences_in, sentences_of_assignment
 from fluency_desktop.library.classes.students import Student, list_students
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
@@ -13,6 +14,9 @@ from fluency_desktop.library.takes.review import Selection, selected
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 
 STUMBLES_SHOWN = 12
+
+# By student and assignment: the sentence of each take, or its text where it reads several.
+_Read = dict[tuple[int, int], set[int | str | None]]
 
 
 class MissingWork(Struct, frozen=True):
@@ -81,13 +85,12 @@ def class_overview(library: Library, class_id: int, assignment_id: int | None = 
         """,
         values,
     )
-    read = {
-        (student, assignment): sentences
-        for student, assignment, sentences in library.query(
-            f"SELECT student_id, assignment_id, count(DISTINCT sentence_id) FROM {source} GROUP BY 2, 1",
-            values,
-        )
-    }
+    read: _Read = defaultdict(set)
+    for student, assignment, sentence, text in library.query(
+        f"SELECT DISTINCT student_id, assignment_id, sentence_id, iif(sentence_id, NULL, text) FROM {source}",
+        values,
+    ):
+        read[student, assignment].add(sentence or text)
     students = list_students(library, class_id)
     return Overview(
         takes=sum(row[1] for row in tenths),
@@ -138,16 +141,21 @@ def _missing_work(
     class_id: int,
     assignment_id: int | None,
     students: list[Student],
-    read: dict[tuple[int, int], int],
+    read: _Read,
 ) -> list[MissingWork]:
     """The newest assignment first."""
-    wanted = dict(library.query("SELECT assignment_id, count(*) FROM sentences GROUP BY 1"))
     missing = []
     for assignment in reversed(list_assignments(library, class_id)):
-        for student in students if assignment_id in (None, assignment.id) else []:
-            sentences, count = read.get((student.id, assignment.id)), wanted.get(assignment.id, 0)
-            if sentences is None:
+        if assignment_id not in (None, assignment.id):
+            continue
+        texts = sentences_of_assignment(library, assignment.id)
+        for student in students:
+            if not (own := read.get((student.id, assignment.id))):
                 missing.append(MissingWork(student.name, assignment.name, 0))
-            elif count > 1 and sentences < count:
-                missing.append(MissingWork(student.name, assignment.name, count - sentences))
+            elif len(texts) > 1:
+                places = {
+                    place for text in own if isinstance(text, str) for place in sentences_in(text, texts)
+                }
+                if count := sum(n not in places and text.id not in own for n, text in enumerate(texts)):
+                    missing.append(MissingWork(student.name, assignment.name, count))
     return missing

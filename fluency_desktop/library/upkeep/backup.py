@@ -3,10 +3,11 @@
 import lzma
 import shutil
 import sqlite3
+import threading
 import time
 import zlib
-from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from uuid import uuid4
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -31,6 +32,12 @@ SUFFIX = ".fluencybackup"
 FORMAT, VERSION = "fluency-backup", 1
 AUTOMATIC_DAYS = 7
 DAMAGED_SUFFIX = ".damaged"
+DAMAGED_ARCHIVE = (
+    BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, msgspec.DecodeError,
+)  # fmt: skip
+
+# Held while an automatic backup is made, and while a student is deleted, who must not slip into it.
+AUTOMATIC_LOCK = threading.Lock()
 
 _MANIFEST = "backup.json"
 _MAX_MANIFEST_BYTES = 20_000_000
@@ -88,6 +95,27 @@ def write_backup(library: Library, path: Path, progress: Progress = unreported) 
     return contents
 
 
+def rewrite_backup(library: Library, path: Path, edit: Callable[[Path], None]) -> None:
+    """`edit` deletes from its database. The audio that is then unused goes too."""
+    with _scratch(library) as database, replacing(path) as partial, ZipFile(path) as old:
+        before = _contents(old, path)
+        _extract(library, old, schema.DATABASE, database)
+        edit(database)
+        with closing(schema.connect(database)) as copy:
+            used = {f"audio/{name}" for name in _audio_in_use(copy)}
+            students = tuple(uid for (uid,) in copy.execute("SELECT uid FROM students"))
+            takes = "takes" if "takes" in schema.tables(copy) else "attempts"
+            counts = copy.execute(f"SELECT (SELECT count(*) FROM classes), count(*) FROM {takes}").fetchone()
+        present = used.intersection(old.namelist())
+        contents = Contents(before.created, counts[0], counts[1], students, len(used) - len(present))
+        with ZipFile(partial, "w", strict_timestamps=False) as new:
+            new.writestr(_MANIFEST, msgspec.json.encode(_Manifest(FORMAT, VERSION, contents)))
+            new.write(database, schema.DATABASE, ZIP_DEFLATED, 1)
+            for name in sorted(present):
+                new.writestr(name, old.read(name))
+    _remember(library, path, contents)
+
+
 def read_contents(path: Path) -> Contents:
     with _opened(path) as archive:
         return _contents(archive, path)
@@ -133,7 +161,7 @@ def restore_backup(library: Library, path: Path, progress: Progress = unreported
 
 def back_up_automatically(library: Library) -> None:
     """Checks the database and keeps a copy: the latest of each day, for the last few days of use."""
-    with library.reading() as connection:
+    with AUTOMATIC_LOCK, library.reading() as connection:
         if not schema.is_sound(connection):
             raise _note_damage(library)
         schema.copy_database(connection, library.backups / time.strftime("automatic-%Y-%m-%d.sqlite"))
@@ -153,15 +181,9 @@ def saved_backups(library: Library) -> list[Backup]:
 
 
 def backups_holding(library: Library, student_uids: Collection[str]) -> list[Backup]:
+    """Of the saved ones."""
     wanted, saved = set(student_uids), _saved(library)
-    found = [b for b in saved_backups(library) if not wanted.isdisjoint(saved[str(b.path)].students)]
-    for backup in database_copies(library.home):
-        with suppress(sqlite3.Error), closing(schema.connect(backup.path)) as copy:
-            if wanted.isdisjoint(uid for (uid,) in copy.execute("SELECT uid FROM students")):
-                continue
-        found.append(backup)  # one that cannot be read may hold them too
-    found += [Backup(p, p.stat().st_mtime, False) for p in library.backups.glob(f"*{DAMAGED_SUFFIX}")]
-    return _newest_first(found)
+    return [b for b in saved_backups(library) if not wanted.isdisjoint(saved[str(b.path)].students)]
 
 
 def _newest_first(backups: list[Backup]) -> list[Backup]:
@@ -193,10 +215,7 @@ def _opened(path: Path) -> Iterator[ZipFile]:
     try:
         with ZipFile(path) as archive:
             yield archive
-    except (
-        BadZipFile, KeyError, EOFError, RuntimeError, ValueError,
-        zlib.error, lzma.LZMAError, msgspec.DecodeError, sqlite3.DatabaseError,
-    ) as error:  # fmt: skip
+    except (*DAMAGED_ARCHIVE, sqlite3.DatabaseError) as error:
         raise LibraryError(
             tr(
                 "“{file}” is damaged, or is not a backup of Fluency Desktop. The library has not changed.",

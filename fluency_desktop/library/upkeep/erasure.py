@@ -1,4 +1,4 @@
-"""Deletes students for good: their rows, their audio, and their anchors in every version of every set."""
+"""Deletes students for good: their rows, audio and anchors, here and in the app's own backups."""
 
 import json
 
@@ -7,8 +7,10 @@ from msgspec import Struct
 from fluency_desktop.library.classes.classes import get_class, list_classes
 from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.upkeep.backup import Backup, backups_holding
+from fluency_desktop.library.upkeep.backup import AUTOMATIC_LOCK, Backup, backups_holding
 from fluency_desktop.library.upkeep.sweep import sweep
+from fluency_desktop.library.upkeep.traces import Traces, own_backups, remove_traces
+from fluency_desktop.progress import Progress, unreported
 
 
 class Erasure(Struct, frozen=True):
@@ -22,7 +24,8 @@ class Erasure(Struct, frozen=True):
     takes: int
     anchors: int
     anchor_sets: tuple[str, ...]
-    backups: tuple[Backup, ...]  # these go on holding the students, or their takes
+    backups: tuple[Backup, ...]  # saved by the teacher; these go on holding the students, or their takes
+    own_backups: int  # the app's, which they leave too
 
 
 _STUDENTS = "(SELECT value FROM json_each(:students))"
@@ -51,13 +54,23 @@ def plan_class_erasure(library: Library, class_id: int) -> Erasure:
     return _plan(library, get_class(library, class_id).name, class_id, tuple(students))
 
 
-def erase(library: Library, plan: Erasure) -> None:
+def erase(library: Library, plan: Erasure, progress: Progress = unreported) -> None:
     """It cannot be undone, and it ends the undo history, which holds copies of deleted rows."""
     chosen = _parameters(plan.class_id, plan.student_ids)
-    with library.operation() as operation:
-        operation.execute(f"DELETE FROM {_ANCHORS}", chosen)
-        operation.execute(f"DELETE FROM students WHERE id IN {_STUDENTS}", chosen)
-        operation.execute("DELETE FROM classes WHERE id = :class", chosen)
+    sources = (
+        f"uid FROM students WHERE id IN {_STUDENTS}",
+        "uid FROM classes WHERE id = :class",
+        f"uid FROM {_TAKES}",
+        f"key FROM {_ANCHORS}",
+    )
+    with AUTOMATIC_LOCK:
+        # The backups come first: if one cannot be written, the student is still there to be deleted again.
+        traces = Traces(*(tuple(library.column(f"SELECT {sql}", chosen)) for sql in sources))
+        remove_traces(library, traces, progress)
+        with library.operation() as operation:
+            operation.execute(f"DELETE FROM {_ANCHORS}", chosen)
+            operation.execute(f"DELETE FROM students WHERE id IN {_STUDENTS}", chosen)
+            operation.execute("DELETE FROM classes WHERE id = :class", chosen)
     sweep(library)
     library.forget_history()
 
@@ -70,6 +83,7 @@ def _plan(library: Library, name: str, class_id: int | None, students: tuple[int
         f"SELECT uid FROM students WHERE id IN {_STUDENTS} OR id IN (SELECT student_id FROM {_TAKES})", chosen
     )
     enrolled = library.column(f"SELECT class_id FROM enrolments WHERE student_id IN {_STUDENTS}", chosen)
+    own = {path.resolve() for path in own_backups(library)}
     return Erasure(
         name,
         class_id,
@@ -79,7 +93,8 @@ def _plan(library: Library, name: str, class_id: int | None, students: tuple[int
         library.value(f"SELECT count(*) FROM {_TAKES}", chosen),
         library.value(f"SELECT count(DISTINCT key) FROM {_ANCHORS}", chosen),
         tuple(library.column(sets, chosen)),
-        tuple(backups_holding(library, uids)),
+        tuple(backup for backup in backups_holding(library, uids) if backup.path not in own),
+        len(own),
     )
 
 

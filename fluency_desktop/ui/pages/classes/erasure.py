@@ -31,8 +31,9 @@ def _ask(context: Context, parent: QWidget, planning: Callable[[], Erasure]) -> 
             danger=True,
         ):
             context.player.stop()
-            context.tasks.write(
-                lambda: erase(context.library, plan),
+            context.tasks.run_bulk(
+                tr("Deleting {name}", name=plan.name),
+                lambda progress: erase(context.library, plan, progress),
                 lambda _: context.notify(tr("{name} was deleted.", name=plan.name)),
             )
 
@@ -80,7 +81,6 @@ def _consequences(plan: Erasure) -> str:
     lines = [
         tr("{file} ({made}, with audio)", file=backup.path, made=moment(backup.created))
         for backup in plan.backups
-        if backup.has_audio
     ]
     if (more := len(lines) - _BACKUPS_LISTED) > 0:
         lines[_BACKUPS_LISTED:] = [
@@ -90,21 +90,12 @@ def _consequences(plan: Erasure) -> str:
                 "and {count} more, listed on the Backup page",
             )
         ]
-    if copies := [backup for backup in plan.backups if not backup.has_audio]:
-        lines.append(
-            tr_count(
-                len(copies),
-                "{count} automatic backup in {folder}, the latest of {made} (names and scores, but no audio)",
-                "{count} automatic backups in {folder}, the latest of {made} (names and scores, but no "
-                "audio)",
-                folder=copies[0].path.parent,
-                made=moment(copies[0].created),
-            )
-        )
+    if plan.own_backups:
+        paragraphs.append(tr("They go from the app’s automatic backups too. Any that is damaged is deleted."))
     paragraphs.append(
-        "\n•  ".join([tr("These backups still hold them, until you delete the files:"), *lines])
+        "\n•  ".join([tr("These backups of yours still hold them, until you delete the files:"), *lines])
         if lines
-        else tr("No backup made here holds them.")
+        else tr("No backup that you saved here holds them.")
     )
     paragraphs.append(tr("Files that you have exported or copied elsewhere are not touched."))
     return "\n\n".join(paragraphs)

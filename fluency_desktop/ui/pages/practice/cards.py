@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.tips import MOST_TIPS, Tip
 from fluency_desktop.audio.stretch import SLOW_SPEED
+from fluency_desktop.messages.concerns import concern_advice
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.messages.takes import word_figures
 from fluency_desktop.messages.texts import optional_note_for_learner
@@ -210,7 +211,8 @@ class FeedbackCard(Card):
             for tip in said.tips:
                 self._add_tip(tip, len(analysis.words))
             if analysis.concerns and len(said.tips) < MOST_TIPS:
-                self._add_line(tr("Check the text, and read all of it close to the microphone."), "info")
+                advice = tr("Check the text, and read all of it close to the microphone.")
+                self._add_line(" ".join([concern_advice(analysis.concerns[:1]), advice]), "info")
             elif not said.tips:
                 text = (
                     tr("Nothing to fix. Well done!")
