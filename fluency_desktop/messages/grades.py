@@ -48,6 +48,12 @@ def change_text(grade: Grade) -> str:
     return grade_text(today) or (tr_in("grade", "held") if today.is_held else tr_in("no grade", "none"))
 
 
+def change_line(grade: Grade) -> str:
+    return tr(
+        "{student}: {old} → {new}", student=grade.student.name, old=grade_text(grade), new=change_text(grade)
+    )
+
+
 def request_text(grade: Grade) -> str:
     """For the teacher to send to a student whose grade is waiting."""
     texts = dict.fromkeys(t.stored.text for t in grade.takes if t.stored.set_aside and t.stored.text)

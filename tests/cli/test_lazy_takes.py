@@ -12,7 +12,7 @@ from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import excerpt
-from fluency_desktop.training.corpora import librispeech_clean, speechocean
+from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.training.evaluation.holds import with_hard_words_dodged
 from tests.classroom import csv_rows, encoded
 from tests.cli.test_classroom import WHERE, fluency
