@@ -1,5 +1,9 @@
+import time
+from itertools import count
+
 import numpy as np
 import pytest
+import soxr
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 
@@ -114,8 +118,18 @@ def test_the_keyboard_picks_words_and_zooms(qtbot, view, played):
     assert waveform.view.duration == pytest.approx(view.take.duration / 2)
 
 
-def test_the_cursor_moves_and_the_words_light_up_as_it_plays(qtbot, view, microphone):
-    lit = []
+@pytest.mark.parametrize("stall", [0, 1.6])
+def test_the_cursor_moves_and_the_words_light_up_as_it_plays(qtbot, view, microphone, monkeypatch, stall):
+    """A busy computer can stall the sound for longer than the words last, and they must wait for it."""
+    lit, blocks, convert = [], count(), soxr.ResampleStream.resample_chunk
+
+    def convert_late(*arguments):
+        if next(blocks) == 1:
+            time.sleep(stall)
+            lit.clear()
+        return convert(*arguments)
+
+    monkeypatch.setattr(soxr.ResampleStream, "resample_chunk", convert_late)
     view.timeline.word_reached.connect(lit.append)
     view.show_take(take_of("One two three."))
     with qtbot.waitSignal(view.timeline._player.stopped, timeout=20_000):
