@@ -15,8 +15,9 @@ from fluency_desktop.library.classes.aliases import Alias, AliasKind, add_alias
 from fluency_desktop.library.classes.assignments import edit_assignment
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import update_student
-from fluency_desktop.library.grading.grades import Choice, decide, grade_sheet
+from fluency_desktop.library.grading.grades import decide, grade_sheet
 from fluency_desktop.library.grading.rules import Preset, save_rules
+from fluency_desktop.library.grading.situation import Choice
 from fluency_desktop.library.takes.records import set_comment
 from tests.gradebook_files import (
     AMARA,
@@ -224,6 +225,18 @@ def test_a_held_grade_is_never_filled_in(library, group, send, text):
     assert fates(filled) == [Fate.FILLED, *[Fate.HELD] * 3]
     assert "Amara" in "".join(rows[-1]) and "Bao" not in as_csv(rows)
     assert returned(library, group) == [AMARA]
+
+
+def test_a_grade_that_waits_for_another_take_is_named_and_left_out(library, group, send):
+    decide(library, group.week, grade_sheet(library, group.week).grades[:1], Choice.ASK_FOR_MORE)
+    filled, rows = send(worksheet(SITES["English"], AMARA, BAO))
+    assert (fates(filled)[0], grades_in(rows)) == (Fate.HELD, {BAO: "16.00"})
+
+
+def test_a_returned_grade_goes_out_the_same_after_the_table_has_changed(library, group, send):
+    send(worksheet(SITES["English"], BAO))
+    save_rules(library, group.week, Preset.OUT_OF_TEN.rules())
+    assert grades_in(send(worksheet(SITES["English"], BAO, DARA))[1]) == {BAO: "16.00", DARA: "8.00"}
 
 
 @each_locale

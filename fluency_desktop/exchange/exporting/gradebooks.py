@@ -183,10 +183,10 @@ def _outcomes(library: Library, origin: Origin, column: GradeColumn, sheet: Grad
     places = _places_of_students(column.places, matcher, accounts, AliasKind(origin.value))
     outcomes = []
     for grade in sheet.grades:
-        if grade.is_held:
+        if grade.is_held or grade.is_waiting:
             outcomes.append(Outcome(grade, Fate.HELD))
         elif grade.step:
-            place, value = places.get(grade.student.id), _value(grade.step, sheet.rules.out_of, column)
+            place, value = places.get(grade.student.id), _value(grade.step, grade.out_of, column)
             unplaced = Fate.GROUP if grade.student.id in groups else Fate.NO_ROW
             outcomes.append(Outcome(grade, _fate(place, value) if place else unplaced, place, value))
     return outcomes

@@ -127,8 +127,12 @@ class Exports:
             self._context.tasks.run_bulk(tr("Exporting “{folder}”", folder=name), work)
 
     def _with_held_note(self, text: str) -> str:
-        held = sum(grade.is_held for grade in self._sheet.grades)
-        note = tr_count(held, "Left blank: {count} held grade.", "Left blank: {count} held grades.")
+        held = sum(grade.is_held or grade.is_waiting for grade in self._sheet.grades)
+        note = tr_count(
+            held,
+            "Left blank: {count} grade that is held or waiting.",
+            "Left blank: {count} grades that are held or waiting.",
+        )
         return f"{text} {note}" if held else text
 
     def _announce(self, text: str, folder: Path) -> None:
