@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fluency_desktop.cli.lookup import assignment_called, class_called, print_lines
+from fluency_desktop.cli.roster import Columns, described, read_settled, require_class
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import listing, tr, tr_count, tr_later
 
@@ -34,10 +35,10 @@ def import_recordings(
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help=tr_later("The class list, as CSV or xlsx."))
     ] = None,
+    columns: Columns = "",
 ) -> None:
     from tqdm import tqdm
 
-    from fluency_desktop.exchange.formats.rosters import read_roster
     from fluency_desktop.exchange.formats.sentence_text import checked_sentence
     from fluency_desktop.exchange.importing.delivery import Delivery
     from fluency_desktop.exchange.importing.enrolment import enrol
@@ -49,7 +50,8 @@ def import_recordings(
 
     names = clean_name(class_name), clean_name(assignment)
     texts = [checked_sentence(each) for each in text or [] if each.strip()]
-    students = read_roster(roster) if roster else []
+    if listed := read_settled(roster, columns) if roster else None:
+        require_class(listed, names[0])
     with closing(Delivery(sources)) as delivery:
         if not delivery.recordings and not delivery.hand_ins:
             nothing = tr("No recordings were found, so nothing was imported.")
@@ -63,11 +65,12 @@ def import_recordings(
                 bar.total = total
                 bar.update(done - bar.n)
 
-            if students:
-                enrol(library, names[0], students)
+            if listed:
+                enrol(library, names[0], listed.students)
             plan = plan_import(library, delivery, *names)
             report = run_import(library, plan, texts, progress)
             back_up_automatically(library)
+    print_lines(described(listed) if listed else [])
     _describe(plan, report)
     if report.unreadable or not (report.added or report.known):
         raise typer.Exit(1)
@@ -114,8 +117,24 @@ def export_results(
                 "{count} grades left blank, held for your decision on the Grades page.",
             )
         )
-    if any(sheet.moved for sheet in sheets):
-        typer.echo(tr("Scores that were exported before are unchanged. Update them on the Grades page."))
+    if waiting := sum(grade.is_waiting for sheet in sheets for grade in sheet.grades):
+        typer.echo(
+            tr_count(
+                waiting,
+                "{count} grade left blank, waiting for another take.",
+                "{count} grades left blank, waiting for another take.",
+            )
+        )
+    if changed := sum(len(sheet.changed) for sheet in sheets):
+        typer.echo(
+            tr_count(
+                changed,
+                "{count} exported grade would be different today, and was left as it is. "
+                "Update it on the Grades page.",
+                "{count} exported grades would be different today, and were left as they are. "
+                "Update them on the Grades page.",
+            )
+        )
 
 
 def _describe(plan: "Plan", report: "Report") -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from fluency_desktop.cli import classroom, doctor, gradebook, scoring, study, training
+from fluency_desktop.cli import classroom, doctor, gradebook, roster, scoring, study, training
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import tr, tr_later
 
@@ -38,6 +38,7 @@ app = typer.Typer(
 )
 app.command(help=tr_later("Score recordings from 1 to 5."))(scoring.score)
 app.add_typer(anchors, name="anchors")
+app.command("roster", help=tr_later("Add the students of a class list to the library."))(roster.add_roster)
 app.command("import", help=tr_later("Import a class's recordings into the library, and score them."))(
     classroom.import_recordings
 )

@@ -34,7 +34,7 @@ NAMES = [entry.name for entry in CLASS]
 )
 def test_every_ordinary_roster_reads_the_same(text, encoding, tmp_path):
     (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
-    assert read_roster(tmp_path / "roster.csv") == CLASS
+    assert read_roster(tmp_path / "roster.csv").students == CLASS
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_every_ordinary_roster_reads_the_same(text, encoding, tmp_path):
     ],
 )
 def test_pasted_lists(text):
-    assert [entry.name for entry in parse_roster(text)] == NAMES
+    assert [entry.name for entry in parse_roster(text).students] == NAMES
 
 
 def test_workbook_with_a_title(tmp_path):
@@ -58,39 +58,38 @@ def test_workbook_with_a_title(tmp_path):
         sheet = book.add_worksheet()
         for line, row in enumerate([["Class list"], [], ["Name", "ID"], *(entry[:2] for entry in CLASS)]):
             sheet.write_row(line, 0, row)
-    assert read_roster(tmp_path / "roster.xlsx") == CLASS
+    assert read_roster(tmp_path / "roster.xlsx").students == CLASS
 
 
 def test_gbk(tmp_path):
     (tmp_path / "roster.csv").write_bytes("学号,姓,名\n001,张,伟\n002,李,娜\n003,陶,喆\n".encode("gbk"))
-    assert [entry.name for entry in read_roster(tmp_path / "roster.csv")] == ["张伟", "李娜", "陶喆"]
+    assert [entry.name for entry in read_roster(tmp_path / "roster.csv").students] == ["张伟", "李娜", "陶喆"]
 
 
 def test_gradebooks_are_rosters():
     canvas = 'Student,ID,SIS User ID,Section,Week 1 (9)\n  Points Possible,,,,10\n"Lee, Ann",41,007,7B,\n'
-    assert parse_roster(canvas + '"Student, Test",9,,7B,') == [
+    assert parse_roster(canvas + '"Student, Test",9,,7B,').students == [
         ListedStudent("Ann Lee", "007", canvas_id="41")
     ]
     moodle = "ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in12,Ann Lee,ann@example.org"
-    assert parse_roster(moodle) == [ListedStudent("Ann Lee", email="ann@example.org")]
+    assert parse_roster(moodle).students == [ListedStudent("Ann Lee", email="ann@example.org")]
 
 
 def test_two_students_of_one_name_stay_two_and_odd_names_stay_text():
     names = ["Li Wei", "Li Wei", "=1+1", "<b>x"]
-    assert [entry.name for entry in parse_roster("\n".join(["Name", *names]))] == names
-    assert [entry.name for entry in parse_roster("\n".join(names))] == names
+    assert [entry.name for entry in parse_roster("\n".join(["Name", *names])).students] == names
+    assert [entry.name for entry in parse_roster("\n".join(names)).students] == names
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("Name,ID\n", "lists no students"),
-        ("ID,Email\n1,a@example.org", "which column holds the names"),
-        ("Ann,Lee,blue,tall\nBo,Ek,red,short", "which column holds the names"),
+        ("Name\nBOYS\nTotal: 0", "lists no students"),
         ("Name\n" + "x" * 200, "line 2.*too long"),
         ("Name\n" + "Ann\n" * 2001, "more than 2,000"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_roster_that_cannot_be_read_says_why(text, cause):
     with pytest.raises(TableError, match=cause):
@@ -102,7 +101,7 @@ def test_a_roster_that_cannot_be_read_says_why(text, cause):
 )
 def test_any_paste_gives_names_or_a_message(pieces):
     with contextlib.suppress(TableError):
-        assert all(entry.name for entry in parse_roster("".join(pieces)))
+        assert all(entry.name for entry in parse_roster("".join(pieces)).students)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +110,7 @@ def test_any_paste_gives_names_or_a_message(pieces):
         ("cp1251", ["Иван Петров", "Анна Ким"]),
         ("cp1254", ["Ayşe Yılmaz", "Can Demir"]),
         ("cp1250", ["Michał Dąbrowski", "Anna Nowak"]),
+        ("cp1250", ["Łukasz Wiśniewski", "Paweł Zieliński", "Michał Woźniak", "Elżbieta Kamińska"]),
         ("cp1250", ["Jiří Dvořák", "Lucie Nováková"]),
         ("cp1252", ["Ann Lee", "José Ruiz", "Bo Chan"]),
         ("cp1253", ["Γιώργος Παπαδόπουλος", "Μαρία Νικολάου"]),
@@ -121,13 +121,13 @@ def test_any_paste_gives_names_or_a_message(pieces):
 )
 def test_a_list_from_any_countrys_excel_is_read_on_any_computer(tmp_path, code_page, names):
     (path := tmp_path / "7B.csv").write_text("\n".join(["Name", *names]), encoding=code_page)
-    assert [entry.name for entry in read_roster(path)] == names
+    assert [entry.name for entry in read_roster(path).students] == names
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_rare_letters_in_a_unicode_list_are_meant(tmp_path, encoding):
     (path := tmp_path / "7B.csv").write_text("Þórður Guðnason\nPetr Veselý", encoding=encoding)
-    assert [entry.name for entry in read_roster(path)] == ["Þórður Guðnason", "Petr Veselý"]
+    assert [entry.name for entry in read_roster(path).students] == ["Þórður Guðnason", "Petr Veselý"]
 
 
 def test_ids_keep_the_zeros_that_their_format_shows(tmp_path):
@@ -136,4 +136,4 @@ def test_ids_keep_the_zeros_that_their_format_shows(tmp_path):
         sheet.write_column("B2", ["Name", "Ann Lee", "Bo Kim"])
         sheet.write_column("C2", ["ID", 42], book.add_format({"num_format": "00000"}))
         sheet.write("C4", 42)
-    assert [entry.number for entry in read_roster(tmp_path / "7B.xlsx")] == ["00042", "42"]
+    assert [entry.number for entry in read_roster(tmp_path / "7B.xlsx").students] == ["00042", "42"]

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,6 +70,7 @@ class Table(NamedTuple):
     name: str  # of its file, for messages
     rows: list[Row]  # without the empty ones
     separator: str = ""  # none for a workbook
+    sheet: str = ""
 
     def header(self, columns: Columns) -> Header | None:
         """The early row that names most of these columns; titles above it are passed over."""
@@ -129,10 +131,19 @@ def read_table(path: Path, columns: Columns) -> Table:
     return table_from_bytes(read_limited(path), columns, path.name)
 
 
+def read_sheets(path: Path, columns: Columns) -> list[Table]:
+    """A workbook's visible sheets, those with the best headings first; or the one table of a text file."""
+    return _tables(read_limited(path), columns, path.name)
+
+
 def table_from_bytes(data: bytes, columns: Columns, name: str) -> Table:
+    return _tables(data, columns, name)[0]
+
+
+def _tables(data: bytes, columns: Columns, name: str) -> list[Table]:
     if data.startswith(_WORKBOOK_SIGNATURES):
-        return max(_sheets(data, name), key=lambda sheet: (_headings(sheet, columns), bool(sheet.rows)))
-    return parse_table(decode_text(data, name), columns, name)
+        return sorted(_sheets(data, name), key=lambda sheet: (-_headings(sheet, columns), not sheet.rows))
+    return [parse_table(decode_text(data, name), columns, name)]
 
 
 def parse_table(text: str, columns: Columns, name: str) -> Table:
@@ -270,7 +281,8 @@ def _xlsx_sheets(file: io.BytesIO, name: str) -> list[Table]:
         warnings.catch_warnings(action="ignore"),
         closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book,
     ):
-        return [_sheet(lines(sheet), name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        return [_sheet(lines(sheet), name, sheet.title) for sheet in visible]
 
 
 def _other_sheets(file: io.BytesIO, name: str) -> list[Table]:
@@ -278,15 +290,16 @@ def _other_sheets(file: io.BytesIO, name: str) -> list[Table]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(file)
-    grids = (
-        book.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
-        for about in book.sheets_metadata
-        if about.visible == SheetVisibleEnum.Visible
-    )
-    return [_sheet((tuple(map(_cell_text, values)) for values in grid), name) for grid in grids]
+
+    def lines(title: str) -> Iterator[tuple[str, ...]]:
+        grid = book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+        return (tuple(map(_cell_text, values)) for values in grid)
+
+    visible = (about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible)
+    return [_sheet(lines(title), name, title) for title in visible]
 
 
-def _sheet(lines: Iterable[tuple[str, ...]], name: str) -> Table:
+def _sheet(lines: Iterable[tuple[str, ...]], name: str, title: str) -> Table:
     """Stops at the first line past a limit. Lines that are only formatted may run on to a sheet's end."""
     rows, cell_count = [], 0
     for line, cells in enumerate(lines, 1):
@@ -299,13 +312,16 @@ def _sheet(lines: Iterable[tuple[str, ...]], name: str) -> Table:
     width = max((row.width for row in rows), default=0)
     if width * len(rows) > _MAX_SHEET_CELLS:
         raise _too_many_rows(name)
-    return Table(name, [Row(line, (cells + ("",) * width)[:width]) for line, cells in rows])
+    return Table(name, [Row(line, (cells + ("",) * width)[:width]) for line, cells in rows], sheet=title)
 
 
 def _cell_text(value: object) -> str:
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if isinstance(value, float) and value.is_integer():
+        # Past 15 digits, the rest is an artefact of the binary number, where a spreadsheet shows zeros.
+        return str(int(Decimal(f"{value:.15g}")))
+    return str(value)
 
 
 def _too_many_rows(name: str) -> TableError:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fluency_desktop.exchange.formats.rosters import ListedStudent
+from fluency_desktop.exchange.formats.rosters.cells import is_spoilt_id
 from fluency_desktop.exchange.importing.matching import Matcher, Person, words
 from fluency_desktop.library.classes import aliases
 from fluency_desktop.library.classes.aliases import Alias, AliasKind
 from fluency_desktop.library.classes.classes import SchoolClass, add_class, find_class
 from fluency_desktop.library.classes.students import Student, add_student, list_students, update_student
+from fluency_desktop.library.storage.names import same_name
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.translation import tr
 
@@ -29,32 +31,48 @@ def class_named(library: Library, name: str) -> SchoolClass:
         return find_class(library, name) or add_class(library, name)
 
 
+def of_class(entries: Sequence[ListedStudent], name: str) -> list[ListedStudent]:
+    """Those whom a list of several classes puts in this one, as a list of their own."""
+    return [e._replace(class_name="") for e in entries if e.class_name and same_name(e.class_name, name)]
+
+
 def enrol(library: Library, class_name: str, entries: Sequence[ListedStudent]) -> Enrolment:
-    """The class is made if it is new. The same list again changes nothing."""
+    """`class_name` is for those without a class. New classes are made. A list again changes nothing."""
+    classes: dict[str, list[ListedStudent]] = {} if entries else {class_name: []}
+    for entry in entries:
+        classes.setdefault(entry.class_name or class_name, []).append(entry)
     with library.operation(tr("Add a class list")):
-        class_id = class_named(library, class_name).id
-        known = _known_students(library, class_id, entries)
-        unlisted = aliases.unlisted_students(library, class_id)
-        for position, entry in enumerate(entries):
-            if student := known.get(position):
-                student = replace(
-                    student,
-                    name=entry.name if student.id in unlisted else student.name,
-                    number=student.number or entry.number,
-                    email=student.email or entry.email,
-                )
-                update_student(library, student)
-                aliases.set_unlisted(library, student.id, False)
-            else:
-                student = add_student(library, class_id, entry.name, number=entry.number, email=entry.email)
-            if entry.canvas_id:
-                aliases.add_alias(library, student.id, Alias(AliasKind.CANVAS, entry.canvas_id))
-    return Enrolment(len(entries) - len(known), len(known))
+        known = sum(_enrol_in(library, class_named(library, name).id, own) for name, own in classes.items())
+    return Enrolment(len(entries) - known, known)
+
+
+def _enrol_in(library: Library, class_id: int, entries: Sequence[ListedStudent]) -> int:
+    """Returns how many were in the class already."""
+    known = _known_students(library, class_id, entries)
+    unlisted = aliases.unlisted_students(library, class_id)
+    for position, entry in enumerate(entries):
+        if student := known.get(position):
+            student = replace(
+                student,
+                name=entry.name if student.id in unlisted else student.name,
+                number=student.number or entry.number,
+                email=student.email or entry.email,
+            )
+            update_student(library, student)
+            aliases.set_unlisted(library, student.id, False)
+        else:
+            student = add_student(library, class_id, entry.name, number=entry.number, email=entry.email)
+        if entry.canvas_id:
+            aliases.add_alias(library, student.id, Alias(AliasKind.CANVAS, entry.canvas_id))
+    return len(known)
 
 
 def _known_students(library: Library, class_id: int, entries: Sequence[ListedStudent]) -> dict[int, Student]:
     """By the position of their entry. Ids are tried on the whole list first, since names repeat."""
-    students = list_students(library, class_id)
+    # A rounded id that an earlier list left gives way to the real one.
+    students = [
+        replace(s, number="") if _is_rounded(s.number) else s for s in list_students(library, class_id)
+    ]
     free = {student.id: student for student in students}
     by_alias, matcher = aliases.aliases_of_class(library, class_id), matcher_for(students)
     by_email = {student.email.casefold(): student.id for student in students if student.email}
@@ -76,3 +94,7 @@ def _known_students(library: Library, class_id: int, entries: Sequence[ListedStu
                     known[position] = free.pop(student.id)
                     break
     return known
+
+
+def _is_rounded(number: str) -> bool:
+    return "e+" in number.lower() and is_spoilt_id(number)

@@ -8,7 +8,8 @@ from enum import Enum
 from pathlib import PurePosixPath
 
 from fluency_desktop.analysis.records import Status
-from fluency_desktop.exchange.formats.rosters import MAX_NAME_CHARACTERS, natural_order
+from fluency_desktop.exchange.formats.rosters.cells import natural_order
+from fluency_desktop.exchange.formats.rosters.records import MAX_NAME_CHARACTERS
 from fluency_desktop.exchange.importing.delivery import Delivery, HandedIn, Incoming
 from fluency_desktop.exchange.importing.downloads import Clues, Origin, clues_in_download
 from fluency_desktop.exchange.importing.enrolment import matcher_for

@@ -47,6 +47,7 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
         accept: str,
         width: int,
         choices: Sequence[Item] = (),
+        preview_share: int = 1,
     ) -> None:
         """An empty `name` is asked for. `opener` is a button's text, and the kinds of file that it offers."""
         self._context, self._is_new = context, not name.text()
@@ -58,7 +59,7 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
         open_button = Button(opener[0], lambda: self._choose_file(opener[1]), icon="file")
         sides = row(
             (column(Label(subject, "strong"), (self.pasted, 1), open_button, gap=6), 1),
-            (column(self.found, (preview, 1), *choices, gap=6), 1),
+            (column(self.found, (preview, 1), *choices, gap=6), preview_share),
             gap=14,
         )
         naming = [labelled(tr("Name"), name)] if self._is_new else []
@@ -81,9 +82,6 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
 
     def _summary(self) -> str:
         raise NotImplementedError
-
-    def _is_enough(self) -> bool:
-        return bool(self.rows)
 
     def _choose_file(self, kinds: str) -> None:
         if path := dialogs.open_file(self, tr("Open a file"), kinds):
@@ -109,4 +107,4 @@ class PasteDialog(dialogs.Dialog, Generic[Row]):
         self.problem.say(explain(error), Tone.ERROR)
 
     def _enable(self) -> None:
-        self.accept_button.setEnabled(bool(self.name.text().strip()) and self._is_enough())
+        self.accept_button.setEnabled(bool(self.name.text().strip()) and bool(self.rows))

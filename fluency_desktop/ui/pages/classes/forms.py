@@ -1,90 +1,22 @@
-"""The dialogs that add and edit class lists, students and assignments."""
+"""The dialogs that add and edit students and assignments."""
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.exchange.formats.rosters import ListedStudent, parse_roster, read_roster
-from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
 from fluency_desktop.library.classes.assignments import Assignment, assign_sentences, edit_assignment
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import Student, update_student
 from fluency_desktop.library.takes.measuring import follow_new_text
-from fluency_desktop.translation import tr, tr_count
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Label
-from fluency_desktop.ui.widgets.forms import PasteDialog, file_kinds, labelled, name_field
-from fluency_desktop.ui.widgets.tables import Column, Table
+from fluency_desktop.ui.widgets.forms import labelled, name_field
 from fluency_desktop.ui.widgets.theme import Tone
-
-ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
-
-
-class RosterDialog(PasteDialog[ListedStudent]):
-    enrolled = Signal(str)  # the class's name
-
-    def __init__(
-        self, context: Context, parent: QWidget, class_name: str = "", path: Path | None = None
-    ) -> None:
-        columns = [
-            Column[ListedStudent](tr("Name"), lambda e: e.name),
-            Column[ListedStudent](tr("ID"), lambda e: e.number, 110),
-        ]
-        super().__init__(
-            context,
-            parent,
-            tr("Add students to {class_name}", class_name=class_name) if class_name else tr("New class"),
-            name=name_field(class_name, tr("7B English")),
-            subject=tr("Students"),
-            preview=Table(tr("The students who were found"), columns, sortable=False),
-            opener=(tr("Open a CSV or Excel file…"), file_kinds(tr("Class lists"), ROSTER_SUFFIXES)),
-            accept=tr("Add them") if class_name else tr("Create the class"),
-            width=700,
-        )
-        self.pasted.setPlaceholderText(
-            tr("Type the names, one on each line, or paste rows from a spreadsheet.")
-        )
-        self.pasted.setTabStopDistance(150)
-        if path:
-            self.open_path(path)
-
-    def accept(self) -> None:
-        name, entries = self.name.text(), self.rows
-        self._context.tasks.write(
-            lambda: enrol(self._context.library, name, entries), self._saved, self._failed, owner=self
-        )
-
-    def _saved(self, outcome: Enrolment) -> None:
-        if self.rows:
-            added = tr_count(outcome.added, "Added {count} student.", "Added {count} students.")
-            known = tr_count(
-                outcome.known, "{count} was in the class already.", "{count} were in the class already."
-            )
-            self._context.notify(
-                f"{added} {known}" if outcome.known else added, (tr("Undo"), self._context.undo)
-            )
-        self.enrolled.emit(self.name.text())
-        super().accept()
-
-    def _read_file(self, path: Path) -> None:
-        self.pasted.clear()
-        self._read(partial(read_roster, path))
-
-    def _read_paste(self) -> None:
-        text = self.pasted.toPlainText()
-        self._read(lambda: parse_roster(text) if text.strip() else [])
-
-    def _summary(self) -> str:
-        return tr_count(len(self.rows), "{count} student found", "{count} students found")
-
-    def _is_enough(self) -> bool:
-        return bool(self.rows) or self._is_new
 
 
 class AssignmentDialog(dialogs.Dialog):

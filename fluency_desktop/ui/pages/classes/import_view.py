@@ -17,8 +17,8 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.progress import Progress
 from fluency_desktop.translation import listing, tr, tr_count
-from fluency_desktop.ui.pages.classes.forms import RosterDialog
 from fluency_desktop.ui.pages.classes.preview import Preview
+from fluency_desktop.ui.pages.classes.roster import RosterDialog
 from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs

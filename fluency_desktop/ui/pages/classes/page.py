@@ -28,6 +28,7 @@ from fluency_desktop.ui.pages.classes import erasure, forms
 from fluency_desktop.ui.pages.classes.assignments import AssignmentCard
 from fluency_desktop.ui.pages.classes.import_view import ImportView
 from fluency_desktop.ui.pages.classes.preview import reasons_table
+from fluency_desktop.ui.pages.classes.roster import ROSTER_SUFFIXES, RosterDialog
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
 from fluency_desktop.ui.widgets import dialogs
@@ -170,7 +171,7 @@ class ClassesPage(Page):
 
     def take_files(self, paths: list[Path]) -> bool:
         suffixes = {path.suffix.lower() for path in paths if not path.is_dir()}
-        if len(paths) == 1 and suffixes & set(forms.ROSTER_SUFFIXES):
+        if len(paths) == 1 and suffixes & set(ROSTER_SUFFIXES):
             if self._is_importing:
                 self.import_view.add_roster(paths[0])
             else:
@@ -231,7 +232,7 @@ class ClassesPage(Page):
         self.context.tasks.run(lambda: find_class(library, path.stem) or empty, ask, owner=self)
 
     def _ask_roster(self, class_name: str, path: Path | None) -> None:
-        dialog = forms.RosterDialog(self.context, self, class_name, path)
+        dialog = RosterDialog(self.context, self, class_name, path)
         dialog.enrolled.connect(self._choose)
         if dialog.ask() and class_name:
             self.tabs.setCurrentIndex(1)
