@@ -115,6 +115,14 @@ def test_her_own_score_sets_the_grade_and_lets_nothing_else_in(library, group):
     assert shown(first(library, group)) == before
 
 
+def test_a_take_with_a_concern_that_her_lower_score_brings_to_the_front_is_held(library):
+    group = add_class_with_takes(library, [5])
+    hand_in(library, group, analysis_near(4, findings=WEAK_MATCH))
+    export(library, group)
+    set_override(library, group.takes[0], 2)
+    assert first(library, group).is_held
+
+
 def test_her_score_for_a_late_take_sets_the_grade(library, group):
     set_override(library, hand_in(library, group, analysis_near(4)), 5)
     assert first(library, group).text == "100"

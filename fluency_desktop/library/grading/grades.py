@@ -268,7 +268,8 @@ def _staying_put(
         score, step = then.score, then.step
     else:
         score, step = standing.score, Step(standing.score, standing.points, standing.name)
-    if score is None:
+    # Her change may bring a take to the front that she has never heard.
+    if score is None or (score != standing.score and then.situation.concerns and not then.decision):
         return today
     return replace(then, takes=takes, situation=today.situation, score=score, step=step, today=today)
 
