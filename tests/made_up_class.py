@@ -91,7 +91,7 @@ def set_analysis(library, take_id, analysis, sentence_id):
 def contents(library):
     """Every row that a user could miss. Scores are rounded, since their last bits vary with the batch."""
     with library.reading() as connection:
-        tables = set(schema.tables(connection)) - {"audio_files", "scores"}
+        tables = set(schema.tables(connection)) - {"audio_files", "scores", "sound_keys"}
     rows = {table: library.query(f"SELECT * FROM {table} ORDER BY rowid") for table in tables}
     return rows | {
         "scores": library.query("SELECT take_id, round(value, 3), anchor_set_id FROM scores ORDER BY 1")

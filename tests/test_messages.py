@@ -20,7 +20,7 @@ KEY = re.compile(r"(Ctrl\+)?(\{\}|[A-Z]|Left|Right|Up|Down|Space|Return|Del|Back
 FULL_OF_DATA = (
     "analysis/stored.py", "analysis/text/contractions.py", "analysis/text/in_context.py",
     "analysis/text/optional.py", "analysis/text/spoken_forms.py", "analysis/text/word_lists.py",
-    "exchange/formats/rosters.py", "library/storage/migrations/facts.py",
+    "library/storage/migrations/facts.py",
 )  # fmt: skip
 # How each of a module's other texts starts: names, words of file formats, and English to be spoken.
 NOT_MESSAGES = {

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -6,11 +7,20 @@ from PySide6.QtWidgets import QApplication
 from fluency_desktop.analysis.records import Analysis, Finding, Span, Status
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.concerns import Concern
-from fluency_desktop.library.takes.records import NewTake, add_takes, delete_takes, note_copy, set_comment
+from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.takes.records import (
+    NewTake,
+    add_takes,
+    delete_takes,
+    get_take,
+    note_copy,
+    set_comment,
+)
 from fluency_desktop.reasons import Reason
 from tests.builders import TEXT, made_up_samples
 from tests.classroom import csv_rows
 from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis, wav
+from tests.speech import childlike, example, heard, silence
 from tests.ui.teacher import choose_path, pick
 
 Key = Qt.Key
@@ -75,12 +85,12 @@ def test_a_class_of_thirty_with_five_concerns_is_cleared_from_the_keyboard(
     group, open_page, press, played, settle, monkeypatch, tmp_path
 ):
     page, queue = open_queue(open_page, press)
-    heard = []
+    asked = []
     for key in (Key.Key_R, Key.Key_3, Key.Key_A, Key.Key_1, Key.Key_A):
         assert queue.isVisible() and queue.isAncestorOf(QApplication.focusWidget())
-        heard.append((queue.card.name.text().split()[0], played[-1]))
+        asked.append((queue.card.name.text().split()[0], played[-1]))
         press(key)
-    assert heard == [
+    assert asked == [
         ("Bao", (1.3, 3.7)), ("Émile", (0.4, 1.8)), ("Hana", (0.5, 3.5)), ("Jonas", (0.6, 3.6)),
         ("Mina", (0.4, 3.8)),
     ]  # fmt: skip
@@ -130,6 +140,21 @@ def test_other_work_in_the_library_does_not_interrupt_the_listening(
     assert len(played) == 1
     press(Key.Key_A)
     assert queue.left.text() == "4 students left"
+
+
+def test_one_key_scores_the_voice_that_is_playing(context, open_page, press, played):
+    group = add_class_with_takes(context.library, [])
+    samples = np.concatenate([childlike(example(3)), silence(1), example()])
+    student = add_student(context.library, group.id, "Ann Lee").id
+    take = NewTake(audio=wav(samples), analysis=heard(samples), assignment_id=group.week, student_id=student)
+    [row] = add_takes(context.library, [take])
+    open_queue(open_page, press)
+    press(Key.Key_Right)
+    second = played[-1]
+    press(Key.Key_S)
+    scored = get_take(context.library, row)
+    assert (scored.stretch.start, scored.stretch.end) == pytest.approx(second, abs=0.1)
+    assert scored.score > 4.3 and Concern.ANOTHER_VOICE not in scored.found
 
 
 def test_missing_and_unscored_work_is_decided_in_the_same_queue(context, open_page, press, played):
