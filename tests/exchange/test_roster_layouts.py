@@ -65,12 +65,15 @@ def workbook(path, **sheets):
         "1. Ann Lee      3. Cy Dunn / 2. Bo Chan      4. Di Fox",
         "1 Ann Lee 3 Cy Dunn / 2 Bo Chan 4 Di Fox",
         "No    Name      No    Name / 1     Ann Lee   3     Cy Dunn / 2     Bo Chan   4     Di Fox",
+        "No,Boys,No,Girls / 1,Ann Lee,1,Cy Dunn / 2,Bo Chan,2,Di Fox",
+        "Boys' names,Girls' names / Ann Lee,Cy Dunn / Bo Chan,Di Fox",
+        "Name (boys),Name (girls) / Ann Lee,Cy Dunn / Bo Chan,Di Fox",
         "Nro;Oppilas;Nro;Oppilas / 1;Ann Lee;3;Cy Dunn / 2;Bo Chan;4;Di Fox",
         "Ann Lee <a@example.org>; Bo Chan <b@example.org>; Cy Dunn <c@example.org>; Di Fox <d@example.org>",
     ],
 )
 def test_lists_side_by_side_are_all_read(text):
-    assert names(read(text)) == FOUR
+    assert (names(read(text)), notes(read(text))) == (FOUR, [])
 
 
 def test_each_list_side_by_side_keeps_its_own_ids():
@@ -97,6 +100,12 @@ def test_each_list_side_by_side_keeps_its_own_ids():
             ["Owls", "Foxes"],
         ),
         ("Owls / 1. Ann Lee / 2. Bo Chan / Foxes / 1. Cy Dunn / 2. Di Fox", ["Owls", "Foxes"]),
+        ("RED HOUSE / Ann Lee / Bo Chan / Group two / Cy Dunn / Di Fox", ["RED HOUSE", "Group two"]),
+        ("Male pupils / Ann Lee / Bo Chan / Late class / Cy Dunn / Di Fox", ["Male pupils", "Late class"]),
+        (
+            "Ann Lee / Bo Chan / Cy Dunn / Di Fox / Made by: J. Ray / Printed on 4 January 2027",
+            ["Made by: J. Ray", "Printed on 4 January 2027"],
+        ),
         ("A / Ann Lee / Bo Chan / C / Cy Dunn / Di Fox", ["A", "C"]),
         ("Name / Ann Lee / Bo Chan / Page 1 of 2 / NAME / Cy Dunn / Di Fox", ["Page 1 of 2", "NAME"]),
         ("Name / Ann Lee / Bo Chan / Cy Dunn / Di Fox / 4 students / Boys: 2", ["4 students", "Boys: 2"]),
@@ -173,6 +182,8 @@ def test_sex_and_other_facts_stay_out_of_names_and_ids(text):
         ("张伟,男 / 李娜,女", [("张伟", ""), ("李娜", "")]),
         ("张,伟 / 李,娜", [("张伟", ""), ("李娜", "")]),
         ("Ann,L / Ann,M", [("Ann L", ""), ("Ann M", "")]),
+        ("García López, José Luis / Pérez, Ana", [("José Luis García López", ""), ("Ana Pérez", "")]),
+        ("Name;Sortable name / Ann Lee;Lee, Ann", [("Ann Lee", "")]),
         ("Ann,Ho / Bo,Chan", [("Ann Ho", ""), ("Bo Chan", "")]),
         ("007 Ann Lee / Bo Chan (012)", [("Ann Lee", "007"), ("Bo Chan", "012")]),
         ("1. Amy Sum / 2. Bo / 3.张伟 / 4 李娜", [("Amy Sum", ""), ("Bo", ""), ("张伟", ""), ("李娜", "")]),
@@ -199,6 +210,9 @@ def test_names_in_parts_and_with_ids(text, expected):
         "Class:,7A / No,Name / 1,Ann Lee / 2,Bo Chan / Class:,4B / No,Name / 1,Cy Dunn / 2,Di Fox",
         "Hill School class 7A / Name / Ann Lee / Bo Chan / Hill School class 4B / Name / Cy Dunn / Di Fox",
         "Class 7A / Room 12 / Ann Lee / Bo Chan / Class 4B / Room 12 / Cy Dunn / Di Fox",
+        "7A Girls / Ann Lee / 7A Boys / Bo Chan / Boys 4B / Cy Dunn / Di Fox",
+        "Ann Lee 7A / Bo Chan (7A) / Cy Dunn 4B / Di Fox 4B",
+        "No,7A,No,4B / 1,Ann Lee,1,Cy Dunn / 2,Bo Chan,2,Di Fox",
         "7A,4B / Ann Lee,Cy Dunn / Bo Chan,Di Fox",
         "7A,,4B, / No,Name,No,Name / 1,Ann Lee,1,Cy Dunn / 2,Bo Chan,2,Di Fox",
         "Class,Name,Class,Name / 7A,Ann Lee,4B,Cy Dunn / 7A,Bo Chan,4B,Di Fox",
@@ -210,6 +224,7 @@ def test_several_classes_are_kept_apart(text):
 
 def test_a_year_joins_the_class_only_where_the_class_alone_would_mix_them():
     assert read("Year,Class,Name / 7,A,Ann Lee / 8,A,Bo Chan / 8,B,Cy Dunn").classes == ["7 A", "8 A", "8 B"]
+    assert read("Class,Section,Name / 7,A,Ann Lee / 7,B,Bo Chan").classes == ["7 A", "7 B"]
     assert read("Year,Class,Name / 7,7A,Ann Lee / 8,8A,Bo Chan").classes == ["7A", "8A"]
 
 
@@ -306,6 +321,16 @@ def test_a_real_id_takes_the_place_of_a_rounded_one(library):
         ("Ann Lee,Owls / Bo Chan,Foxes", Doubt.SEVERAL_NAMES, "name ignore", FOUR[:2]),
         ("Lee,Ann,blue,tall / Chan,Bo,red,short", Doubt.SEVERAL_NAMES, "last first", FOUR[:2]),
         ("Name, / Ann Lee,Cy Dunn / Bo Chan,Di Fox", Doubt.SEVERAL_NAMES, "name name", FOUR),
+        ("Name, / Ann,Lee / Bo,Chan", Doubt.SEVERAL_NAMES, "first last", FOUR[:2]),
+        ("Họ,Tên / Nguyễn Văn,An", Doubt.SEVERAL_NAMES, "last first", ["An Nguyễn Văn"]),
+        ("Name,Student / Ann Lee,Cy Dunn / Bo Chan,Di Fox", Doubt.SEVERAL_NAMES, "name name", FOUR),
+        ("Name (English),Name (Chinese) / Wei Zhang,张伟", Doubt.SEVERAL_NAMES, "ignore name", ["张伟"]),
+        (
+            "Child,,Parent / First,Last,First,Last / Ann,Lee,Jo,Lee",
+            Doubt.SEVERAL_NAMES,
+            "first last",
+            FOUR[:1],
+        ),
         ("ID,Email / 1,a@example.org", Doubt.NO_NAMES, "id name", ["a@example.org"]),
     ],
 )

@@ -205,13 +205,13 @@ def _places_of_students(
     named = {place: _students_named(place, matcher) for place in places}
     owners = {place: owner for place in places if (owner := aliases.get(Alias(kind, place.account)))}
     claims = {place: owner for place, owner in owners.items() if owner in named[place]}
-    unplaced = {place: found - {*claims.values()} for place, found in named.items() if place not in claims}
-    named_elsewhere = set[int]().union(*unplaced.values())
-    claims |= {
-        place: owner
-        for place, owner in owners.items()
-        if place in unplaced and not unplaced[place] and owner not in {*named_elsewhere, *claims.values()}
-    }
+    placed = {*claims.values()}
+    unplaced = {place: found - placed for place, found in named.items() if place not in claims}
+    # A row whose name is nobody's here may have a nickname, or none: its id stands, if it is the only clue.
+    elsewhere = placed.union(*unplaced.values())
+    for place, found in unplaced.items():
+        if not found and place in owners and owners[place] not in elsewhere:
+            claims[place] = owners[place]
     # An id that is on no row shows that the student is not, and that a row of their name is a namesake's.
     absent = {student for alias, student in aliases.items() if alias.kind is kind} - {*owners.values()}
     for place, found in unplaced.items():

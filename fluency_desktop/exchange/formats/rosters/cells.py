@@ -28,7 +28,6 @@ _SPOILT_ID = re.compile(
     rf"(?i)\d(?:[.,]\d+)?E\+\d+|[1-9]\d{{5,}}0{{5}}|#{{2,}}|#[A-Z/0]+[!?]"
     rf"|\d\d?-{_MONTH}(?:-\d\d)?|{_MONTH}-\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d"
 )
-_COLOURS = {"red", "blue", "green", "yellow", "orange", "purple"}
 
 
 class Written(NamedTuple):
@@ -93,10 +92,13 @@ def is_class_code(cell: str) -> bool:
 
 def class_named_in(text: str) -> str:
     """The “7A” of “7A”, “Class 7A (24)” or “Hill School, class: 7A”; the whole of “Year 7”."""
-    text = re.sub(r"\s*[(（]\d+[^)）]*[)）]$", "", tidy(text)).strip(" :*=#-–")
+    text = re.sub(r"\s*[(（]\d+[^)）]*[)）]$", "", tidy(text[:200])).strip(" :*=#-–")
     if is_class_code(text):
         return text
     parts: list[str] = re.findall(r"[^\s:,;()]+", text)
+    rest = [heading_key(part) for part in parts if not is_class_code(part)]
+    if len(parts) == 2 == len(rest) + 1 and rest[0] in word_set("roster_rows", "boys_and_girls", "people"):
+        return next(filter(is_class_code, parts))
     for place, part in enumerate(parts):
         if heading_key(part) not in word_set("roster_rows", "classes"):
             continue
@@ -118,7 +120,7 @@ def why_no_student(cell: str) -> Why | None:
     text = unpacked(cell).name
     parts = [heading_key(part) for part in re.findall(r"[^\W\d_]+|\d+", text)]
     words = [part for part in parts if not part.isdigit()]
-    label, colon, rest = unicodedata.normalize("NFKC", text).partition(":")
+    _, colon, rest = unicodedata.normalize("NFKC", text).partition(":")
     counting = word_set("roster_rows", "totals", "people")
     if "".join(parts) in word_set("roster_rows", "test_students"):
         return Why.TEST_STUDENT
@@ -131,9 +133,8 @@ def why_no_student(cell: str) -> Why | None:
     is_known = "".join(words) in word_set("roster_rows", "boys_and_girls", "subheadings")
     if is_known or _is_group(parts) or re.fullmatch("第.{1,2}[组組]", text) or (colon and not rest.strip()):
         return Why.SUBHEADING
-    if colon and heading_key(label) in word_set("roster_rows", "labels", "classes", "groups"):
-        return Why.REMARK
-    return None
+    is_dated = len(words) > 2 and any(re.fullmatch(r"20\d\d", part) for part in parts)
+    return Why.REMARK if colon or is_dated else None
 
 
 def is_title(text: str) -> bool:
@@ -161,10 +162,10 @@ def is_spoilt_id(number: str) -> bool:
 
 
 def _is_group(parts: list[str]) -> bool:
-    """“Table 3”, “Group B”, “Red team”, “Page 1 of 2”."""
-    groups = word_set("roster_rows", "groups")
-    if len(parts) < 2:
-        return False
-    is_numbered = parts[1].isdigit() or (len(parts) == 2 and (len(parts[1]) == 1 or parts[1] in _COLOURS))
-    is_named = len(parts) == 2 and parts[1] in groups and (parts[0] in _COLOURS or parts[1] == "group")
-    return (parts[0] in groups and is_numbered) or is_named
+    """“Table 3”, “Red house”, “Male students”, “Page 1 of 2”: only words for parts of a list."""
+    kinds = word_set("roster_rows", "groups", "classes", "boys_and_girls", "people")
+    others = word_set("roster_rows", "which", "subheadings")
+    is_made_of_them = all(p in kinds or p in others or p.isdigit() or len(p) == 1 for p in parts)
+    return len(parts) > 1 and (
+        parts[-1] in ("group", "class", "team") or (is_made_of_them and bool(kinds & {*parts}))
+    )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from fluency_desktop.exchange.formats import canvas
 from fluency_desktop.exchange.formats.rosters import cells
 from fluency_desktop.exchange.formats.rosters.contents import (
     SAMPLE_ROWS,
@@ -16,26 +15,27 @@ from fluency_desktop.exchange.formats.rosters.contents import (
     roles_by_contents,
     values_in,
 )
+from fluency_desktop.exchange.formats.rosters.headings import (
+    MOST_COLUMNS,
+    ROLES,
+    class_columns,
+    further_names,
+    kind_of,
+    roles_by_headings,
+)
 from fluency_desktop.exchange.formats.rosters.records import (
     NAMING,
     Doubt,
     Role,
     Why,
 )
-from fluency_desktop.exchange.formats.table_words import word_lists, word_set
 from fluency_desktop.exchange.formats.tables import (
     Row,
     Table,
-    heading_key,
 )
 
-_HEADING_ROWS, _MOST_COLUMNS = 30, 100
+_HEADING_ROWS = 30
 _GAPS = re.compile(r"\s{3,}"), re.compile(r"(?<=[^\W\d])\s+(?=\d\d?(?:[.)、]\s*|\s+)[^\W\d]{2})")
-_ROLES = {
-    "name": Role.NAME, "first": Role.FIRST, "last": Role.LAST, "second_last": Role.LAST,
-    "number": Role.NUMBER, "email": Role.EMAIL, "class": Role.CLASS,
-}  # fmt: skip
-COLUMNS = {kind: word_lists("roster")[kind] for kind in _ROLES}
 
 
 class Layout(NamedTuple):
@@ -59,26 +59,17 @@ def lay_out(table: Table) -> Layout:
     position = _heading_row(table.rows)
     if position is None:
         return _without_headings(table)
-    headings, body = table.rows[position], table.rows[position + 1 :]
-    roles, maybe_classes = _by_headings(headings, body)
+    above, headings, body = table.rows[:position], table.rows[position], table.rows[position + 1 :]
+    roles = roles_by_headings(headings, body)
     if table.separator == "," and Role.NAME in roles:
         body = [_with_comma_in(roles.index(Role.NAME), row, len(headings.cells), table) for row in body]
     roles += [Role.IGNORED] * (_width(body) - len(roles))
-    doubt = None
-    if not {*roles} & {*NAMING}:
-        known = word_set("roster", *word_lists("roster"))
-        unknown = [n for n in range(len(roles)) if heading_key(headings.get(n)) not in known]
-        wordy = [n for n in unknown if holds_of(values_in(body, n)) in WORDY]
-        doubt = Doubt.SEVERAL_NAMES if len(wordy) > 1 else None if wordy else Doubt.NO_NAMES
-        roles = [Role.NAME if n in wordy[:1] else role for n, role in enumerate(roles)]
-    for n in range(len(roles)):
-        if (
-            roles[n] is Role.IGNORED
-            and not headings.get(n)
-            and holds_of(values_in(body, n)) is Holds.WHOLE_NAMES
-        ):
-            roles[n], doubt = Role.NAME, Doubt.SEVERAL_NAMES
-    return Layout(table.rows[:position], headings, body, roles, doubt, maybe_classes)
+    classes, maybe_classes = class_columns(headings, body, roles)
+    more, is_guess = further_names(headings, body, roles)
+    roles = [Role.CLASS if n in classes else more.get(n, role) for n, role in enumerate(roles)]
+    if len(blocks_of(roles)) > 1 and _differ_in_kind(above, headings, roles):
+        is_guess = True
+    return Layout(above, headings, body, roles, Doubt.SEVERAL_NAMES if is_guess else None, maybe_classes)
 
 
 def blocks_of(roles: Sequence[Role]) -> list[Block]:
@@ -97,6 +88,16 @@ def blocks_of(roles: Sequence[Role]) -> list[Block]:
     return [Block(range(*ends), group) for ends, group in zip(pairwise(starts), groups, strict=True)]
 
 
+def _differ_in_kind(above: list[Row], headings: Row, roles: list[Role]) -> bool:
+    """Whether like headings may be over other things: “Name (English)”, or “Name” under “Parent”."""
+    remarks = [headings.get(n).partition("(")[2] for n, role in enumerate(roles) if role is Role.NAME]
+    captions = [cell for row in above[-1:] for cell in row.cells if not cells.is_title(cell)]
+    return any(
+        len({text for text in texts if cells.is_name(text) and not cells.why_no_student(text)}) > 1
+        for texts in (remarks, captions)
+    )
+
+
 def _split_at_spaces(table: Table) -> Table:
     """Text from a PDF has only spaces, or the next number, between its columns."""
     sample = table.rows[:SAMPLE_ROWS]
@@ -112,65 +113,15 @@ def _split_at_spaces(table: Table) -> Table:
 def _heading_row(rows: list[Row]) -> int | None:
     best, most = None, 0
     for position, row in enumerate(rows[:_HEADING_ROWS]):
-        kinds = [_kind_of(cell) for cell in row.cells[:_MOST_COLUMNS] if cell.strip()]
-        count, has_names = sum(map(bool, kinds)), any(_ROLES.get(kind) in NAMING for kind in kinds)
+        kinds = [kind_of(cell) for cell in row.cells[:MOST_COLUMNS] if cell.strip()]
+        count, has_names = sum(map(bool, kinds)), any(ROLES.get(kind) in NAMING for kind in kinds)
         is_label = row.get(0).endswith(":") and count == 1 < len(kinds)
         # A title such as “Students” looks like a heading, but the real ones follow it at once.
         follows = best is not None and position == best + 1 and has_names and row.width >= rows[best].width
-        if (has_names or (count > 1 and 2 * count >= len(kinds))) and not is_label and count + follows > most:
+        is_known = has_names or (len({*kinds} - {""}) > 1 and 2 * count >= len(kinds))
+        if is_known and not is_label and count + follows > most:
             best, most = position, count
     return best
-
-
-def _keys(heading: str) -> list[str]:
-    """Also of each part of “Name (last, first)” or “姓名 / Name”, and of a second list's “Name.1”."""
-    parts = re.split(r"[(（/\n]|(?<=[^\x00-\u024f])\s*(?=[A-Za-z])", heading[:200])
-    again = re.sub(r"(?i)(?:[._]|(?<=name) ?)\d$", "", heading.strip())
-    return [*map(heading_key, (heading, *parts[:2], again))]
-
-
-def _kind_of(heading: str) -> str:
-    kinds = word_lists("roster")
-    return next((kind for key in _keys(heading) for kind in kinds if key in word_set("roster", kind)), "")
-
-
-def _by_headings(headings: Row, body: list[Row]) -> tuple[list[Role], int | None]:
-    """The roles, and a column that might be of classes."""
-    found: dict[str, list[int]] = {}
-    for n, cell in enumerate(headings.cells[:_MOST_COLUMNS]):
-        found.setdefault(_kind_of(cell), []).append(n)
-    roles = [Role.IGNORED] * min(headings.width, _MOST_COLUMNS)
-    for kind, role in _ROLES.items():
-        known = COLUMNS[kind]
-        ranks = {
-            n: min(known.index(key) for key in _keys(headings.cells[n]) if key in known)
-            for n in found.get(kind, ())
-        }
-        for n, rank in ranks.items():
-            roles[n] = role if rank == min(ranks.values()) else Role.IGNORED
-    # Beside a column of one part of the name, “Name” heads the other part.
-    if Role.NAME in roles and len(parts := {*roles} & {Role.FIRST, Role.LAST}) == 1:
-        name, part = roles.index(Role.NAME), roles.index(min(parts))
-        is_whole = any(row.get(part) in row.get(name).split() for row in body[:SAMPLE_ROWS])
-        if heading_key(headings.get(name)) == "name" and not is_whole:
-            other = Role.LAST if Role.FIRST in parts else Role.FIRST
-            roles = [other if role is Role.NAME else role for role in roles]
-    if Role.CLASS in roles:
-        # Year 7 class A and year 8 class A are two classes.
-        for year in found.get("year", [])[:1]:
-            pairs = {(row.get(year), row.get(roles.index(Role.CLASS))) for row in body}
-            names = [name for grade, name in pairs if grade and name]
-            roles[year] = Role.CLASS if len({*names}) < len(names) else Role.IGNORED
-        return roles, None
-    for n in found.get("group", []) + found.get("year", []):
-        values = values_in(body, n)
-        # A Canvas course is one class, whatever its sections.
-        if len({*values}) > 1 and all(map(cells.is_class_code, values)) and not canvas.id_column(headings):
-            roles[n] = Role.CLASS
-            return roles, None
-        if 1 < len({*values}) < len(values) and n in found.get("group", []):
-            return roles, n
-    return roles, None
 
 
 def _with_comma_in(column: int, row: Row, width: int, table: Table) -> Row:
@@ -213,7 +164,7 @@ def _without_headings(table: Table) -> Layout:
 
 
 def _is_list_in_a_line(row: Row) -> bool:
-    filled = [cell.strip() for cell in row.cells if cell.strip()]
+    filled = [cell.strip() for cell in row.cells[:SAMPLE_ROWS] if cell.strip()]
     written = [cells.unpacked(cell) for cell in filled]
     if not all(cells.is_name(cell) and not cells.is_sex(cell) for cell in filled):
         return False
@@ -233,7 +184,7 @@ def _with_last_first(rows: list[Row]) -> list[Row]:
 
     sample = [(row, n) for row in rows[:SAMPLE_ROWS] if (n := comma_in(row)) is not None]
     whole = sum(cells.is_whole_name(row.get(n)) and cells.is_whole_name(row.get(n + 1)) for row, n in sample)
-    if 2 * whole >= len(sample):
+    if whole == len(sample):
         return rows
     return [row if (n := comma_in(row)) is None else _merged(row, n) for row in rows]
 
@@ -253,7 +204,7 @@ def _is_unknown_headings(row: Row, below: list[Row]) -> bool:
     filled = [cell for cell in row.cells if cell.strip()]
     if len(filled) < 2 or any(c.isdigit() or c == "@" for cell in filled for c in cell):
         return False
-    columns = ((row.get(n), values_in(below, n)) for n in range(min(row.width, _MOST_COLUMNS)))
+    columns = ((row.get(n), values_in(below, n)) for n in range(min(row.width, MOST_COLUMNS)))
     return any(
         holds_of([cell]) in WORDY
         and not cells.why_no_student(cell)
@@ -264,4 +215,4 @@ def _is_unknown_headings(row: Row, below: list[Row]) -> bool:
 
 
 def _width(rows: list[Row]) -> int:
-    return min(_MOST_COLUMNS, max((row.width for row in rows), default=0))
+    return min(MOST_COLUMNS, max((row.width for row in rows), default=0))

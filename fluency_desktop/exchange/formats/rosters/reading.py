@@ -7,7 +7,8 @@ from pathlib import Path
 
 from fluency_desktop.exchange.formats.rosters import cells
 from fluency_desktop.exchange.formats.rosters.contents import values_in
-from fluency_desktop.exchange.formats.rosters.layout import COLUMNS, Layout, lay_out
+from fluency_desktop.exchange.formats.rosters.headings import COLUMNS
+from fluency_desktop.exchange.formats.rosters.layout import Layout, lay_out
 from fluency_desktop.exchange.formats.rosters.records import (
     MAX_NAME_CHARACTERS,
     MAX_STUDENTS,
@@ -43,7 +44,8 @@ def parse_roster(text: str, roles: Sequence[Role] = (), overruled: Collection[Sp
 
 
 def _roster(sheets: list[Table], roles: Sequence[Role], overruled: Collection[Spot]) -> Roster:
-    name, guess = sheets[0].name, lay_out(sheets[0])
+    name = sheets[0].name
+    guess = lay_out(sheets[0])
     if len(roles) > len(guess.roles):
         raise TableError(
             tr_count(

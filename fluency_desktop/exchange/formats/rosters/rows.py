@@ -15,11 +15,13 @@ from fluency_desktop.exchange.formats.rosters.records import (
     Spot,
     Why,
 )
+from fluency_desktop.exchange.formats.table_words import word_set
 from fluency_desktop.exchange.formats.tables import Row, Table, TableError, heading_key
 from fluency_desktop.exchange.importing.matching import tidy
 from fluency_desktop.translation import tr
 
 MOST_ENTRIES = 3 * MAX_STUDENTS
+_LONGEST_CELL = 300
 
 
 class SheetReader:
@@ -33,6 +35,8 @@ class SheetReader:
 
     def entries(self) -> list[Entry]:
         """The titles, then each list from top to bottom."""
+        if len(self._layout.body) > MOST_ENTRIES:
+            raise too_many(self._table.name)
         titles, found = [], []
         for row in self._layout.above:
             self._note_captions(row, is_title=True)
@@ -43,7 +47,7 @@ class SheetReader:
             if len(found) > MOST_ENTRIES:
                 raise too_many(self._table.name)
         found.sort(key=lambda entry: entry.spot.column)
-        return titles + _with_odd_names_marked(_without_sexes(found))
+        return titles + _with_odd_names_marked(_without_last_words(found))
 
     def _entries_in(self, row: Row) -> list[Entry]:
         found = [self._in_block(row, block) for block in self._blocks if _texts(row, block.span)]
@@ -53,7 +57,7 @@ class SheetReader:
 
     def _in_block(self, row: Row, block: Block) -> Entry:
         def cell(role: Role, source: Block = block) -> str:
-            return " ".join(filter(None, (tidy(row.get(n)) for n in source.columns.get(role, ()))))
+            return " ".join(filter(None, (_tidied(row.get(n)) for n in source.columns.get(role, ()))))
 
         whole = cell(Role.NAME) or cells.joined(cells.unpacked(cell(Role.FIRST)).name, cell(Role.LAST))
         written, texts = cells.unpacked(whole), _texts(row, block.span)
@@ -88,6 +92,7 @@ class SheetReader:
         texts = [_texts(row, span) for span in self._captions]
         for (span, captions), own in zip(self._captions.items(), texts, strict=True):
             own = own if any(texts[1:]) else texts[0]
+            own = own[1:] if own and heading_key(own[0]) in word_set("roster", "counter") else own
             is_caption = is_title or len(own) == 1 or (own and own[0].endswith(":"))
             if is_caption and (name := cells.class_named_in(" ".join(own))):
                 captions.append(name)
@@ -118,16 +123,29 @@ def too_many(name: str) -> TableError:
     )
 
 
+def _tidied(cell: str) -> str:
+    return tidy(cell[:_LONGEST_CELL])
+
+
 def _texts(row: Row, span: range) -> list[str]:
-    return [text for cell in row.cells[span.start : span.stop] if (text := tidy(cell))]
+    return [text for cell in row.cells[span.start : span.stop] if (text := _tidied(cell))]
 
 
-def _without_sexes(entries: list[Entry]) -> list[Entry]:
-    """Where every name ends in one, as “Ann Lee F” does. “Ann F” is a first name and an initial."""
+def _without_last_words(entries: list[Entry]) -> list[Entry]:
+    """Where every name ends in a sex or a class, as “Ann Lee F” does. “Ann F” is a name and an initial."""
     parts = [entry.student.name.rpartition(" ") for entry in entries if not entry.left_out]
-    if len(parts) < 2 or not all(cells.is_sex(sex) and cells.is_whole_name(name) for name, _, sex in parts):
+    ends = [end.strip("()") if cells.is_whole_name(name) else "" for name, _, end in parts]
+    are_classes = all(map(cells.is_class_code, ends))
+    if len(parts) < 2 or not (are_classes or all(map(cells.is_sex, ends))):
         return entries
-    return [e if e.left_out else e.changed(name=e.student.name.rpartition(" ")[0]) for e in entries]
+
+    def shortened(entry: Entry) -> Entry:
+        name, _, end = entry.student.name.rpartition(" ")
+        return entry.changed(
+            name=name, class_name=end.strip("()") if are_classes else entry.student.class_name
+        )
+
+    return [entry if entry.left_out else shortened(entry) for entry in entries]
 
 
 class _Looks(NamedTuple):
@@ -140,15 +158,13 @@ class _Looks(NamedTuple):
     def of(cls, entry: Entry) -> "_Looks":
         name = entry.student.name
         is_bare = cells.natural_order(entry.spot.text) == name
-        return cls(
-            not cells.is_whole_name(name), name.isupper(), is_bare, not cells.is_name(name) or ":" in name
-        )
+        return cls(not cells.is_whole_name(name), name.isupper(), is_bare, not cells.is_name(name))
 
 
 def _with_odd_names_marked(entries: list[Entry]) -> list[Entry]:
     """Finds subheadings in the teacher's own words. One sign makes a row odd, and two a subheading."""
     students = [_Looks.of(entry) for entry in entries if not entry.left_out]
-    rare = [2 * sum(sign) < len(students) for sign in zip(*students, strict=True)]
+    rare = [2 * sum(sign) <= len(students) for sign in zip(*students, strict=True)]
 
     def judged(entry: Entry) -> Entry:
         looks = _Looks.of(entry)
