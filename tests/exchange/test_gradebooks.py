@@ -216,6 +216,14 @@ def test_a_worksheet_saved_again_by_excel_goes_back_as_moodle_wants_it(send, sit
     assert send(as_csv(csv.reader(io.StringIO(text)), ";"), "utf-16")[1] == send(text)[1]
 
 
+@pytest.mark.parametrize("site", [SITES["English"], SITES["German"]])
+def test_known_headings_may_come_in_any_order(send, site):
+    rows = csv.reader(io.StringIO(worksheet(site, AMARA, {"name": BAO, "is_locked": True})))
+    filled, (headings, row) = send(as_csv(row[::-1] for row in rows))
+    assert fates(filled)[:2] == [Fate.FILLED, Barrier.LOCKED]
+    assert row[headings.index(site.headings["grade"])] == f"20{site.mark}00"
+
+
 @pytest.mark.parametrize("text", [worksheet(SITES["German"], AMARA, BAO), gradebook("en")])
 def test_a_held_grade_is_never_filled_in(library, group, send, text):
     edit_assignment(library, group.week, "Week 1", [*group.sentences, StoredSentence("Never read.")])

@@ -56,7 +56,7 @@ class CanvasGradebook:
         known = self.headings.columns({"number": ["sisuserid", "id"], "email": ["sisloginid"]})
         places = [
             Place(
-                account=row.get(self.account),
+                account=row.get(self.account).removesuffix(".0"),
                 name=", ".join(row.get(n) for n in range(self.account)),
                 email=row.get(known.get("email")),
                 number=row.get(known["number"]),

@@ -45,7 +45,7 @@ def read_worksheet(headings: Row, rows: list[Row], file_name: str) -> GradeColum
             )
         )
     grade, account = column.get("grade", limit - 1), column.get("account", 0)
-    lock = min((n for n in yes_or_no if n > limit), default=None)
+    lock = column.get("lock", min((n for n in yes_or_no if n > limit), default=None))
     dates = [column["modified"]] if "modified" in column else [n for n in dated if n > limit]
     modified = max(dates, default=None)
     feedback = column.get("feedback", modified + 1 if modified and modified + 1 < width else None)
