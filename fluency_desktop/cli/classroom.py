@@ -87,11 +87,16 @@ def export_results(
     grades: Annotated[
         bool, typer.Option("--grades", help=tr_later("A row a student, not a row a take."))
     ] = False,
+    update: Annotated[
+        bool,
+        typer.Option("--update", help=tr_later("Accept the changes to grades that were exported before.")),
+    ] = False,
 ) -> None:
     from fluency_desktop.exchange.exporting import results
     from fluency_desktop.library.classes.assignments import list_assignments
-    from fluency_desktop.library.grading.grades import grade_sheet
+    from fluency_desktop.library.grading.grades import accept_changes, grade_sheet
     from fluency_desktop.library.storage.store import Library
+    from fluency_desktop.messages.grades import change_line
 
     with Library() as library:
         class_id = class_called(library, class_name).id
@@ -100,6 +105,11 @@ def export_results(
         else:
             chosen = [assignment_called(library, class_id, assignment)]
         sheets = [grade_sheet(library, found.id) for found in chosen]
+        changes = [change_line(grade) for sheet in sheets for grade in sheet.changed]
+        if update:
+            for sheet in sheets:
+                accept_changes(library, sheet.assignment.id, sheet.moved)
+            sheets = [grade_sheet(library, found.id) for found in chosen]
         count = results.export_results(library, sheets, output, by_student=grades)
     typer.echo(
         tr_count(
@@ -125,16 +135,13 @@ def export_results(
                 "{count} grades left blank, waiting for another take.",
             )
         )
-    if changed := sum(len(sheet.changed) for sheet in sheets):
-        typer.echo(
-            tr_count(
-                changed,
-                "{count} exported grade would be different today, and was left as it is. "
-                "Update it on the Grades page.",
-                "{count} exported grades would be different today, and were left as they are. "
-                "Update them on the Grades page.",
-            )
+    if changes and update:
+        print_lines([tr("These exported grades were updated:"), *changes])
+    elif changes:
+        kept = tr(
+            "These exported grades stay as they were. To update them, add --update or use the Grades page:"
         )
+        print_lines([kept, *changes])
 
 
 def _describe(plan: "Plan", report: "Report") -> None:

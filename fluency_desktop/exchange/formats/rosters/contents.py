@@ -69,7 +69,7 @@ def holds_of(values: list[str]) -> Holds:
         return Holds.WHOLE_NAMES if whole else Holds.WORDS
     if most(["@" in cell for cell in values]):
         return Holds.EMAILS
-    if all(re.fullmatch(r"[1-9]\d?[.)]?|\D+", cell) for cell in values) or _counts(values):
+    if all(re.fullmatch(r"[1-9]\d?[.)]?|[^\W\d]+\.?", cell) for cell in values) or _counts(values):
         return Holds.COUNTER
     if all(map(cells.class_named_in, distinct)) and (len(distinct) < len(values) or len(values) < 4):
         return Holds.CLASSES
