@@ -12,12 +12,9 @@ from fluency_desktop.analysis.acoustic.demo_voice import say, silence, speak
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.samples import Samples
-from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES
+from fluency_desktop.audio.voices import BUNDLED_ACCENT, EXAMPLE_VOICE, VOICES
 from fluency_desktop.library.classes.bundled import SENTENCES, Example, bundled_audio, bundled_sets, examples
 from fluency_desktop.training.hub import voice_path
-
-# Not the demo's voice, so that an example stands for a learner.
-EXAMPLE_VOICE = "en_US-john-medium"
 
 
 def act_out(example: Example, voice: Path) -> Samples:

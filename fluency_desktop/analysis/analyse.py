@@ -21,7 +21,8 @@ from fluency_desktop.analysis.alignment.passage import Stretch, free_pieces, loc
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling, unread_total
 from fluency_desktop.analysis.choices import Choices
-from fluency_desktop.analysis.findings import with_findings
+from fluency_desktop.analysis.findings import with_concern, with_findings
+from fluency_desktop.analysis.own_voices import synthetic_odds, synthetic_places
 from fluency_desktop.analysis.records import Analysis, Sentence, Span, Status, Vector, Word
 from fluency_desktop.analysis.second_voice import learners_reading
 from fluency_desktop.analysis.stalls import after_stalls
@@ -32,7 +33,7 @@ from fluency_desktop.analysis.whole_reading import Line, whole_reading
 from fluency_desktop.analysis.word_checks import NOT_HEARD, Check, check_words, checked, checked_extras
 from fluency_desktop.audio.decode import DecodeError, decode
 from fluency_desktop.audio.samples import RATE, Samples
-from fluency_desktop.concerns import in_order
+from fluency_desktop.concerns import Concern, in_order
 
 # A longer take is first searched for its reading, even when the text is one sentence.
 _SHORT_TAKE = 40 * RATE
@@ -50,6 +51,7 @@ class _Part(NamedTuple):
     verdict: Verdict
     vector: Vector | None
     checks: Sequence[Check] = ()
+    synthetic_odds: float | None = None
 
 
 def analyse(samples: Samples, prompt: Prompt | None, networks: Networks | None = None) -> Analysis:
@@ -162,6 +164,8 @@ def _analyse_fixed(
     found = checked(aligned, checks, analysis.duration)
     analysis = _described(replace(analysis, sentences=sentences, words=found), reading, samples)
     analysis = replace(analysis, extras=checked_extras(analysis.extras, aligned, found, checks))
+    if places := synthetic_places((_span(part), part.synthetic_odds) for part in parts if part.vector):
+        analysis = with_concern(analysis, Concern.SYNTHETIC_VOICE, *places)
     return with_findings(analysis, words, verdict.concerns, out_of_order) if analysis.vector else analysis
 
 
@@ -217,7 +221,7 @@ def _part(
     checks = [check.excused() if word.optional else check for word, check in zip(words, checks, strict=True)]
     verdict = judge(reading, frame_power(samples), networks, odds, checks)
     vector = _vector(reading, heard.features, networks) if verdict.status is Status.SCORED else None
-    return _Part(stretch, reading, verdict, vector, checks)
+    return _Part(stretch, reading, verdict, vector, checks, synthetic_odds(heard.features, reading))
 
 
 def _spelling(spelt: Floats, words: Sequence[PromptWord]) -> Spelling:

@@ -1,4 +1,4 @@
-"""All that is found in a take's sound: which text it reads, its analysis, and whether it is the demo."""
+"""All that is found in a take's sound: its text, its analysis and fingerprint, and whether it is the demo."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fluency_desktop.analysis.acoustic.fingerprint import Fingerprint, fingerprint
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Span, Status, Word, WordStatus
 from fluency_desktop.analysis.text.prompt import MAX_CHARACTERS, Prompt
 from fluency_desktop.audio.samples import Samples, to_index
@@ -39,33 +40,49 @@ class Measured(NamedTuple):
     analysis: Analysis
     sentence_id: int | None = None  # None also where one take reads several sentences
     is_played_back: bool = False
+    fingerprint: Fingerprint | None = None  # of a file that holds speech
 
 
 # The window runs `measure` in a worker process; the command line calls it as it is.
 Measure = Callable[[Sound | Excerpt, Sequence[Expected]], Measured]
 
 
-def measure(sound: Sound | Excerpt, choices: Sequence[Expected]) -> Measured:
-    """Without choices, the take is free speech."""
+def measure(sound: Sound | Excerpt, choices: Sequence[Expected], *, is_to_be_kept: bool = True) -> Measured:
+    """Without choices, the take is free speech. Only a file that is to be kept gets a fingerprint."""
     # Imported here so that the window's own process never loads the networks.
-    from fluency_desktop.analysis.acoustic.played_back import is_played_back
-    from fluency_desktop.analysis.analyse import analyse, analyse_best, unreadable
+    from fluency_desktop.analysis.analyse import unreadable
+    from fluency_desktop.analysis.cut_off import with_cut_off
     from fluency_desktop.analysis.excerpts import cut_out, frames_in, in_place
-    from fluency_desktop.audio.decode import DecodeError, decode
+    from fluency_desktop.audio.decode import DecodeError, Recording, read_recording
 
-    def samples_of(source: Sound) -> Samples:
-        return decode(source) if isinstance(source, Path | bytes) else source
-
+    source = sound.sound if isinstance(sound, Excerpt) else sound
     try:
-        samples = samples_of(sound.sound if isinstance(sound, Excerpt) else sound)
+        recording = read_recording(source) if isinstance(source, Path | bytes) else Recording(source)
     except DecodeError as error:
         if len(choices) == 1:
             return Measured(unreadable(error, choices[0].prompt), choices[0].sentence_id)
         return Measured(unreadable(error, None))
+    samples = recording.samples
     if isinstance(sound, Excerpt):
         kept = frames_in([sound.span], samples)
-        measured = measure(cut_out(samples, kept), choices)
-        return measured._replace(analysis=in_place(measured.analysis, samples, kept))
+        measured = _measure(cut_out(samples, kept), choices)
+        measured = measured._replace(analysis=in_place(measured.analysis, samples, kept))
+    else:
+        measured = _measure(samples, choices)
+    analysis = with_cut_off(measured.analysis, recording)
+    if is_to_be_kept and isinstance(source, Path | bytes) and analysis.reading:
+        measured = measured._replace(fingerprint=fingerprint(samples, analysis.reading))
+    return measured._replace(analysis=analysis)
+
+
+def _measure(samples: Samples, choices: Sequence[Expected]) -> Measured:
+    from fluency_desktop.analysis.acoustic.played_back import is_played_back
+    from fluency_desktop.analysis.analyse import analyse, analyse_best
+    from fluency_desktop.audio.decode import decode
+
+    def samples_of(source: Sound) -> Samples:
+        return decode(source) if isinstance(source, Path | bytes) else source
+
     if not choices:
         return Measured(analyse(samples, None))
     prompts = [choice.prompt for choice in choices]

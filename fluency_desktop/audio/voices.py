@@ -41,6 +41,8 @@ class Voice:
 
 
 BUNDLED_ACCENT = "american"
+# Speaks the bundled examples. Not the demo's voice, so that an example stands for a learner.
+EXAMPLE_VOICE = "en_US-john-medium"
 VOICES = {
     "american": Voice(
         tr_later("American"),

@@ -55,7 +55,7 @@ def analysed(entries: Sequence[ListedRecording]) -> Iterator[tuple[ListedRecordi
 def _analyse_entry(entry: ListedRecording) -> Analysis:
     try:
         prompt = prompt_for(entry.text)
-        return measure(entry.path, [Expected(None, prompt)] if prompt else []).analysis
+        return measure(entry.path, [Expected(None, prompt)] if prompt else [], is_to_be_kept=False).analysis
     except TextError as error:
         return _UnusableText(Status.UNREADABLE, model_version(), text=entry.text, advice=str(error))
 

@@ -6,6 +6,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from fluency_desktop.analysis.acoustic.fingerprint import Fingerprint
 from fluency_desktop.analysis.measuring import Expected, Measure, measure
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.errors import FluencyError
@@ -25,11 +26,11 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import add_student, list_students
 from fluency_desktop.library.storage.names import same_name
 from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.copies import catch_up, find_copies
 from fluency_desktop.library.takes.measuring import expected, flag_for, follow_new_text, measure_again
 from fluency_desktop.library.takes.records import (
     NewTake,
     add_takes,
-    flag_shared_recordings,
     get_analysis,
     get_takes,
     set_student,
@@ -95,6 +96,7 @@ class _Import:
         self._library, self._plan, self._measure = library, plan, measure
         self._report = Report(skipped=list(plan.skipped))
         self._batch: list[NewTake] = []
+        self._fingerprints: list[Fingerprint | None] = []
         self._batch_bytes = 0
         self._group = object()
         self._choices: dict[str, Expected] = {}
@@ -113,6 +115,7 @@ class _Import:
             self._report.assignment = assignment
             self._choices = {sentence.uid: expected(self._library, sentence) for sentence in choices}
             self._present = present_takes(self._library, assignment.id)
+            catch_up(self._library, assignment.class_id or 0, progress)
             try:
                 for sender in here:
                     for take in sender.takes:
@@ -120,7 +123,7 @@ class _Import:
                         self._take(sender, take, owners[sender], assignment.id)
                         done += 1
             finally:
-                self._save(assignment.id)
+                self._save()
         progress(total, total)
         return self._report
 
@@ -182,6 +185,7 @@ class _Import:
             Present(0, student_id, take.audio, key, analysis.status)
         )
         self._batch_bytes += len(data)
+        self._fingerprints.append(measured.fingerprint)
         self._batch.append(
             NewTake(
                 audio=data,
@@ -197,7 +201,7 @@ class _Import:
         )
         self._count(take, student_id, analysis)
         if len(self._batch) >= _BATCH_TAKES or self._batch_bytes > _BATCH_BYTES:
-            self._save(assignment_id)
+            self._save()
 
     def _count(self, take: Incoming, student_id: int | None, analysis: Analysis) -> None:
         self._report.unclaimed += student_id is None
@@ -232,12 +236,13 @@ class _Import:
             same = self._present[take.audio]
             same[same.index(earlier)] = replace(earlier, student_id=student_id)
 
-    def _save(self, assignment_id: int) -> None:
+    def _save(self) -> None:
         batch, self._batch, self._batch_bytes = self._batch, [], 0
+        fingerprints, self._fingerprints = self._fingerprints, []
         if batch:
-            add_takes(self._library, batch, tr(_CAPTION), group=self._group)
-        with self._library.operation(tr(_CAPTION), group=self._group):
-            flag_shared_recordings(self._library, assignment_id)
+            ids = add_takes(self._library, batch, tr(_CAPTION), group=self._group)
+            added = {row: words for row, words in zip(ids, fingerprints, strict=True) if row}
+            find_copies(self._library, added, tr(_CAPTION), self._group)
 
 
 def _among_newcomers(sender: Sender, newcomers: dict[int, str], known: dict[Alias, int]) -> int | None:

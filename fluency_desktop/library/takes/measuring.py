@@ -24,6 +24,7 @@ from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.copies import find_copies
 from fluency_desktop.library.takes.records import (
     Take,
     analysis_columns,
@@ -85,6 +86,7 @@ def measure_again(
                     "takes", now.id, **columns, **corrections or {}, **take_columns(measured.analysis)
                 )
                 operation.update("analyses", now.id, **analysis_columns(measured.analysis))
+                find_copies(library, {now.id: measured.fingerprint})
 
 
 def correct_text(

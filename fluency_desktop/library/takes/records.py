@@ -169,16 +169,6 @@ def labelled_takes(library: Library) -> list[Take]:
     return library.records(Take, f"{_TAKES} WHERE label IS NOT NULL AND NOT disputed ORDER BY id")
 
 
-def flag_shared_recordings(library: Library, assignment_id: int) -> None:
-    with library.operation() as operation:
-        operation.execute(
-            "UPDATE takes SET flag = :flag WHERE assignment_id = :id AND flag IS NULL AND audio IN ("
-            "SELECT audio FROM takes WHERE assignment_id = :id AND status = 'scored' "
-            "GROUP BY audio HAVING count(DISTINCT student_id) > 1)",
-            {"flag": Flag.COPY, "id": assignment_id},
-        )
-
-
 def note_copy(library: Library, take_id: int, place: Span, other_id: int, other_place: Span) -> None:
     """The two takes have the same sound in these places. Both are held, while their students differ."""
     with library.operation() as operation:

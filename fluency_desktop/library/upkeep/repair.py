@@ -26,7 +26,7 @@ RECOVERED = tr_later("Recovered takes")
 _UNMEASURED = Analysis(Status.UNREADABLE, "", Reason.NOT_MEASURED)
 # What tables from before schema 3 have become.
 _HEIRS = {
-    "attempts": {"takes", "word_marks", "copies"},
+    "attempts": {"takes", "word_marks", "copies", "fingerprints", "sound_keys"},
     "students": {"students", "enrolments"},
     "exported_grades": {"exported_grades", "standing_grades"},
 }
