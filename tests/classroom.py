@@ -1,4 +1,4 @@
-"""Downloads as teachers get them, filled with the app's own synthetic readings."""
+"""Downloads as teachers get them, filled with the app's synthetic readings, altered to stand for people."""
 
 import csv
 import io
@@ -13,9 +13,10 @@ from fluency_desktop.audio.encode import to_frame
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.library.classes.bundled import bundled_audio, bundled_sets
 from tests.made_up_class import NAMES
+from tests.speech import by_a_person
 
 _BUNDLED = bundled_sets()[0].texts[:3]
-# Not quite the bundled texts, or each take would be flagged as their demo reading played back.
+# Not quite the bundled texts, so that they have no demo reading.
 TEXTS = [text.rstrip(".") + "!" for text in _BUNDLED]
 FORMATS = {
     "wav": ("wav", "pcm_s16le"),
@@ -35,16 +36,20 @@ def encoded(samples, kind="wav"):
     return file.getvalue()
 
 
-def spoken(*numbers):
-    """One or several of TEXTS."""
+def demo(*numbers):
+    """One or several of TEXTS, in the app's own voice."""
     gap = np.zeros(RATE // 2, np.float32)
     return np.concatenate([part for n in numbers for part in (decode(bundled_audio(_BUNDLED[n])), gap)])
 
 
+def spoken(*numbers, seed=None):
+    return by_a_person(demo(*numbers), [1, *numbers] if seed is None else seed)
+
+
 @cache
 def reading(number=0, seed=0, kind="wav"):
-    """A file whose bytes differ with the seed."""
-    return encoded(spoken(number) * np.float32(0.9 - seed / 200), kind)
+    """Another seed is another reading, and no copy."""
+    return encoded(spoken(number, seed=seed), kind)
 
 
 def zipped(files):
@@ -65,7 +70,7 @@ def moodle(name, participant, file="reading.wav"):
 
 
 def class_download(folder, students=NAMES, each=1):
-    """A Moodle zip in which no two readings of the first text are the same file."""
+    """A Moodle zip in which no two readings of the first text are copies."""
     files = {
         moodle(name, number, f"take {take}.wav"): reading(seed=number * each + take)
         for number, name in enumerate(students)

@@ -22,6 +22,12 @@ def with_concern(analysis: Analysis, concern: Concern, *places: Span) -> Analysi
     return replace(analysis, findings=(*analysis.findings, *added))
 
 
+def without_concern(analysis: Analysis, concern: Concern) -> Analysis:
+    return replace(
+        analysis, findings=tuple(found for found in analysis.findings if found.concern is not concern)
+    )
+
+
 def with_findings(
     analysis: Analysis,
     typed: Sequence[PromptWord],

@@ -2,7 +2,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from fluency_desktop.analysis.analyse import analyse_best, analyse_file
+from fluency_desktop.analysis.analyse import analyse, analyse_best, analyse_file
 from fluency_desktop.analysis.records import FLUENCY, Analysis, ExtraKind, Status, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
@@ -122,7 +122,8 @@ def test_the_sentence_that_was_read_is_picked_out():
 def test_among_many_sentences_a_take_is_measured_exactly_as_on_its_own():
     texts = [*(text for found in bundled_sets() for text in found.texts), TEXT]
     samples = example()[:-77]  # not a whole number of frames
-    assert analyse_best(samples, [*map(Prompt.from_text, texts)]) == (len(texts) - 1, heard(samples))
+    alone = analyse(samples, Prompt.from_text(TEXT))
+    assert analyse_best(samples, [*map(Prompt.from_text, texts)]) == (len(texts) - 1, alone)
 
 
 def test_many_sentences_do_not_make_a_chance_fit_likely(corpora):

@@ -106,4 +106,4 @@ def test_separate_sentences_in_one_take_may_come_in_any_order_after_any_wait():
     analysis = measure(sound((2, 0, 1), 10), choices).analysis
     alone = [heard(samples, text).vector[FLUENCY] for text, samples in sentences()[:3]]
     assert analysis.vector[FLUENCY] == pytest.approx(np.mean(alone), abs=0.15)
-    assert len(analysis.sentences) == 3 and not analysis.concerns
+    assert len(analysis.sentences) == 3 and set(analysis.concerns) <= {"synthetic_voice"}

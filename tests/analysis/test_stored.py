@@ -59,7 +59,7 @@ def test_an_analysis_reads_back_whole():
     assert decode_analysis(encode_analysis(analysis := heard(example(2)))) == analysis
 
 
-@pytest.mark.parametrize("reason", Reason)
+@pytest.mark.parametrize("reason", [reason for reason in Reason if reason is not Reason.WECHAT_VOICE_NOTE])
 def test_each_sentence_of_the_first_format_becomes_its_reason(reason):
     status = {Reason.TOO_LITTLE_SPEECH: "no_speech"}.get(
         reason, reason if reason in set(Status) else "unreadable"

@@ -17,7 +17,7 @@ from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.progress import unreported
-from tests.classroom import TEXTS, download, encoded, moodle, reading, spoken
+from tests.classroom import TEXTS, demo, download, encoded, moodle, reading, spoken
 
 
 @pytest.fixture
@@ -103,14 +103,10 @@ def test_a_class_list_gives_canvas_students_their_real_names(library, bring):
     assert owners(library) == ["Ann Lee"]
 
 
-def test_a_shared_recording_and_the_demo_played_back_are_flagged(library, bring):
-    bring({moodle("Ann Lee", 1): reading(), moodle("Bo Ek", 2): reading()})
-    bring({moodle("Ann Lee", 3): reading(seed=1)}, bundled_sets()[0].texts[:1], "Week 2")
-    assert [take.flag for take in list_takes(library)] == [
-        Flag.COPY,
-        Flag.COPY,
-        Flag.PLAYED_BACK,
-    ]
+def test_the_demo_played_back_is_flagged(library, bring):
+    files = {moodle("Ann Lee", 1): encoded(demo(0)), moodle("Bo Ek", 2): reading()}
+    bring(files, bundled_sets()[0].texts[:1])
+    assert [take.flag for take in list_takes(library)] == [Flag.PLAYED_BACK, None]
 
 
 def test_giving_the_text_later_scores_the_takes_against_it(library, bring):

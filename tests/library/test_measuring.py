@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from fluency_desktop.analysis import stored
 from fluency_desktop.analysis.analyse import unreadable
@@ -34,9 +35,9 @@ from fluency_desktop.library.takes.measuring import (
 )
 from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.reasons import Reason
-from tests.classroom import TEXTS, download, encoded, moodle, reading, spoken
+from tests.classroom import TEXTS, demo, download, encoded, moodle, reading
 
-# A take made by `reading()` is this text's demo, played back.
+# `demo(0)` is this text's demo.
 WITH_DEMO = bundled_sets()[0].texts[0]
 
 
@@ -83,7 +84,7 @@ def edit_the_assignment(library, _bring):
 
 
 def import_again(_library, bring):
-    bring({"Ann Lee.wav": reading()}, [WITH_DEMO])
+    bring({"Ann Lee.wav": encoded(demo(0))}, [WITH_DEMO])
 
 
 def correct_it(library, _bring):
@@ -92,25 +93,27 @@ def correct_it(library, _bring):
 
 @pytest.mark.parametrize("add_text", [edit_the_assignment, import_again, correct_it])
 def test_the_demo_played_back_is_flagged_when_its_text_comes_after_the_import(library, bring, add_text):
-    bring({"Ann Lee.wav": reading()}, [])
+    bring({"Ann Lee.wav": encoded(demo(0))}, [])
     add_text(library, bring)
     grade = only_grade(library)
-    assert (grade.score, grade.situation.concerns) == (None, {Concern.PLAYED_BACK})
+    assert (grade.score, grade.situation.concerns) == (None, {Concern.PLAYED_BACK, Concern.SYNTHETIC_VOICE})
     correct_text(library, [1], TEXTS[0], None, measure)
     assert list_takes(library)[0].flag is Flag.PLAYED_BACK
 
 
 def test_demos_played_back_one_after_the_other_are_flagged(library, bring):
-    bring({"Ann Lee.wav": encoded(spoken(0, 1))}, bundled_sets()[0].texts[:2])
+    bring({"Ann Lee.wav": encoded(demo(0, 1))}, bundled_sets()[0].texts[:2])
     assert [(take.sentence_id, take.flag) for take in list_takes(library)] == [(None, Flag.PLAYED_BACK)]
 
 
 def test_a_playback_that_only_an_update_notices_leaves_an_exported_grade_until_the_teacher_asks(
     library, bring, monkeypatch
 ):
-    bring(
-        {"Ann Lee.wav": reading()}, [WITH_DEMO], lambda *given: measure(*given)._replace(is_played_back=False)
-    )
+    def unsuspecting(*given):
+        measured = measure(*given)
+        return measured._replace(analysis=replace(measured.analysis, findings=()), is_played_back=False)
+
+    bring({"Ann Lee.wav": encoded(demo(0))}, [WITH_DEMO], unsuspecting)
     sheet = grade_sheet(library, 1)
     record_export(library, sheet, sheet.grades)
     monkeypatch.setattr(stored, "CODE_REVISION", stored.CODE_REVISION + 1)

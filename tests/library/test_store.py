@@ -174,9 +174,10 @@ def test_every_earlier_schema_migrates_with_its_rows_after_a_copy_is_kept(home, 
     steps = schema.migrations()
     home.mkdir()
     with closing(schema.connect(home / schema.DATABASE)) as connection:
-        schema.migrate(connection, up_to=start)
+        schema.migrate(connection, up_to=1)
         connection.execute("INSERT INTO classes (uid, name) VALUES ('a', '7B')")
         connection.execute("INSERT INTO students (uid, class_id, name) VALUES ('b', 1, 'Ann Lee')")
+        schema.migrate(connection, up_to=start)
     with Library(home) as library:
         assert [student.name for student in list_students(library, 1)] == ["Ann Lee"]
         assert library.value("PRAGMA user_version") == max(steps)

@@ -1,5 +1,6 @@
 import pytest
 
+from fluency_desktop.audio.decode import decode
 from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.library.classes import sentences
@@ -7,7 +8,8 @@ from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.ui.widgets import dialogs
-from tests.classroom import TEXTS, spoken
+from tests.classroom import TEXTS, encoded, spoken
+from tests.speech import by_a_person
 from tests.ui.teacher import answer_dialogs, choose_path
 
 DEMO, LEARNER = bucket_example(5), bucket_example(3)
@@ -44,7 +46,8 @@ def test_homework_goes_to_another_library_and_back(
     [assignment] = list_assignments(library, None)
     assert sentences.sentences_of_assignment(library, assignment.id)[0].demo_analysis.text == DEMO.text
     assert page.practice.lesson.sound.source == "teacher"
-    page.take_files([LEARNER.path])
+    (file := tmp_path / "take.wav").write_bytes(encoded(by_a_person(decode(LEARNER.path))))
+    page.take_files([file])
     settle()
     page.picker.step(1)
     settle()

@@ -51,6 +51,7 @@ def test_examples_need_no_sound_system_and_are_not_saved(page, context, settle, 
         settle()
         assert "synthetic" in action.text()
         assert page.feedback.badge.text() == "Synthetic example"
+        assert "synthetic_voice" not in page.practice.result.analysis.concerns
         scores.append(page.feedback.dial.score.value)
     assert len(scores) == len(examples())
     assert scores == sorted(scores, reverse=True)

@@ -132,7 +132,8 @@ def test_the_teacher_drags_over_the_learners_reading_and_scores_it(context, open
     qtbot.mouseRelease(waveform, LEFT, pos=QPoint(waveform.width() - 1, start.y()))
     detail.score_selection()
     settle()
-    assert detail.take.score > 4.3 and not detail.take.found and not detail.caution.isVisible()
+    assert detail.take.score > 4.3 and detail.take.found == ("synthetic_voice",)  # as the example is
+    assert "Two people" not in detail.caution.text()
     assert detail.take.stretch.start == pytest.approx(middle, abs=0.5)
     context.undo()
     settle()

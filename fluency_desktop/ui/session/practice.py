@@ -19,7 +19,7 @@ from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.demo import DemoReader
 from fluency_desktop.ui.session.events import Event
 from fluency_desktop.ui.session.lesson import Lesson, phrase_of
-from fluency_desktop.ui.session.results import Result, new_result, stored_result
+from fluency_desktop.ui.session.results import Result, example_result, new_result, stored_result
 from fluency_desktop.ui.session.services import Services
 
 Retry = Callable[[], object]
@@ -83,12 +83,7 @@ class Practice:
     def open_example(self, example: Example) -> None:
         """It is scored, but not saved."""
         lesson = self._open_alone(Exercise(StoredSentence(example.text, uid="")), tr("Example"))
-
-        def work() -> Result:
-            return new_result(
-                self._services, lesson, decode(example.path), None, 0.0, tr("Synthetic example")
-            )
-
+        work = partial(example_result, self._services, lesson, example)
         self.demo.when_loaded(partial(self._show, lesson, work))
 
     def open_take(self, take_id: int) -> None:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+from fluency_desktop.analysis.findings import without_concern
 from fluency_desktop.analysis.measuring import Expected
 from fluency_desktop.analysis.records import Analysis
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.tips import Feedback, feedback
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import Samples
+from fluency_desktop.concerns import Concern
 from fluency_desktop.library.anchors.anchor_sets import anchor_set_of, scorer_for
+from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.measuring import flag_for, update_take
 from fluency_desktop.library.takes.practice import take_before
@@ -28,12 +32,20 @@ class Result:
 
 
 def new_result(
-    services: Services, lesson: Lesson, samples: Samples, learner: int | None, recorded: float, note: str = ""
+    services: Services, lesson: Lesson, samples: Samples, learner: int | None, recorded: float
 ) -> Result:
     prompt = lesson.prompt or lesson.exercise.prompt()
     choices = [Expected(None, prompt, lesson.sound.samples if lesson.sound else None)] if prompt else []
     measured = services.worker.measure(samples, choices)
-    return _result(services, lesson, samples, measured.analysis, learner, recorded, flag_for(measured), note)
+    return _result(services, lesson, samples, measured.analysis, learner, recorded, flag_for(measured), "")
+
+
+def example_result(services: Services, lesson: Lesson, example: Example) -> Result:
+    """It is shown as a learner's would be: that its voice is synthetic is no cause for doubt."""
+    samples = decode(example.path)
+    analysis = services.worker.measure(samples, [Expected(None, Prompt.from_text(example.text))]).analysis
+    analysis = without_concern(analysis, Concern.SYNTHETIC_VOICE)
+    return _result(services, lesson, samples, analysis, None, 0.0, None, tr("Synthetic example"))
 
 
 def stored_result(services: Services, lesson: Lesson, take_id: int) -> Result:
