@@ -100,9 +100,9 @@ def warm_up() -> None:
     words = Prompt.from_text("Ready").words
     reading = Reading.of(np.log(np.full_like(heard.log_posteriors, 0.025)), words)
     spelling = _spelling(shipped().spell(heard.features), words)
-    match(spelling, shipped())
+    match(spelling, reading, shipped())
     check_words(spelling, reading, shipped())
-    _vector(reading, heard.features, shipped())
+    _vector(reading, heard.features, spelling, shipped())
 
 
 def _learners(samples: Samples, prompt: Prompt | None, networks: Networks, heard: Heard | None) -> Analysis:
@@ -214,13 +214,13 @@ def _part(
     heard = heard or networks.hear(samples)
     reading = Reading.of(heard.log_posteriors, words)
     spelling = _spelling(networks.spell(heard.features), words) if words else None
-    odds = match(spelling, networks) if spelling else np.inf
+    odds = match(spelling, reading, networks) if spelling else np.inf
     checks = check_words(spelling, reading, networks) if spelling else []
     if all(word.optional for word in words):  # a blank that is a whole sentence has no text to match
         odds = np.inf
     checks = [check.excused() if word.optional else check for word, check in zip(words, checks, strict=True)]
     verdict = judge(reading, frame_power(samples), networks, odds, checks)
-    vector = _vector(reading, heard.features, networks) if verdict.status is Status.SCORED else None
+    vector = _vector(reading, heard.features, spelling, networks) if verdict.status is Status.SCORED else None
     return _Part(stretch, reading, verdict, vector, checks, synthetic_odds(heard.features, reading))
 
 
@@ -228,10 +228,12 @@ def _spelling(spelt: Floats, words: Sequence[PromptWord]) -> Spelling:
     return Spelling(spelt, [word.pronunciations for word in words])
 
 
-def _vector(reading: Reading, features: Floats, networks: Networks) -> Vector | None:
+def _vector(
+    reading: Reading, features: Floats, spelling: Spelling | None, networks: Networks
+) -> Vector | None:
     if not reading.is_phone.any():
         return None
-    vector = networks.run("summary", **gather_evidence(reading, features)._asdict())
+    vector = networks.run("summary", **gather_evidence(reading, features, spelling)._asdict())
     return after_stalls(tuple(vector.astype(float).round(4).tolist()), reading)
 
 

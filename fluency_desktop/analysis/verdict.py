@@ -12,6 +12,7 @@ from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling
+from fluency_desktop.analysis.alignment.word_evidence import match_evidence
 from fluency_desktop.analysis.records import Status, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE, count_syllables
 from fluency_desktop.analysis.word_checks import Check
@@ -39,9 +40,10 @@ class Verdict(NamedTuple):
         return None if self.status is Status.SCORED else Reason(self.status.value)
 
 
-def match(spelling: Spelling, networks: Networks) -> float:
+def match(spelling: Spelling, reading: Reading, networks: Networks) -> float:
     """The log odds that the take is a reading of these words."""
-    another_text, this_text = networks.run("match", evidence=spelling.match_evidence[None])[0].tolist()
+    evidence = match_evidence(spelling, reading)[None]
+    another_text, this_text = networks.run("match", evidence=evidence)[0].tolist()
     return float(this_text - another_text)
 
 

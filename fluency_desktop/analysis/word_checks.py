@@ -11,6 +11,7 @@ from fluency_desktop.analysis.acoustic.networks import Networks
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS, SPELLING_STEP
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling
+from fluency_desktop.analysis.alignment.word_evidence import word_evidence
 from fluency_desktop.analysis.records import Extra, ExtraKind, Span, Word, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE
 
@@ -44,7 +45,7 @@ NOT_HEARD = Check(WordStatus.SKIPPED, None)
 
 def check_words(spelling: Spelling, reading: Reading, networks: Networks) -> list[Check]:
     """A word has the benefit of the doubt, up to the settings' `mark_from`."""
-    logits = networks.run("words", evidence=spelling.word_evidence)
+    logits = networks.run("words", evidence=word_evidence(spelling, reading))
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     checks = []
     for number, chances in enumerate((odds / odds.sum(axis=1, keepdims=True)).tolist()):

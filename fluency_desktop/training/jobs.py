@@ -1,7 +1,9 @@
 """Runs training's long steps on every core, and keeps their results so that a run can resume."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,11 +17,18 @@ Result = TypeVar("Result")
 
 
 def checkpoint(path: Path, make: Callable[[], Result]) -> Result:
-    if not path.exists():
-        unfinished = path.with_suffix(".part")
-        joblib.dump(make(), unfinished)
-        unfinished.replace(path)
-    return cast(Result, joblib.load(path))
+    if path.exists():
+        return cast(Result, joblib.load(path))
+    result, unfinished = make(), path.with_suffix(".part")
+    joblib.dump(result, unfinished)
+    unfinished.replace(path)
+    return result
+
+
+def discard(*checkpoints: Path) -> None:
+    """Once the step that needed them has a checkpoint of its own. Features fill gigabytes."""
+    for path in checkpoints:
+        path.unlink(missing_ok=True)
 
 
 def in_parallel(title: str, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
@@ -28,6 +37,20 @@ def in_parallel(title: str, work: Callable[..., Result], jobs: Sequence[tuple[An
         joblib.delayed(work)(*job) for job in jobs
     )
     return list(tqdm(results, title, len(jobs), mininterval=2))
+
+
+@contextmanager
+def a_thread_each(count: int) -> Iterator[ThreadPoolExecutor]:
+    """For networks that train side by side on features that should be in memory only once."""
+    import torch  # the workers that only measure takes do without it
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with ThreadPoolExecutor(count) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(threads)
 
 
 @cache

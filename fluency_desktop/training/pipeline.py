@@ -3,7 +3,6 @@
 import hashlib
 import shutil
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -18,10 +17,11 @@ from fluency_desktop.scoring.anchors import BUNDLED_FILE, Anchor, AnchorSet
 from fluency_desktop.scoring.scorer import Scorer
 from fluency_desktop.training import calibration, recogniser
 from fluency_desktop.training.comparator import train_comparator
-from fluency_desktop.training.corpora import RatedUtterance, Utterance, librispeech, speechocean
+from fluency_desktop.training.corpora import RatedUtterance
 from fluency_desktop.training.encoder import export_encoder, whisper_words
-from fluency_desktop.training.jobs import checkpoint, in_parallel
-from fluency_desktop.training.recogniser import HALVES, Lesson, Recogniser
+from fluency_desktop.training.jobs import a_thread_each, checkpoint, discard, in_parallel
+from fluency_desktop.training.recogniser import Lesson, Recogniser
+from fluency_desktop.training.speakers import HALVES, Speakers
 from fluency_desktop.training.summary_training import HeldOut, export_summary, train_summary
 from fluency_desktop.training.synthetic import synthetic_speech
 from fluency_desktop.training.views import Views, views_of
@@ -46,19 +46,18 @@ class Training:
     """Each step keeps its result in `work`, so a run that is stopped goes on where it was."""
 
     def __init__(self, corpus: Path, work: Path, seed: int) -> None:
-        self.learners = speechocean(corpus, "train")
-        self.utterances: list[Utterance] = [*self.learners, *librispeech(corpus, "train")]
-        speakers = list(dict.fromkeys(utterance.speaker for utterance in self.utterances))
-        self.halves = [speakers.index(utterance.speaker) % HALVES for utterance in self.utterances]
-        self.corpus = corpus
+        self.speakers = Speakers(corpus)
+        self.learners = self.speakers.learners
         self.work, self.models, self.seed = work, work / "models", seed
+        self.halves = [work / f"half-{half}" for half in range(HALVES)]
 
     def run(self, output: Path) -> str:
         """Returns the cross-validated figures. Nothing in `output` changes until every step has ended."""
         self.models.mkdir(parents=True, exist_ok=True)
         checkpoint(self.work / "encoder", self._export_encoder)
         self._export_recognisers(checkpoint(self.work / "recognisers", self._train_recognisers))
-        words = WordTraining(self.corpus, self.work, self.models, self.seed).run()
+        discard(self.work / "synthetic", self.work / "made", self.work / "real")
+        words = WordTraining(self.speakers, self.work, self.models, self.halves, self.seed).run()
         recordings = checkpoint(self.work / "views", self._measure_views)
         network, held_out = checkpoint(self.work / "summary", lambda: train_summary(recordings, self.seed))
         export_summary(network, recordings[0], self.models / "summary.onnx")
@@ -97,8 +96,14 @@ class Training:
 
     def _real_lessons(self) -> list[Lesson]:
         jobs = [
-            (self.models, utterance, half, 3, (self.seed, 3, number))
-            for number, (utterance, half) in enumerate(zip(self.utterances, self.halves, strict=True))
+            (
+                self.models,
+                u,
+                self.speakers.half_of(u),
+                3 if isinstance(u, RatedUtterance) else 1,
+                (self.seed, 3, number),
+            )
+            for number, u in enumerate(self.speakers.halved)
         ]
         return in_parallel("Encoding real speech", recogniser.real_lesson, jobs)
 
@@ -107,11 +112,9 @@ class Training:
             checkpoint(self.work / "made", self._made_lessons),
             checkpoint(self.work / "real", self._real_lessons),
         )
-        # A thread for each half, rather than processes, so that the features are in memory only once.
-        torch.set_num_threads(1)
         torch.manual_seed(self.seed)
         networks = [recogniser.train_recogniser(Recogniser(), made, 2, self.seed)] * HALVES
-        with ThreadPoolExecutor(HALVES) as pool:
+        with a_thread_each(HALVES) as pool:
             for passes, copies in _ROUNDS:
                 real = [recogniser.realigned(lesson, networks[lesson.half]) for lesson in real]
                 lessons = [
@@ -133,23 +136,22 @@ class Training:
 
     def _export_recognisers(self, networks: Sequence[Recogniser]) -> None:
         recogniser.export_recogniser(networks, self.models / "phones.onnx")
-        for half, network in enumerate(networks):
-            self._half_folder(half).mkdir(exist_ok=True)
-            shutil.copy(self.models / "encoder.onnx", self._half_folder(half))
-            recogniser.export_recogniser([network], self._half_folder(half) / "phones.onnx")
-
-    def _half_folder(self, half: int) -> Path:
-        return self.work / f"half-{half}"
+        for folder, network in zip(self.halves, networks, strict=True):
+            folder.mkdir(exist_ok=True)
+            shutil.copy(self.models / "encoder.onnx", folder)
+            recogniser.export_recogniser([network], folder / "phones.onnx")
 
     def _measure_views(self) -> list[Views]:
         random = np.random.default_rng(self.seed)
+        recordings = [(self.halves[self.speakers.half_of(u)], u) for u in self.speakers.halved]
+        recordings += [(self.models, u) for u in self.speakers.at_home]
         jobs = []
-        for number, (utterance, half) in enumerate(zip(self.utterances, self.halves, strict=True)):
+        for number, (folder, utterance) in enumerate(recordings):
             # From the same list of sentences, which are often alike, where the speaker has one.
             others = [u for u in self.learners if u.text != utterance.text]
             others = [u for u in others if u.speaker == utterance.speaker] or others
             other_text = others[random.integers(len(others))].text
-            jobs.append((self._half_folder(half), utterance, other_text, (self.seed, 4, number)))
+            jobs.append((folder, utterance, other_text, (self.seed, 4, number)))
         return in_parallel("Measuring takes and their altered copies", views_of, jobs)
 
 

@@ -38,9 +38,6 @@ from fluency_desktop.training.jobs import networks_in
 from fluency_desktop.training.precision import fast_arithmetic, precision
 from fluency_desktop.training.synthetic import Spoken
 
-# Two networks, each deaf to half of the learners. The scorer then trains on what a network makes of
-# speech that is new to it, as every user's is; the app runs their average.
-HALVES = 2
 EVERY_HALF = -1
 
 _WIDTH = 320

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
-from fluency_desktop.analysis.acoustic.networks import Heard
+from fluency_desktop.analysis.acoustic.networks import Heard, Networks
 from fluency_desktop.analysis.alignment.evidence import Evidence, gather_evidence
 from fluency_desktop.analysis.alignment.reading import Reading
+from fluency_desktop.analysis.alignment.spelling import Spelling
 from fluency_desktop.analysis.description import words_of
 from fluency_desktop.analysis.text.prompt import PART_WORDS, Prompt
 from fluency_desktop.audio.decode import decode
@@ -43,42 +45,45 @@ class Views:
     with_text: list[View] = field(default_factory=list)
     without_text: list[View] = field(default_factory=list)
 
-    def add(self, kind: str, heard: Heard, text: str, *, free_too: bool) -> Reading:
-        reading = Reading.of(heard.log_posteriors, Prompt.from_text(text).words)
+    def add(self, networks: Networks, kind: str, heard: Heard, text: str, *, free_too: bool) -> Reading:
+        words = Prompt.from_text(text).words
+        reading = Reading.of(heard.log_posteriors, words)
         if reading.is_phone.any():
-            self.with_text.append(_view(kind, reading, heard))
+            spelling = Spelling(networks.spell(heard.features), [word.pronunciations for word in words])
+            self.with_text.append(_view(kind, reading, heard, spelling))
         if free_too and (free := Reading.of(heard.log_posteriors)).is_phone.any():
-            self.without_text.append(_view(kind, free, heard))
+            self.without_text.append(_view(kind, free, heard, None))
         return reading
 
 
-def _view(kind: str, reading: Reading, heard: Heard) -> View:
-    evidence = gather_evidence(reading, heard.features)
+def _view(kind: str, reading: Reading, heard: Heard, spelling: Spelling | None) -> View:
+    evidence = gather_evidence(reading, heard.features, spelling)
     return View(kind, evidence._replace(sounds=evidence.sounds.astype(np.float16)))
 
 
 def views_of(models: Path, utterance: Utterance, other_text: str, seed: Sequence[int]) -> Views:
-    """`models` holds a recogniser that never trained on this speaker."""
+    """`models` holds a recogniser and a speller that never trained on this speaker."""
     random, hear = np.random.default_rng(seed), networks_in(models).hear
     samples, text = decode(utterance.path), utterance.text
     if len(text.split()) > PART_WORDS[1] // 2:
         samples, text = _some_words(samples, text, hear(samples), random)
     views, heard = Views(utterance), hear(samples)
-    words = words_of(views.add(CLEAN, heard, text, free_too=True))
+    add = partial(views.add, networks_in(models))
+    words = words_of(add(CLEAN, heard, text, free_too=True))
     take = disfluency.AlignedSpeech.of(samples, words)
-    views.add(WRONG_TEXT, heard, other_text, free_too=False)
-    views.add(SAME, hear(rooms.any_room(samples, random)), text, free_too=True)
-    views.add(SAME, hear(rooms.any_room(_surrounded(samples, random), random)), text, free_too=True)
-    views.add(SAME, hear(_elsewhere(disfluency.childlike(samples, random), random)), text, free_too=False)
+    add(WRONG_TEXT, heard, other_text, free_too=False)
+    add(SAME, hear(rooms.any_room(samples, random)), text, free_too=True)
+    add(SAME, hear(rooms.any_room(_surrounded(samples, random), random)), text, free_too=True)
+    add(SAME, hear(_elsewhere(disfluency.childlike(samples, random), random)), text, free_too=False)
     if take:
         for kind in random.choice(list(_FAULTS), _FAULTS_EACH, replace=False).tolist():
             faulty = _FAULTS[kind](take, random).samples
             if kind == "halting" and random.random() < 0.3:
                 faulty = disfluency.childlike(faulty, random)
-            views.add(kind, hear(_elsewhere(faulty, random)), text, free_too=kind not in ("repeat", "skip"))
+            add(kind, hear(_elsewhere(faulty, random)), text, free_too=kind not in ("repeat", "skip"))
         if random.random() < 0.5:
             paused, word = disfluency.pause(take, random, random.uniform(0.3, 0.7))
-            views.add(SAME, hear(paused), disfluency.with_comma(text, word), free_too=False)
+            add(SAME, hear(paused), disfluency.with_comma(text, word), free_too=False)
     return views
 
 

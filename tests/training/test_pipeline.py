@@ -15,12 +15,12 @@ from fluency_desktop.training import recogniser, summary_training
 from fluency_desktop.training.comparator import train_comparator
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.training.jobs import checkpoint
+from fluency_desktop.training.speakers import Speakers
 from fluency_desktop.training.synthetic import TRAINING_VOICES, Voice
 from fluency_desktop.training.views import views_of
 from fluency_desktop.training.words import judges, speller
 from fluency_desktop.training.words.evidence import ANOTHER_TEXT, MISREAD, rows_of
 from fluency_desktop.training.words.examples import examples_of
-from fluency_desktop.training.words.pipeline import WordTraining
 
 
 def test_a_finished_step_is_not_run_again(tmp_path):
@@ -58,7 +58,9 @@ def test_the_speller_learns_a_sentence_and_exports(corpora, tmp_path):
     take = next(take for take in speechocean(corpora, "train") if take.rating == 10)
     dictations = speller.dictations_of(MODELS, take, 2, [0])
     assert sorted(dictations[1].phones) == sorted(dictations[0].phones), "shuffled, and none lost"
-    speller.export_speller(speller.train_speller(dictations, passes=80, seed=0), tmp_path / "speller.onnx")
+    torch.manual_seed(0)
+    network = speller.train_speller(speller.Speller(), dictations, passes=80, rate=2e-3, seed=0)
+    speller.export_speller(network, tmp_path / "speller.onnx")
     spelt = Networks(tmp_path).spell(Networks(MODELS).encode(decode(take.path)))
     assert Spelling(spelt, [word.pronunciations for word in Prompt.from_text(take.text).words]).is_found.all()
 
@@ -79,11 +81,12 @@ def test_the_judges_of_words_and_of_texts_train_and_run_in_the_app(corpora, tmp_
         assert np.mean(logits.argmax(axis=1) == answer) > 0.8
 
 
-def test_no_speaker_is_in_two_of_the_speller_the_judges_and_the_tests(corpora, tmp_path):
-    training = WordTraining(corpora, tmp_path, tmp_path, 0)
+def test_no_speaker_is_in_two_of_the_speller_the_judges_and_the_tests(corpora):
+    speakers = Speakers(corpora)
     readers = (corpus_readers.speechocean, corpus_readers.librispeech_clean, corpus_readers.common_voice)
     tested = [utterance for read in readers for utterance in read(corpora, "test")]
     groups = [
-        {(type(u), u.speaker) for u in group} for group in (training.for_speller, training.for_judge, tested)
+        {(type(u), u.speaker) for u in group}
+        for group in (speakers.halved, speakers.transcribed, speakers.unheard, tested)
     ]
     assert all(groups) and len(set.union(*groups)) == sum(map(len, groups))

@@ -9,6 +9,7 @@ from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.acoustic.shape import LAYER_FEATURES
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN
 from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
+from fluency_desktop.analysis.alignment.spelling import WORD_MEASURES, Spelling
 from fluency_desktop.analysis.text.prompt import Break, PromptWord
 
 # Seconds of silence that cost nothing, by the break that the text has there.
@@ -26,13 +27,14 @@ class Evidence(NamedTuple):
     overall: Floats
 
 
-def gather_evidence(reading: Reading, features: Floats) -> Evidence:
-    """The reading has at least one phone."""
+def gather_evidence(reading: Reading, features: Floats, spelling: Spelling | None) -> Evidence:
+    """The reading has at least one phone. Free speech has no spelling."""
     seconds = _chargeable_seconds(reading)
     kept = np.arange(len(seconds))[reading.inside]
     kept = kept[seconds[kept] > 0]
     segments, seconds = reading.segments.select(kept), seconds[kept]
     is_silence = reading.is_silence[kept]
+    gains = np.tanh(spelling.gains / 10)[segments.word] if spelling else 0
     traits = np.stack(
         [
             np.log(seconds / 0.12),
@@ -44,13 +46,16 @@ def gather_evidence(reading: Reading, features: Floats) -> Evidence:
             is_silence & (segments.word != NO_WORD),
             reading.is_repeat[kept],
             np.full(len(kept), bool(reading.words)),
+            gains * (segments.word != NO_WORD),
         ],
         axis=1,
         dtype=np.float32,
     )
     # How a silence sounds is the room's doing, as is most of a frame's plain spectrum.
     sounds = reading.means(features[:, :LAYER_FEATURES])[kept] * ~is_silence[:, None]
-    return Evidence(segments.phone.astype(np.int64), traits, sounds, _overall(reading, kept, seconds))
+    words = spelling.word_measures.mean(axis=0) if spelling else np.zeros(WORD_MEASURES, np.float32)
+    overall = np.concatenate([_overall(reading, kept, seconds), words])
+    return Evidence(segments.phone.astype(np.int64), traits, sounds, overall)
 
 
 def _chargeable_seconds(reading: Reading) -> Floats:

@@ -21,6 +21,7 @@ _WORST_FIT = -9.0
 _STRAY_PHONE = 2.5  # a step of speech that belongs to no word
 _WORD_NOT_READ = 2.0
 _FAR = 8  # steps
+WORD_MEASURES = 32
 
 Word = Sequence[Phones]  # its pronunciations
 
@@ -145,9 +146,14 @@ class Spelling:
         ]
         return np.nan_to_num(own, nan=40, posinf=40).clip(0, 40)
 
+    @property
+    def word_measures(self) -> Floats:
+        """The part of `word_evidence` that is about the word alone, and names no phone."""
+        return self.word_evidence[:, :WORD_MEASURES]
+
     @cached_property
     def word_evidence(self) -> Floats:
-        """A row a word, for the network that tells read from misread and skipped."""
+        """A row a word: how it fits, how its neighbours do, and the phones that it lacks and has over."""
         steps, phones = self.heard
         posteriors = np.exp(self.log_posteriors)
         sureness = posteriors[steps, phones]
@@ -206,7 +212,7 @@ class Spelling:
 
     @cached_property
     def match_evidence(self) -> Floats:
-        """What tells a reading of the text, however poor or short, from other speech."""
+        """How well the text as a whole accounts for what was spelt."""
         steps, phones = self.heard
         sizes, found, gains = self._sizes, self.is_found, self.gains.clip(-30, 30)
         text = [phone for word in self.words for phone in word[0]]

@@ -9,7 +9,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from fluency_desktop.analysis.acoustic.frames import Floats, Integers
+from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling
+from fluency_desktop.analysis.alignment.word_evidence import match_evidence, word_evidence
 from fluency_desktop.analysis.text.prompt import PromptWord
 from fluency_desktop.analysis.word_checks import STATUSES
 from fluency_desktop.training.corpora import RatedUtterance, Utterance
@@ -65,10 +67,12 @@ def rows_of(
         if example.word is not None:
             truth[example.word] = _PLANTED.get(example.kind, truth[example.word])
             is_planted[example.word] = True
+        if example.kind == "cut":
+            truth[example.word :] = SKIPPED
         rows.append(_rows(example, example.kind, example.words, truth, is_planted))
-        if example.kind in ("clean", "room", "same", "halting"):
+        if example.kind in ("clean", "same", "halting"):
             rows.append(_rows(example, "retyped", *_retyped(example.words, truth, vocabulary, random)))
-        if example.kind in ("clean", "room", "halting"):
+        if example.kind in ("clean", "room", "halting", "talk"):
             rows += _against_other_texts(example, examples, texts, random)
     return rows
 
@@ -87,8 +91,9 @@ def _rows(
     example: Example, kind: str, words: Sequence[PromptWord], truth: Integers, planted: np.ndarray
 ) -> Rows:
     spelling = Spelling(example.spelling, [word.pronunciations for word in words])
-    evidence = None if kind == ANOTHER_TEXT else spelling.word_evidence
-    return Rows(example.utterance, kind, spelling.match_evidence, evidence, truth, planted)
+    reading = Reading.of(example.phones.astype(np.float32), words)
+    evidence = None if kind == ANOTHER_TEXT else word_evidence(spelling, reading)
+    return Rows(example.utterance, kind, match_evidence(spelling, reading), evidence, truth, planted)
 
 
 def _retyped(
@@ -112,6 +117,7 @@ def _against_other_texts(
 ) -> Iterator[Rows]:
     """One is from the same list of sentences, which are often alike."""
     others = neighbours[int(random.integers(len(neighbours)))].words, texts[int(random.integers(len(texts)))]
-    for words in others:
+    # The talk around a reading is one of the speaker's own sentences, so it could be the first.
+    for words in others[example.kind == "talk" :] if example.kind != "room" else others[:1]:
         if [word.pronunciations for word in words] != [word.pronunciations for word in example.words]:
             yield _rows(example, ANOTHER_TEXT, words, np.empty(0, np.intp), np.empty(0, bool))

@@ -17,7 +17,7 @@ from fluency_desktop.training.words.evidence import ANOTHER_TEXT, READ, UNSURE, 
 # The share of right words that may be marked. A fluent reader's paragraph should mostly have none.
 _MOST_MARKED = {"fluent readers": 0.004, "home recordings": 0.015, "accurate learners": 0.018}
 _ACCURATE = 8
-_WORD_STEPS, _MATCH_STEPS = 1200, 600
+_WORD_STEPS, _MATCH_STEPS = 2500, 1200
 # Real readings that fit badly are too few to place a threshold by, so other texts place it.
 _OTHER_TEXTS_REFUSED, _READINGS_DOUBTED = 0.97, 0.03
 
@@ -62,6 +62,7 @@ def train_match(rows: Sequence[Rows], seed: int, path: Path) -> tuple[float, flo
         row
         for row in rows
         if row.kind == ANOTHER_TEXT or getattr(row.utterance, "rating", 10) >= LOWEST_REAL_RATING
+        if row.kind != "cut"  # too little of it may be left to tell
     ]
     evidence, kind = np.array([row.match for row in rows]), np.array([row.kind for row in rows])
     is_learner = np.array([isinstance(row.utterance, RatedUtterance) for row in rows])

@@ -1,19 +1,30 @@
 """The steps that make `speller.onnx`, `words.onnx` and `match.onnx`."""
 
-import zlib
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from fluency_desktop.training import corpora
-from fluency_desktop.training.corpora import RatedUtterance, Utterance
-from fluency_desktop.training.jobs import checkpoint, in_parallel
-from fluency_desktop.training.words.evidence import Rows, rows_of
-from fluency_desktop.training.words.examples import examples_of
-from fluency_desktop.training.words.judges import train_match, train_word_judge
-from fluency_desktop.training.words.speller import Speller, dictations_of, export_speller, train_speller
+import torch
 
-_PASSES = 7
+from fluency_desktop.training.corpora import RatedUtterance, Utterance
+from fluency_desktop.training.jobs import a_thread_each, checkpoint, discard, in_parallel
+from fluency_desktop.training.speakers import HALVES, Speakers
+from fluency_desktop.training.words.evidence import Rows, rows_of
+from fluency_desktop.training.words.examples import Example, examples_of
+from fluency_desktop.training.words.judges import train_match, train_word_judge
+from fluency_desktop.training.words.speller import (
+    Dictation,
+    Speller,
+    averaged,
+    dictations_of,
+    export_speller,
+    train_speller,
+)
+
+# Passes and the top learning rate: on the transcribed speech, on each half, and on everything.
+_FIRST, _HALF, _LAST = (6, 2e-3), (4, 1.2e-3), (2, 5e-4)
+_KEPT_IN_MIND = 3  # one in this many of the first dictations goes on beside a half's
 _LEAST_ACCURACY = 5  # under it, the text is no transcript of what a learner said
 _FEW_EXAMPLES = 40
 
@@ -26,63 +37,70 @@ class WordSettings(NamedTuple):
 
 
 class WordTraining:
-    """The judge learns from speakers whom the speller never heard, as it has heard no user."""
+    """The judges learn from spellers that never heard the speaker, as the app's has heard no user."""
 
-    def __init__(self, corpus: Path, work: Path, models: Path, seed: int) -> None:
-        self.work, self.models, self.seed = work, models, seed
-        learners, readers = corpora.speechocean(corpus, "train"), corpora.librispeech_clean(corpus, "train")
-        voices = corpora.common_voice(corpus, "train")
-        held = {*_speakers(learners)[::4], *_speakers(readers)[::5]}
-        held |= {u.speaker for u in voices if zlib.crc32(u.text.encode()) % 8 == 0}
-        # The two samples of LibriSpeech share readers.
-        known = {u.speaker for u in readers + corpora.librispeech_clean(corpus, "test")}
-        others = [u for u in corpora.librispeech(corpus, "train") if u.speaker not in known]
-        everyone: list[Utterance] = [*learners, *readers, *voices]
-        self.for_judge = [u for u in everyone if u.speaker in held]
-        self.for_speller = [u for u in everyone if u.speaker not in held] + others
+    def __init__(
+        self, speakers: Speakers, work: Path, models: Path, halves: Sequence[Path], seed: int
+    ) -> None:
+        """`halves` are folders like `models`, of the networks that are deaf to each half."""
+        self.speakers, self.work, self.models, self.halves, self.seed = speakers, work, models, halves, seed
 
     def run(self) -> WordSettings:
-        export_speller(checkpoint(self.work / "speller", self._train_speller), self.models / "speller.onnx")
+        spellers = checkpoint(self.work / "spellers", self._train_spellers)
+        discard(self.work / "dictations")
+        for speller, folder in zip(spellers, (*self.halves, self.models), strict=True):
+            export_speller(speller, folder / "speller.onnx")
         rows = checkpoint(self.work / "word-rows", self._rows)
         mark_from, marks = train_word_judge(rows, self.seed, self.models / "words.onnx")
         refuse_below, doubt_below, refusals = train_match(rows, self.seed, self.models / "match.onnx")
         return WordSettings(mark_from, refuse_below, doubt_below, f"{marks}\n{refusals}")
 
-    def _rows(self) -> list[Rows]:
-        speakers = [
-            [u for u in self.for_judge if u.speaker == speaker] for speaker in _speakers(self.for_judge)
+    def _examples(self) -> list[list[Example]]:
+        voices = [
+            (self.halves[self.speakers.half_of(own[0])], own) for own in _by_speaker(self.speakers.learners)
         ]
-        jobs = [(self.models, own, (self.seed, 6, number)) for number, own in enumerate(speakers)]
-        examples = checkpoint(
-            self.work / "examples", lambda: in_parallel("Planting wrong words", examples_of, jobs)
-        )
+        voices += [(self.models, own) for own in _by_speaker(self.speakers.unheard)]
+        jobs = [(*voice, (self.seed, 6, number)) for number, voice in enumerate(voices)]
+        return in_parallel("Planting wrong words", examples_of, jobs)
+
+    def _rows(self) -> list[Rows]:
+        examples = checkpoint(self.work / "examples", self._examples)
         texts = [example.words for group in examples for example in group if example.kind == "clean"]
         # A speaker with few sentences is put with others, so that there is another text to try.
         groups = [group for group in examples if len(group) >= _FEW_EXAMPLES]
         groups.append([example for group in examples if len(group) < _FEW_EXAMPLES for example in group])
-        found = in_parallel(
-            "Gathering evidence",
-            rows_of,
-            [(group, texts, (self.seed, 7, n)) for n, group in enumerate(groups)],
-        )
-        return [row for group in found for row in group]
+        jobs = [(group, texts, (self.seed, 7, number)) for number, group in enumerate(groups)]
+        return list(chain(*in_parallel("Gathering evidence", rows_of, jobs)))
 
-    def _train_speller(self) -> Speller:
+    def _train_spellers(self) -> list[Speller]:
+        """One that is deaf to each half, and last the app's."""
+        halved = [
+            u
+            for u in self.speakers.halved
+            if not isinstance(u, RatedUtterance) or u.other_ratings[0] >= _LEAST_ACCURACY
+        ]
         jobs = [
-            (
-                self.models,
-                utterance,
-                3 if isinstance(utterance, RatedUtterance) else 1,
-                (self.seed, 5, number),
-            )
-            for number, utterance in enumerate(self.for_speller)
-            if not isinstance(utterance, RatedUtterance) or utterance.other_ratings[0] >= _LEAST_ACCURACY
+            (self.models, u, 3 if isinstance(u, RatedUtterance) else 1, (self.seed, 5, number))
+            for number, u in enumerate([*halved, *self.speakers.transcribed])
         ]
         found = checkpoint(
             self.work / "dictations", lambda: in_parallel("Encoding dictations", dictations_of, jobs)
         )
-        return train_speller([dictation for group in found for dictation in group], _PASSES, self.seed)
+        common = list(chain(*found[len(halved) :]))
+        torch.manual_seed(self.seed)
+        first = train_speller(Speller(), common, *_FIRST, self.seed) if common else Speller()
+
+        def deaf_to(half: int) -> Speller:
+            groups = [own for u, own in zip(halved, found, strict=False) if self.speakers.half_of(u) != half]
+            dictations: list[Dictation] = [*chain(*groups), *common[half::_KEPT_IN_MIND]]
+            return train_speller(first, dictations, *_HALF, self.seed + half)
+
+        with a_thread_each(HALVES) as pool:
+            halves = list(pool.map(deaf_to, range(HALVES)))
+        return [*halves, train_speller(averaged(halves), list(chain(*found)), *_LAST, self.seed)]
 
 
-def _speakers(utterances: Sequence[Utterance]) -> list[str]:
-    return sorted({utterance.speaker for utterance in utterances})
+def _by_speaker(utterances: Sequence[Utterance]) -> list[list[Utterance]]:
+    return [
+        [u for u in utterances if u.speaker == speaker] for speaker in sorted({u.speaker for u in utterances})
+    ]

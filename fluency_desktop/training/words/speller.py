@@ -4,6 +4,7 @@ Unlike the recogniser it needs no phone times, so it learns from all the transcr
 """
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -156,13 +157,21 @@ def _altered(samples: Samples, random: Generator) -> Samples:
     return rooms.any_room(samples, random) if random.random() < 0.65 else samples
 
 
-def train_speller(dictations: Sequence[Dictation], passes: int, seed: int) -> Speller:
+def averaged(spellers: Sequence[Speller]) -> Speller:
+    """Of their weights, which is sound only for spellers that grew from one."""
+    mean, weights = Speller(), [speller.state_dict() for speller in spellers]
+    mean.load_state_dict({name: torch.stack([own[name] for own in weights]).mean(0) for name in weights[0]})
+    return mean
+
+
+def train_speller(
+    start_from: Speller, dictations: Sequence[Dictation], passes: int, rate: float, seed: int
+) -> Speller:
     random = np.random.default_rng(seed)
-    torch.manual_seed(seed)
     batches = [batch for _ in range(passes) for batch in _batches(dictations, random)]
-    speller = Speller()
+    speller = deepcopy(start_from)
     optimiser = torch.optim.AdamW(speller.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=len(batches), pct_start=0.08)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=len(batches), pct_start=0.08)
     for batch in (bar := tqdm(batches, "Training the speller", mininterval=20)):
         # Few distinct shapes, so that the matrix library can reuse its kernels.
         frames = -(-max(len(dictation.features) for dictation in batch) // 16) * 16
