@@ -15,13 +15,16 @@ from fluency_desktop.analysis.alignment.word_evidence import word_evidence
 from fluency_desktop.analysis.records import Extra, ExtraKind, Span, Word, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE
 
-# The order of the word judge's outputs.
-STATUSES = (WordStatus.READ, WordStatus.MISREAD, WordStatus.SKIPPED)
+# The word judge's outputs.
+READ_ONCE, MISREAD, SKIPPED, READ_TWICE = range(4)
 _STEP_SECONDS = SPELLING_STEP * FRAME_SECONDS
 # The speller marks each phone for a moment only, so a word reaches a little beyond its marks.
 _REACH_SECONDS = 0.06
 # Fewer phones than this, as in "of a", can vanish in fluent speech.
 _LEAST_UNSPOKEN_PHONES = 5
+# The chances of a second saying from which a repeat is marked, and under which the aligner's is dropped.
+_TWICE_FROM, _ONCE_UNDER = 0.5, 0.2
+_SHORTEST_PHRASE = 0.6  # seconds; the judge knows nothing of several words said again
 _SAID_AGAIN = (ExtraKind.REPEAT, ExtraKind.RESTART)
 
 
@@ -29,7 +32,8 @@ class Check(NamedTuple):
     status: WordStatus
     confidence: float | None
     span: Span | None = None  # by the speller, which is rougher than the aligner
-    repeat: Span | None = None  # its first saying, if the speller heard two
+    repeat: Span | None = None  # its first saying, if it seems to have had two
+    is_said_once: bool = False  # surely, whatever the aligner found
 
     def excused(self) -> "Check":
         """For an optional word, or what filled a blank: however it was said, it is no fault."""
@@ -49,12 +53,18 @@ def check_words(spelling: Spelling, reading: Reading, networks: Networks) -> lis
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     checks = []
     for number, chances in enumerate((odds / odds.sum(axis=1, keepdims=True)).tolist()):
-        choice = 0 if 1 - chances[0] < networks.settings.mark_from else 1 + (chances[2] > chances[1])
+        read, fault = chances[READ_ONCE] + chances[READ_TWICE], max(MISREAD, SKIPPED, key=chances.__getitem__)
+        status, confidence = WordStatus.READ, read
+        if 1 - read >= networks.settings.mark_from:
+            status, confidence = (
+                WordStatus.MISREAD if fault == MISREAD else WordStatus.SKIPPED,
+                chances[fault],
+            )
         start, stop = spelling.place_said(number)
         span = Span(start * _STEP_SECONDS - _REACH_SECONDS, stop * _STEP_SECONDS + _REACH_SECONDS)
-        twice = spelling.said_twice(number)
-        repeat = twice and Span(twice.start * _STEP_SECONDS, twice.stop * _STEP_SECONDS)
-        checks.append(Check(STATUSES[choice], round(chances[choice], 2), span, repeat))
+        first = spelling.first_saying(number) if chances[READ_TWICE] >= _TWICE_FROM else None
+        repeat = first and Span(first.start * _STEP_SECONDS, first.stop * _STEP_SECONDS)
+        checks.append(Check(status, round(confidence, 2), span, repeat, chances[READ_TWICE] < _ONCE_UNDER))
     for number in _unspoken(reading):
         if checks[number].status is not WordStatus.SKIPPED:
             checks[number] = NOT_HEARD
@@ -81,14 +91,14 @@ def _unspoken(reading: Reading) -> Iterator[int]:
 def checked(aligned: Sequence[Word], checks: Sequence[Check], duration: float) -> tuple[Word, ...]:
     """The checks decide each status. The aligner's times stand, except where a wrong word has misled it."""
     words, misled = [], _near_a_misreading(checks)
-    for number, (word, (status, confidence, span, _)) in enumerate(zip(aligned, checks, strict=True)):
+    for number, (word, (status, confidence, span, *_)) in enumerate(zip(aligned, checks, strict=True)):
         is_elsewhere = (
             number in misled and span and 2 * _overlap(word, span) < span.duration - 2 * _REACH_SECONDS
         )
         if status is WordStatus.SKIPPED or is_elsewhere:
             word = Word(word.text, syllables=word.syllables)
         words.append(replace(word, status=status, confidence=confidence))
-    for number, (word, (status, _, span, _)) in enumerate(zip(words, checks, strict=True)):
+    for number, (word, (status, _, span, *_)) in enumerate(zip(words, checks, strict=True)):
         if span and word.start is None and status is not WordStatus.SKIPPED:
             earliest = next((w.end for w in reversed(words[:number]) if w.end is not None), 0.0)
             latest = next((w.start for w in words[number + 1 :] if w.start is not None), duration)
@@ -112,12 +122,19 @@ def checked_extras(
     kept = [extra for extra in extras if 2 * sum(_overlap(extra, span) for span in claimed) < extra.duration]
     misled = _near_a_misreading(checks)
     kept = [extra for extra in kept if extra.kind not in _SAID_AGAIN or extra.word not in misled]
-    for number, (status, _, span, first) in enumerate(checks):
+    kept = [replace(extra, kind=ExtraKind.OTHER) if _is_chance(extra, checks) else extra for extra in kept]
+    for number, (status, _, span, first, _) in enumerate(checks):
         if status is WordStatus.READ and span and first:
             both = Span(first.start, max(span.end, first.end + first.duration))
-            if not any(_overlap(extra, both) for extra in kept):
+            if not any(extra.kind in _SAID_AGAIN and _overlap(extra, both) for extra in kept):
+                kept = [extra for extra in kept if 2 * _overlap(extra, both) < extra.duration]
                 kept.append(Extra(round(first.start, 2), round(first.end, 2), ExtraKind.REPEAT, number))
     return tuple(sorted(kept, key=lambda extra: extra.start))
+
+
+def _is_chance(extra: Extra, checks: Sequence[Check]) -> bool:
+    """Whether the aligner took some other short sound for a first saying."""
+    return extra.kind in _SAID_AGAIN and extra.duration < _SHORTEST_PHRASE and checks[extra.word].is_said_once
 
 
 def _near_a_misreading(checks: Sequence[Check]) -> set[int]:

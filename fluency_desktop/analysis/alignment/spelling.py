@@ -109,14 +109,10 @@ class Spelling:
         """Of `heard`."""
         return slice(*np.searchsorted(self.heard[0], place).tolist())
 
-    def said_twice(self, word: int) -> Place | None:
-        """From the first of two sayings to the second, if nothing else lies between the word's neighbours."""
-        sounds = self.sounds_in(self.rooms[word])
-        steps, phones = self.heard[0][sounds], self.heard[1][sounds].tolist()
-        for form in self.words[word] if self.is_found[word] else ():
-            if len(form) > 1 and Levenshtein.distance(form * 2, phones) <= (len(form) - 1) // 2:
-                return Place(int(steps[0]), int(steps[len(steps) // 2]))
-        return None
+    def first_saying(self, word: int) -> Place | None:
+        """Of a word that was said twice: from the first sound between its neighbours to the middle one."""
+        steps = self.heard[0][self.sounds_in(self.rooms[word])]
+        return Place(int(steps[0]), int(steps[len(steps) // 2])) if len(steps) > 1 else None
 
     def place_said(self, word: int) -> Place:
         """Where it, or what stood in for it, was said. Unfound words in a row share their room."""

@@ -9,15 +9,17 @@ from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.acoustic.shape import SPELLING_STEP
 from fluency_desktop.analysis.alignment.aligner import NO_WORD, UNKNOWN
 from fluency_desktop.analysis.alignment.reading import Reading
-from fluency_desktop.analysis.alignment.spelling import Spelling
+from fluency_desktop.analysis.alignment.spelling import Spelling, Word
 
 
 def word_evidence(spelling: Spelling, reading: Reading) -> Floats:
-    """A row a word, for the network that tells read from misread and skipped."""
+    """A row a word, for the network that tells read from misread, skipped and said twice."""
     aligned = _aligned_words(spelling, reading)
     sides = np.pad(aligned[:, :4], ((1, 1), (0, 0)))
     usual = np.broadcast_to(aligned[:, :4].mean(axis=0), (len(aligned), 4))
-    return np.column_stack([spelling.word_evidence, aligned, sides[:-2], sides[2:], usual])
+    return np.column_stack(
+        [spelling.word_evidence, aligned, sides[:-2], sides[2:], usual, _doublings(spelling, reading)]
+    )
 
 
 def match_evidence(spelling: Spelling, reading: Reading) -> Floats:
@@ -68,6 +70,43 @@ def _aligned_words(spelling: Spelling, reading: Reading) -> Floats:
             *_beside(reading, last + 1),
         )
     return rows
+
+
+def _doublings(spelling: Spelling, reading: Reading) -> Floats:
+    """Signs that a word, or its beginning, was said twice, in all that lies between its neighbours."""
+    rows, segments, said = (
+        np.zeros((len(reading.words), 8), np.float32),
+        reading.segments,
+        reading.last_sayings,
+    )
+    sayings = [None, *said.values(), None]
+    for number, word in enumerate(spelling.words):
+        spelt = spelling.heard[1][spelling.sounds_in(spelling.rooms[number])].tolist()
+        rows[number, :2] = _twice_over_once(word, spelt)
+    for before, saying, after in zip(sayings, said.values(), sayings[2:], strict=False):
+        first = before.last + 1 if before else reading.inside.start
+        stop = after.first if after else reading.inside.stop
+        if first <= saying.first and saying.last < stop:
+            own, earlier = slice(saying.first, saying.last + 1), slice(first, saying.first)
+            heard = reading.heard_between(segments.start[first], segments.stop[stop - 1])
+            rows[saying.word, 2:] = (
+                *_twice_over_once(spelling.words[saying.word], heard),
+                np.sqrt(reading.seconds[earlier] @ reading.is_phone[earlier]),
+                np.sqrt(reading.seconds[earlier] @ (segments.phone[earlier] == UNKNOWN)),
+                (reading.likeness[earlier] * reading.is_phone[earlier]).sum() / (own.stop - own.start),
+                np.sqrt(reading.seconds[own] @ reading.is_silence[own]),
+            )
+    return rows
+
+
+def _twice_over_once(word: Word, heard: list[int]) -> tuple[float, float]:
+    """How much more the sounds are like the word twice, and like its first half and then all of it."""
+    form = max(word, key=lambda form: Indel.normalized_similarity(form, heard))
+    once = Indel.normalized_similarity(form, heard)
+    twice, restarted = (
+        Indel.normalized_similarity(start + form, heard) for start in (form, form[: (len(form) + 1) // 2])
+    )
+    return 3 * (twice - once), 3 * (restarted - once)
 
 
 def _beside(reading: Reading, segment: int) -> tuple[float, float]:

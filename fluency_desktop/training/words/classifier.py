@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from fluency_desktop.analysis.acoustic.frames import Floats, Integers
 
@@ -34,11 +33,21 @@ class Classifier(nn.Module):
 
 
 def train_classifier(
-    evidence: Floats, truth: Integers, weights: Floats, folds: Integers, *, width: int, steps: int, seed: int
+    evidence: Floats,
+    truth: np.ndarray,
+    weights: Floats,
+    folds: Integers,
+    *,
+    width: int,
+    steps: int,
+    seed: int,
 ) -> tuple[Classifier, Floats]:
-    """Returns the logits of each row too, from the member that did not learn from its fold."""
+    """`truth` has a column a class, and is true for each that the row may be of.
+
+    Returns the logits of each row too, from the member that did not learn from its fold.
+    """
     torch.manual_seed(seed)
-    inputs, targets, classes = torch.from_numpy(evidence), torch.from_numpy(truth), int(truth.max()) + 1
+    inputs, possible, classes = torch.from_numpy(evidence), torch.from_numpy(truth), truth.shape[1]
     members = [
         nn.Sequential(
             nn.Linear(inputs.shape[1], width), nn.GELU(), nn.Dropout(0.2),
@@ -53,7 +62,8 @@ def train_classifier(
         optimiser = torch.optim.AdamW(member.parameters(), weight_decay=0.2, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps)
         for batch in torch.multinomial(chances, steps * _BATCH, replacement=True).view(steps, -1):
-            loss = functional.cross_entropy(member(inputs[batch]), targets[batch])
+            answers = member(inputs[batch]).log_softmax(1)
+            loss = -answers.masked_fill(~possible[batch], -torch.inf).logsumexp(1).mean()
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             optimiser.step()

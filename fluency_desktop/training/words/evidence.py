@@ -13,15 +13,16 @@ from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.alignment.spelling import Spelling
 from fluency_desktop.analysis.alignment.word_evidence import match_evidence, word_evidence
 from fluency_desktop.analysis.text.prompt import PromptWord
-from fluency_desktop.analysis.word_checks import STATUSES
+from fluency_desktop.analysis.word_checks import MISREAD, READ_ONCE, READ_TWICE, SKIPPED
 from fluency_desktop.training.corpora import RatedUtterance, Utterance
 from fluency_desktop.training.words.examples import Example
 from fluency_desktop.training.words.misreadings import likeness
 
-READ, MISREAD, SKIPPED = range(len(STATUSES))
-UNSURE = -1
+# Besides the judge's answers: read once or twice, since nobody has marked a weak reader's repeats; and any.
+READ, UNSURE = READ_TWICE + 1, READ_TWICE + 2
 ANOTHER_TEXT = "another text"
-_PLANTED = {"like": MISREAD, "other": MISREAD, "skip": SKIPPED}
+_PLANTED = {"like": MISREAD, "other": MISREAD, "skip": SKIPPED, "repeat": READ_TWICE, "restart": READ_TWICE}
+_SMOOTH = 9  # the rating of a take that is taken to have no repeat of its own
 # The experts' mean rating of a word, out of 10. Between the two it is accented, or they disagree.
 _RIGHT_FROM, _WRONG_UP_TO = 7.0, 3.0
 
@@ -79,12 +80,13 @@ def rows_of(
 
 def _known(example: Example) -> Integers:
     utterance = example.utterance
+    read = READ if example.kind == "halting" or getattr(utterance, "rating", 10) < _SMOOTH else READ_ONCE
     if not isinstance(utterance, RatedUtterance):
-        return np.full(len(example.words), READ)
+        return np.full(len(example.words), read)
     if len(utterance.word_accuracy) != len(example.words):
-        return np.full(len(example.words), READ if utterance.other_ratings[0] >= 8 else UNSURE)
+        return np.full(len(example.words), read if utterance.other_ratings[0] >= 8 else UNSURE)
     rated = np.mean(utterance.word_accuracy, axis=1)
-    return np.select([rated >= _RIGHT_FROM, rated <= _WRONG_UP_TO], [READ, MISREAD], UNSURE)
+    return np.select([rated >= _RIGHT_FROM, rated <= _WRONG_UP_TO], [read, MISREAD], UNSURE)
 
 
 def _rows(

@@ -9,14 +9,17 @@ import torch
 from scipy.special import softmax
 
 from fluency_desktop.analysis.acoustic.frames import Integers
+from fluency_desktop.analysis.word_checks import MISREAD, READ_ONCE, READ_TWICE, SKIPPED
 from fluency_desktop.training.corpora import LOWEST_REAL_RATING, RatedUtterance, Utterance
 from fluency_desktop.training.encoder import export_onnx
 from fluency_desktop.training.words.classifier import FOLDS, train_classifier
-from fluency_desktop.training.words.evidence import ANOTHER_TEXT, READ, UNSURE, Rows
+from fluency_desktop.training.words.evidence import ANOTHER_TEXT, UNSURE, Rows
 
 # The share of right words that may be marked. A fluent reader's paragraph should mostly have none.
 _MOST_MARKED = {"fluent readers": 0.004, "home recordings": 0.015, "accurate learners": 0.018}
 _ACCURATE = 8
+# The answers that are right for each truth.
+_ANSWERS = np.vstack([np.eye(4, dtype=bool), np.isin(range(4), (READ_ONCE, READ_TWICE)), np.ones(4, bool)])
 _WORD_STEPS, _MATCH_STEPS = 2500, 1200
 # Real readings that fit badly are too few to place a threshold by, so other texts place it.
 _OTHER_TEXTS_REFUSED, _READINGS_DOUBTED = 0.97, 0.03
@@ -35,14 +38,15 @@ def train_word_judge(rows: Sequence[Rows], seed: int, path: Path) -> tuple[float
         for values in ([row.kind for row in rows], [_group(row.utterance) for row in rows], _folds(rows))
     )
     is_learner = np.char.endswith(group, "learners")
+    is_read = _ANSWERS[truth, READ_ONCE]
     # A fault planted in the sound is the real thing; one planted in the text only stands in for it.
-    weights = np.where(is_planted & (kind != "retyped") & (truth != READ), 3, 1) * (truth != UNSURE)
-    weights = weights * np.where(is_learner, 2, np.where(truth == READ, 2, 1))
+    weights = np.where(is_planted & (kind != "retyped") & ~is_read, 3, 1) * (truth != UNSURE)
+    weights = weights * np.where(is_learner, 2, np.where(is_read, 2, 1))
     judge, logits = train_classifier(
-        evidence, truth.clip(READ), weights.astype(np.float32), folds, width=96, steps=_WORD_STEPS, seed=seed
+        evidence, _ANSWERS[truth], weights.astype(np.float32), folds, width=96, steps=_WORD_STEPS, seed=seed
     )
     export_onnx(judge, {"evidence": torch.from_numpy(evidence[:3])}, ["logits"], path)
-    fault = 1 - softmax(logits, axis=1)[:, READ]
+    fault = softmax(logits, axis=1)[:, [MISREAD, SKIPPED]].sum(axis=1)
     right = {name: fault[(group == name) & (kind == "clean")] for name in _MOST_MARKED if name in group}
     mark_from = max(np.quantile(words, 1 - _MOST_MARKED[name]) for name, words in right.items())
     lines = [
@@ -67,14 +71,14 @@ def train_match(rows: Sequence[Rows], seed: int, path: Path) -> tuple[float, flo
     evidence, kind = np.array([row.match for row in rows]), np.array([row.kind for row in rows])
     is_learner = np.array([isinstance(row.utterance, RatedUtterance) for row in rows])
     weights = np.where(is_learner, 3, 1) * np.where(kind == ANOTHER_TEXT, 2, 1)
-    truth = (kind != ANOTHER_TEXT).astype(np.intp)
+    truth = np.column_stack([kind == ANOTHER_TEXT, kind != ANOTHER_TEXT])
     match, logits = train_classifier(
         evidence, truth, weights.astype(np.float32), _folds(rows), width=32, steps=_MATCH_STEPS, seed=seed
     )
     export_onnx(match, {"evidence": torch.from_numpy(evidence[:3])}, ["logits"], path)
     odds = logits[:, 1] - logits[:, 0]
     real = odds[is_learner & (kind == "clean")]
-    refuse = round(float(np.quantile(odds[is_learner & (truth == 0)], _OTHER_TEXTS_REFUSED)), 3)
+    refuse = round(float(np.quantile(odds[is_learner & (kind == ANOTHER_TEXT)], _OTHER_TEXTS_REFUSED)), 3)
     doubt = round(float(np.quantile(real, _READINGS_DOUBTED)), 3)
     return refuse, doubt, f"{np.mean(real < refuse):.1%} of real readings refused"
 
