@@ -15,6 +15,8 @@ from fluency_desktop.analysis.acoustic.networks import Networks
 
 Result = TypeVar("Result")
 
+_IDLE_SECONDS = 10  # then the workers leave their memory to the next step
+
 
 def checkpoint(path: Path, make: Callable[[], Result]) -> Result:
     if path.exists():
@@ -33,9 +35,10 @@ def discard(*checkpoints: Path) -> None:
 
 def in_parallel(title: str, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
     # The folder is never used, but joblib fails on its own choice if the user's name has an accent.
-    results = joblib.Parallel(-1, return_as="generator", max_nbytes=None, temp_folder=os.sep)(
-        joblib.delayed(work)(*job) for job in jobs
+    workers = joblib.Parallel(
+        -1, return_as="generator", max_nbytes=None, temp_folder=os.sep, idle_worker_timeout=_IDLE_SECONDS
     )
+    results = workers(joblib.delayed(work)(*job) for job in jobs)
     return list(tqdm(results, title, len(jobs), mininterval=2))
 
 

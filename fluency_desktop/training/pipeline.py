@@ -82,10 +82,9 @@ class Training:
 
     def _made_lessons(self) -> list[Lesson]:
         common = [word for utterance in self.learners for word in utterance.text.lower().split()]
-        speech = checkpoint(
-            self.work / "synthetic",
-            lambda: synthetic_speech(common, whisper_words(), _SYNTHETIC_SENTENCES, self.seed),
-        )
+        # In a worker, since the voices never give their gigabyte back.
+        job = common, whisper_words(), _SYNTHETIC_SENTENCES, self.seed
+        [speech] = checkpoint(self.work / "synthetic", lambda: in_parallel("Voices", synthetic_speech, [job]))
         spoken = [
             (self.models, sentence, 2, (self.seed, 1, number)) for number, sentence in enumerate(speech)
         ]

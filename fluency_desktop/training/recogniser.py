@@ -36,13 +36,13 @@ from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.encoder import export_onnx
 from fluency_desktop.training.jobs import networks_in
 from fluency_desktop.training.precision import fast_arithmetic, precision
+from fluency_desktop.training.stored_features import LIMIT, SCALE, as_bytes
 from fluency_desktop.training.synthetic import Spoken
 
 EVERY_HALF = -1
 
 _WIDTH = 320
 _DILATIONS = (1, 2, 4)
-_STORED_SCALE = 24  # features are kept as bytes, so that twenty hours of them fit in memory
 _CROP_FRAMES, _CROPS = 48, 48
 # Learners' vowels are hard to name. Unless any vowel will nearly do, consonants take over their frames.
 _LIKE_PHONE = -1.0
@@ -93,8 +93,7 @@ class _Average(nn.Module):
         self.members = nn.ModuleList(members)
 
     def forward(self, features: Tensor) -> Tensor:
-        limit = 127 / _STORED_SCALE
-        features = features.clamp(-limit, limit)
+        features = features.clamp(-LIMIT, LIMIT)
         return torch.stack([member(features) for member in self.members]).mean(0).log_softmax(-1)
 
 
@@ -140,9 +139,7 @@ def _copies(models: Path, samples: Samples, altered: int, random: Generator) -> 
     ]
     copies = []
     for version, origin in versions:
-        features = (
-            (networks_in(models).encode(version) * _STORED_SCALE).round().clip(-127, 127).astype(np.int8)
-        )
+        features = as_bytes(networks_in(models).encode(version))
         copies.append(Copy(features, np.pad(origin, (0, len(features)), "edge")[: len(features)]))
     return copies
 
@@ -183,7 +180,7 @@ def realigned(lesson: Lesson, network: Recogniser) -> Lesson:
     if lesson.quiet is None:
         return lesson
     with torch.no_grad(), fast_arithmetic():
-        logits = network(torch.from_numpy(lesson.copies[0].features) / _STORED_SCALE).float()
+        logits = network(torch.from_numpy(lesson.copies[0].features) / SCALE).float()
     # Loudness is the better judge of a long silence, and keeps errors from feeding on themselves.
     for start, stop in true_runs(lesson.quiet, shortest=7):
         logits[start:stop, SILENCE] += 8
@@ -224,7 +221,7 @@ def train_recogniser(
             first = np.clip(start + random.integers(_CROP_FRAMES // 2), 0, len(labels) - _CROP_FRAMES)
             crops.append((features[first : first + _CROP_FRAMES], labels[first : first + _CROP_FRAMES]))
         inputs, targets = (torch.from_numpy(np.stack(column)) for column in zip(*crops, strict=True))
-        kept = torch.from_numpy(random.random((_CROPS, 1, FEATURES)) > 0.15) / (0.85 * _STORED_SCALE)
+        kept = torch.from_numpy(random.random((_CROPS, 1, FEATURES)) > 0.15) / (0.85 * SCALE)
         with fast_arithmetic():
             logits = network(inputs * kept.to(precision()))
         loss = functional.cross_entropy(logits.float().flatten(0, 1), targets.flatten(), ignore_index=UNKNOWN)

@@ -62,7 +62,7 @@ class Table:
         return Batch(
             self.phones[segments],
             self.traits[segments],
-            self.sounds[segments],
+            self.sounds[segments].float(),
             self.overall[rows],
             linear[rows],
             owns,
@@ -89,8 +89,7 @@ class HeldOut:
 def train_summary(recordings: Sequence[Views], seed: int, rounds: int = 2) -> tuple[Summary, HeldOut]:
     """`rounds` sequence judges are trained for each fold, and all of them ship."""
     reducer = _reducer(recordings)
-    table, pooled = _table(recordings, reducer)
-    inputs = torch.cat([pooled, table.overall], 1)
+    table, inputs = _table(recordings, reducer)
     linears = _linear_judges(table, inputs)
     outputs = [inputs @ weights[:-1] + weights[-1] for weights in linears]
     jobs = [
@@ -127,21 +126,20 @@ def export_summary(network: Summary, example: Views, path: Path) -> None:
     inputs = {
         name: torch.from_numpy(array) for name, array in example.with_text[0].evidence._asdict().items()
     }
-    export_onnx(network, inputs | {"sounds": inputs["sounds"].float()}, ["vector"], path, fixed=("overall",))
+    export_onnx(network, inputs, ["vector"], path, fixed=("overall",))
 
 
 def _reducer(recordings: Sequence[Views]) -> Reducer:
-    some = [
-        view.evidence for views in recordings[::3] for view in views.with_text if view.kind != WRONG_TEXT
-    ][::4]
-    sounds = np.concatenate([evidence.sounds[evidence.phones != SILENCE] for evidence in some])
+    some = [view for views in recordings[::3] for view in views.with_text if view.kind != WRONG_TEXT][::4]
+    sounds = np.concatenate([view.evidence.sounds[view.stored.phones != SILENCE] for view in some])
     overall = np.array(
-        [view.evidence.overall for views in recordings for view in views.with_text + views.without_text]
+        [view.stored.overall for views in recordings for view in views.with_text + views.without_text]
     )
-    return Reducer(torch.from_numpy(sounds).float(), torch.from_numpy(overall))
+    return Reducer(torch.from_numpy(sounds), torch.from_numpy(overall))
 
 
 def _table(recordings: Sequence[Views], reducer: Reducer) -> tuple[Table, Tensor]:
+    """Returns the linear judge's inputs too."""
     rows: list[tuple[int, str, bool, int]] = []
     columns = []
     for index, views in enumerate(recordings):
@@ -150,8 +148,8 @@ def _table(recordings: Sequence[Views], reducer: Reducer) -> tuple[Table, Tensor
                 rows += [(index, view.kind, has_text, len(rows)) for view in group]
                 for view in group:
                     phones, traits, sounds, overall = map(torch.from_numpy, view.evidence)
-                    pooled = summary.pooled(phones, traits, sounds.float())
-                    columns.append((phones, traits, reducer.sounds(phones, sounds.float()), overall, pooled))
+                    pooled = summary.pooled(phones, traits, sounds)
+                    columns.append((phones, traits, reducer.sounds(phones, sounds).half(), overall, pooled))
     utterance, kind, texted, original = map(np.array, zip(*rows, strict=True))
     all_phones, all_traits, all_sounds, all_overall, all_pooled = zip(*columns, strict=True)
     utterances = [views.utterance for views in recordings]
@@ -172,7 +170,7 @@ def _table(recordings: Sequence[Views], reducer: Reducer) -> tuple[Table, Tensor
         lengths.cumsum() - lengths,
         *map(torch.cat, (all_phones, all_traits, all_sounds)),
     )
-    return table, torch.stack(all_pooled)
+    return table, torch.cat([torch.stack(all_pooled), table.overall], 1)
 
 
 def _targets(utterance: Utterance) -> tuple[float, float, float]:

@@ -19,6 +19,7 @@ from fluency_desktop.audio.samples import RATE, Samples, excerpt
 from fluency_desktop.training import disfluency, edits, rooms, sounds
 from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.jobs import networks_in
+from fluency_desktop.training.stored_features import SCALE, as_bytes
 
 CLEAN, SAME, WRONG_TEXT = "clean", "same", "wrong text"
 _FAULTS: dict[str, disfluency.Fault] = {
@@ -34,7 +35,11 @@ _FAULTS_EACH = 3
 @dataclass
 class View:
     kind: str  # SAME is as fluent as the CLEAN one; a fault goes by its name
-    evidence: Evidence
+    stored: Evidence  # with its sounds as bytes
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.stored._replace(sounds=self.stored.sounds / np.float32(SCALE))
 
 
 @dataclass
@@ -58,7 +63,7 @@ class Views:
 
 def _view(kind: str, reading: Reading, heard: Heard, spelling: Spelling | None) -> View:
     evidence = gather_evidence(reading, heard.features, spelling)
-    return View(kind, evidence._replace(sounds=evidence.sounds.astype(np.float16)))
+    return View(kind, evidence._replace(sounds=as_bytes(evidence.sounds)))
 
 
 def views_of(models: Path, utterance: Utterance, other_text: str, seed: Sequence[int]) -> Views:

@@ -48,7 +48,6 @@ def test_the_later_networks_train_and_run_in_the_app(corpora, tmp_path, monkeypa
     train_comparator(held_out, 0, tmp_path / "comparator.onnx")
 
     networks, evidence = Networks(tmp_path), recordings[5].with_text[0].evidence
-    evidence = evidence._replace(sounds=evidence.sounds.astype(np.float32))
     vector = networks.run("summary", **evidence._asdict())
     assert vector == pytest.approx(network(*map(torch.from_numpy, evidence)).detach().numpy(), abs=1e-3)
     assert networks.run("comparator", takes=vector[None] + 0.5, anchors=vector[None]) > 0.5

@@ -28,12 +28,12 @@ from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.encoder import export_onnx
 from fluency_desktop.training.jobs import networks_in
 from fluency_desktop.training.precision import fast_arithmetic, precision
+from fluency_desktop.training.stored_features import LIMIT, SCALE, as_bytes
 
 # The first layer adds little, and would take a third more memory.
 _HEARD = slice(WIDTH, LAYER_FEATURES)
 _INPUTS = _HEARD.stop - _HEARD.start
 _NARROW, _WIDTH, _BLOCKS = 224, 320, 4
-_STORED_SCALE = 24  # features are kept as bytes
 _MARGIN_FRAMES = 12
 _BATCH_FRAMES = 3000
 
@@ -71,8 +71,7 @@ class _Exported(nn.Module):
         self.speller = speller
 
     def forward(self, features: Tensor) -> Tensor:
-        limit = 127 / _STORED_SCALE
-        logits: Tensor = self.speller(features[:, _HEARD].clamp(-limit, limit))
+        logits: Tensor = self.speller(features[:, _HEARD].clamp(-LIMIT, LIMIT))
         return logits.log_softmax(-1)
 
 
@@ -124,8 +123,7 @@ def dictations_of(models: Path, utterance: Utterance, altered: int, seed: Sequen
 
 
 def _dictation(features: NDArray[np.float32], words: Sequence[Phones]) -> Dictation:
-    stored = (features[:, _HEARD] * _STORED_SCALE).round().clip(-127, 127).astype(np.int8)
-    return Dictation(stored, tuple(phone for word in words for phone in word))
+    return Dictation(as_bytes(features[:, _HEARD]), tuple(phone for word in words for phone in word))
 
 
 def _shuffled(
@@ -178,7 +176,7 @@ def train_speller(
         inputs = np.zeros((len(batch), frames, _INPUTS), np.int8)
         for row, dictation in zip(inputs, batch, strict=True):
             row[: len(dictation.features)] = dictation.features
-        kept = torch.from_numpy(random.random((len(batch), 1, _INPUTS)) > 0.2) / (0.8 * _STORED_SCALE)
+        kept = torch.from_numpy(random.random((len(batch), 1, _INPUTS)) > 0.2) / (0.8 * SCALE)
         with fast_arithmetic():
             logits = speller(torch.from_numpy(inputs).to(precision()).mul_(kept.to(precision())))
         targets = torch.tensor([phone for dictation in batch for phone in dictation.phones])
