@@ -23,7 +23,7 @@ class Evidence(NamedTuple):
 
     phones: np.ndarray
     traits: Floats
-    sounds: Floats  # the encoder's features
+    sounds: np.ndarray  # the encoder's features
     overall: Floats
 
 
