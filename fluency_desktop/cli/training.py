@@ -33,7 +33,7 @@ def train(
     seed: int = 0,
     work: Annotated[
         Path | None,
-        typer.Option(help="Keep the checkpoints, about 9 GB, in this folder.", show_default=False),
+        typer.Option(help="Keep the checkpoints, up to 6 GB, in this folder.", show_default=False),
     ] = None,
 ) -> None:
     """Rebuild the networks and the bundled anchors. A run that was stopped goes on where it was."""

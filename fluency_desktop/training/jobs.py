@@ -1,8 +1,10 @@
 """Runs training's long steps on every core, and keeps their results so that a run can resume."""
 
+import multiprocessing
 import os
+import pickle
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -25,6 +27,17 @@ def checkpoint(path: Path, make: Callable[[], Result]) -> Result:
     joblib.dump(result, unfinished)
     unfinished.replace(path)
     return result
+
+
+def apart(step: Callable[[], Result]) -> Result:
+    """In a process of its own: only its end gives gigabytes of small arrays back to the system."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return cast(Result, pickle.loads(pool.submit(_pickled, step).result()))
+
+
+def _pickled(step: Callable[[], object]) -> bytes:
+    """The pool's own pickler would leave tensors in memory that ends with the process."""
+    return pickle.dumps(step())
 
 
 def discard(*checkpoints: Path) -> None:

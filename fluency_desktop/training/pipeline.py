@@ -19,7 +19,7 @@ from fluency_desktop.training import calibration, recogniser
 from fluency_desktop.training.comparator import train_comparator
 from fluency_desktop.training.corpora import RatedUtterance
 from fluency_desktop.training.encoder import export_encoder, whisper_words
-from fluency_desktop.training.jobs import a_thread_each, checkpoint, discard, in_parallel
+from fluency_desktop.training.jobs import a_thread_each, apart, checkpoint, discard, in_parallel
 from fluency_desktop.training.recogniser import Lesson, Recogniser
 from fluency_desktop.training.speakers import HALVES, Speakers
 from fluency_desktop.training.summary_training import HeldOut, export_summary, train_summary
@@ -55,7 +55,9 @@ class Training:
         """Returns the cross-validated figures. Nothing in `output` changes until every step has ended."""
         self.models.mkdir(parents=True, exist_ok=True)
         checkpoint(self.work / "encoder", self._export_encoder)
-        self._export_recognisers(checkpoint(self.work / "recognisers", self._train_recognisers))
+        self._export_recognisers(
+            checkpoint(self.work / "recognisers", lambda: apart(self._train_recognisers))
+        )
         discard(self.work / "synthetic", self.work / "made", self.work / "real")
         words = WordTraining(self.speakers, self.work, self.models, self.halves, self.seed).run()
         recordings = checkpoint(self.work / "views", self._measure_views)

@@ -179,8 +179,8 @@ def realigned(lesson: Lesson, network: Recogniser) -> Lesson:
     """Labels real speech by aligning it with its text. Frames that the text does not explain are left out."""
     if lesson.quiet is None:
         return lesson
-    with torch.no_grad(), fast_arithmetic():
-        logits = network(torch.from_numpy(lesson.copies[0].features) / SCALE).float()
+    with torch.no_grad():  # in bfloat16, each length would leave a kernel of its own in memory
+        logits = network(torch.from_numpy(lesson.copies[0].features) / SCALE)
     # Loudness is the better judge of a long silence, and keeps errors from feeding on themselves.
     for start, stop in true_runs(lesson.quiet, shortest=7):
         logits[start:stop, SILENCE] += 8

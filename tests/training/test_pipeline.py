@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from fluency_desktop.analysis.acoustic.networks import Networks
+from fluency_desktop.analysis.acoustic.shape import FEATURES
 from fluency_desktop.analysis.alignment.spelling import Spelling
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
@@ -14,7 +15,7 @@ from fluency_desktop.training import corpora as corpus_readers
 from fluency_desktop.training import recogniser, summary_training
 from fluency_desktop.training.comparator import train_comparator
 from fluency_desktop.training.corpora import speechocean
-from fluency_desktop.training.jobs import checkpoint
+from fluency_desktop.training.jobs import apart, checkpoint
 from fluency_desktop.training.speakers import Speakers
 from fluency_desktop.training.synthetic import TRAINING_VOICES, Voice
 from fluency_desktop.training.views import views_of
@@ -25,6 +26,10 @@ from fluency_desktop.training.words.examples import examples_of
 
 def test_a_finished_step_is_not_run_again(tmp_path):
     assert [checkpoint(tmp_path / "step", lambda n=n: n) for n in (1, 2)] == [1, 1]
+
+
+def test_a_network_made_apart_outlives_its_process():
+    assert apart(recogniser.Recogniser)(torch.zeros(5, FEATURES)).isfinite().all()
 
 
 def test_the_recogniser_learns_a_synthetic_sentence_and_exports(tmp_path):

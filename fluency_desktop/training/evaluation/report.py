@@ -16,6 +16,7 @@ from fluency_desktop.training.corpora import RatedUtterance, Split, Utterance
 from fluency_desktop.training.evaluation import experts, tips, trials, words
 from fluency_desktop.training.evaluation.figures import Figure, Observation, figures, median
 from fluency_desktop.training.evaluation.first_languages import first_languages, reader
+from fluency_desktop.training.evaluation.holds import holds
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.second_voice import read_after_me
 from fluency_desktop.training.evaluation.teachers import teachers
@@ -94,6 +95,7 @@ def _beyond_the_corpus(
     ]
     for title, work, jobs in steps:
         yield from chain(*in_parallel(title, work, jobs))
+    yield from holds(corpus, speakers, every)
     archive = corpora.accent_archive(corpus)[::every]
     yield from first_languages(in_parallel("First languages", reader, archive))
     for text in texts[-_SYNTHETIC_SENTENCES:]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 
 from fluency_desktop.training.corpora import RatedUtterance, Utterance
-from fluency_desktop.training.jobs import a_thread_each, checkpoint, discard, in_parallel
+from fluency_desktop.training.jobs import a_thread_each, apart, checkpoint, discard, in_parallel
 from fluency_desktop.training.speakers import HALVES, Speakers
 from fluency_desktop.training.words.evidence import Rows, rows_of
 from fluency_desktop.training.words.examples import Example, examples_of
@@ -46,7 +46,7 @@ class WordTraining:
         self.speakers, self.work, self.models, self.halves, self.seed = speakers, work, models, halves, seed
 
     def run(self) -> WordSettings:
-        spellers = checkpoint(self.work / "spellers", self._train_spellers)
+        spellers = checkpoint(self.work / "spellers", lambda: apart(self._train_spellers))
         discard(self.work / "dictations")
         for speller, folder in zip(spellers, (*self.halves, self.models), strict=True):
             export_speller(speller, folder / "speller.onnx")
