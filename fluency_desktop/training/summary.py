@@ -15,9 +15,9 @@ from fluency_desktop.analysis.whole_reading import LEAST_FLUENCY
 SOUND_AXES = 96
 # The linear judge's outputs; the sequence judges' are FLUENCY, then accuracy and prosody.
 LINEAR_FLUENCY, LINEAR_RUSHED = 0, 1
-LINEAR_SHARE = 0.45
+LINEAR_SHARE = 0.55
 
-_KNEE, _HEADROOM = 4.35, 0.5
+_KNEE, _HEADROOM = 4.35, 1.0
 _WIDTH = 48
 _MEASURES_KEPT = 6  # the first of the overall measures go into the vector as they are
 

@@ -30,8 +30,10 @@ _LEAST_DROP = {"pause": 0.45, "repeat": 0.3, "skip": 0.3, "rushed": 0.2, "haltin
 _CEILING = {"halting": 2.0, WRONG_TEXT: 1.4}
 # Nor may it cost without limit, or a reader who is really that quick would be graded down.
 _MOST_DROP = {"rushed": 0.6, "skip": 1.0}
-_RIDGE, _OVERALL_WEIGHT = 5e4, 8
-_STEPS, _SAME_PAIRS, _FAULT_PAIRS = 1000, 24, 20
+_RIDGE, _RUSHED_RIDGE, _OVERALL_WEIGHT = 1.2e5, 5e3, 32
+# Against a learner's altered copy: what a take counts just as the experts heard it, and one that nobody rated.
+_AS_RATED, _UNRATED = 5.0, 0.2
+_STEPS, _SAME_PAIRS, _FAULT_PAIRS = 700, 24, 20
 
 
 @dataclass
@@ -51,6 +53,10 @@ class Table:
     phones: Tensor
     traits: Tensor
     sounds: Tensor
+
+    @property
+    def is_rated(self) -> NDArray[np.bool_]:
+        return np.array([isinstance(each, RatedUtterance) for each in self.utterances])[self.utterance]
 
     def batch(self, rows: Integers, linear: Tensor) -> Batch:
         lengths = self.lengths[rows]
@@ -196,21 +202,24 @@ def _linear_judges(table: Table, inputs: Tensor) -> list[Tensor]:
     centre, bias_scale = inputs.mean(0), 100.0
     scaled = functional.pad((inputs - centre) * scale, (0, 1), value=bias_scale)
     true_to_life, rushed = np.isin(table.kind, (CLEAN, SAME)), table.kind == "rushed"
+    as_rated = table.is_rated & (table.kind == CLEAN) & table.has_text
+    roots = torch.from_numpy(np.select([as_rated, table.is_rated], [_AS_RATED, 1], _UNRATED)).float().sqrt()
     sums = []
     for fold in range(FOLDS):
         own = table.fold == fold
-        real, fast, same = scaled[own & true_to_life], scaled[own & rushed], own & (table.kind == SAME)
+        rows, fast, same = own & true_to_life, scaled[own & rushed], own & (table.kind == SAME)
+        real, targets = scaled[rows] * roots[rows, None], table.targets[rows, 0] * roots[rows]
         # What differs between two rooms' copies of one take should count for nothing.
         change = scaled[same] - scaled[table.original[same]]
         gram = real.T @ real + change.T @ change
-        sums.append((gram, gram + fast.T @ fast, real.T @ table.targets[own & true_to_life, 0], fast.sum(0)))
+        sums.append((gram, gram + fast.T @ fast, real.T @ targets, fast.sum(0)))
     judges = []
     for fold in range(FOLDS):
         gram, fast_gram, fluency, fast_sum = (
             torch.stack(part).sum(0).double() for part in zip(*sums[:fold], *sums[fold + 1 :], strict=True)
         )
         weights = torch.cat(
-            [_ridge(gram, fluency, _RIDGE), _ridge(fast_gram, fast_sum, _RIDGE / 10)], 1
+            [_ridge(gram, fluency, _RIDGE), _ridge(fast_gram, fast_sum, _RUSHED_RIDGE)], 1
         ).float()
         slopes = weights[:-1] * scale[:, None]
         judges.append(torch.cat([slopes, weights[-1:] * bias_scale - centre[None] @ slopes]))
@@ -236,8 +245,9 @@ def _train_judge(table: Table, linear: Tensor, held_fold: int, seed: Sequence[in
     ceiling = torch.tensor([_CEILING.get(kind, np.inf) for kind in table.kind])
     optimiser = torch.optim.AdamW(judge.parameters(), 3e-3, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=_STEPS, pct_start=0.1)
-    for _ in range(_STEPS):
-        copies, faulty = random.choice(same, _SAME_PAIRS), random.choice(faults, _FAULT_PAIRS)
+    shares = np.where(table.is_rated, 1, _UNRATED)[same]
+    for copies in random.choice(same, (_STEPS, _SAME_PAIRS), p=shares / shares.sum()):
+        faulty = random.choice(faults, _FAULT_PAIRS)
         groups = (table.original[copies], copies, table.original[faulty], faulty)
         rows = np.concatenate(groups)
         ratings = judge(table.batch(rows, linear))
@@ -252,7 +262,7 @@ def _train_judge(table: Table, linear: Tensor, held_fold: int, seed: Sequence[in
             errors[:, 0].mean()
             + 0.3 * errors[:, 1:].mean()
             + 2 * functional.mse_loss(copy, original)
-            + 1.2 * functional.smooth_l1_loss(stray, torch.zeros(_FAULT_PAIRS), beta=0.3)
+            + 0.9 * functional.smooth_l1_loss(stray, torch.zeros(_FAULT_PAIRS), beta=0.3)
         )
         optimiser.zero_grad()
         torch.autograd.backward(loss)

@@ -18,11 +18,14 @@ from fluency_desktop.training.words.evidence import ANOTHER_TEXT, UNSURE, Rows
 # The share of right words that may be marked. A fluent reader's paragraph should mostly have none.
 _MOST_MARKED = {"fluent readers": 0.004, "home recordings": 0.015, "accurate learners": 0.018}
 _ACCURATE = 8
+# What a right word and a fault weigh. The clearer the voice, the less benefit of the doubt it needs.
+_WEIGHTS = {"fluent readers": (1, 3), "home recordings": (4, 1), "learners": (2, 2)}
+_CUT_OFF_WEIGHT = 0.3  # the words after a reading breaks off are many, and easy
 # The answers that are right for each truth.
 _ANSWERS = np.vstack([np.eye(4, dtype=bool), np.isin(range(4), (READ_ONCE, READ_TWICE)), np.ones(4, bool)])
-_WORD_STEPS, _MATCH_STEPS = 2500, 1200
+_WORD_STEPS, _MATCH_STEPS = 2000, 1200
 # Real readings that fit badly are too few to place a threshold by, so other texts place it.
-_OTHER_TEXTS_REFUSED, _READINGS_DOUBTED = 0.97, 0.03
+_OTHER_TEXTS_REFUSED, _READINGS_DOUBTED = 0.982, 0.02
 
 
 def train_word_judge(rows: Sequence[Rows], seed: int, path: Path) -> tuple[float, str]:
@@ -37,11 +40,12 @@ def train_word_judge(rows: Sequence[Rows], seed: int, path: Path) -> tuple[float
         np.repeat(values, counts)
         for values in ([row.kind for row in rows], [_group(row.utterance) for row in rows], _folds(rows))
     )
-    is_learner = np.char.endswith(group, "learners")
     is_read = _ANSWERS[truth, READ_ONCE]
     # A fault planted in the sound is the real thing; one planted in the text only stands in for it.
     weights = np.where(is_planted & (kind != "retyped") & ~is_read, 3, 1) * (truth != UNSURE)
-    weights = weights * np.where(is_learner, 2, np.where(is_read, 2, 1))
+    for name, (right, wrong) in _WEIGHTS.items():
+        weights = weights * np.where(np.char.endswith(group, name), np.where(is_read, right, wrong), 1)
+    weights = weights * np.where((kind == "cut") & ~is_read, _CUT_OFF_WEIGHT, 1)
     judge, logits = train_classifier(
         evidence, _ANSWERS[truth], weights.astype(np.float32), folds, width=96, steps=_WORD_STEPS, seed=seed
     )
