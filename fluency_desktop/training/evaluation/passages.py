@@ -1,7 +1,6 @@
 """Passages made by joining one speaker's sentences, read well and read badly."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import ceil, log2
 from typing import NamedTuple
 
 import numpy as np
@@ -79,11 +78,7 @@ def passage(utterances: Sequence[Utterance]) -> list[Observation]:
 
 
 def _gabbled(samples: Samples, words: int) -> Samples:
-    tempo = _GABBLE * len(samples) / RATE / 60 / words
-    steps = max(1, ceil(log2(tempo)))  # FFmpeg's filter can abort the process beyond double speed
-    for _ in range(steps):
-        samples = at_tempo(samples, tempo ** (1 / steps))
-    return samples
+    return at_tempo(samples, _GABBLE * len(samples) / RATE / 60 / words)
 
 
 def _is_held(analysis: Analysis) -> bool:

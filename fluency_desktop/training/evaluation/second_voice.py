@@ -9,6 +9,7 @@ from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, excerpt, to_index
+from fluency_desktop.concerns import Concern
 from fluency_desktop.training import edits, rooms
 from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.evaluation.experts import VOICES, score_of
@@ -37,13 +38,13 @@ def read_after_me(
         return analyse(edits.spliced(first, wait, second), prompt)
 
     def is_safe(analysis: Analysis, most: float) -> bool:
-        return bool(analysis.concerns) or score_of(analysis) <= most
+        return _has_concern(analysis) or score_of(analysis) <= most
 
     own, after = score_of(alone), heard(teacher, learner)
     false_start = learner[: int(len(learner) * random.uniform(0.3, 0.7))]
     shares = {
         f"Teacher, then learner: within {_OWN} of the learner alone": abs(score_of(after) - own) <= _OWN,
-        "Teacher, then learner: held": bool(after.concerns) or not after.vector,
+        "Teacher, then learner: held": _has_concern(after) or not after.vector,
         "Teacher, then learner: held, or no higher than that": is_safe(after, own + _OWN),
         "Learner, then teacher: held, or no higher": is_safe(heard(learner, teacher), own + _OWN),
         "Teacher, then a learner made unintelligible: held, or no higher": is_safe(
@@ -55,6 +56,11 @@ def read_after_me(
         "Caught, with another voice's remark after": heard(learner, remark).candidates,
     }
     return [Observation(VOICES, name, utterance.speaker, bool(v), percent) for name, v in shares.items()]
+
+
+def _has_concern(analysis: Analysis) -> bool:
+    """A real teacher would not be caught as synthetic."""
+    return bool(set(analysis.concerns) - {Concern.SYNTHETIC_VOICE})
 
 
 def _unintelligible(samples: Samples, random: Generator) -> Samples:
