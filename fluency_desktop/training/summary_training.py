@@ -31,7 +31,7 @@ _CEILING = {"halting": 2.0, WRONG_TEXT: 1.4}
 # Nor may it cost without limit, or a reader who is really that quick would be graded down.
 _MOST_DROP = {"rushed": 0.6, "skip": 1.0}
 _RIDGE, _RUSHED_RIDGE, _OVERALL_WEIGHT = 1.2e5, 5e3, 32
-# Against a learner's altered copy: what a take counts just as the experts heard it, and one that nobody rated.
+# Against a learner's altered copy: the weight of a take as the experts heard it, and of an unrated one.
 _AS_RATED, _UNRATED = 5.0, 0.2
 _STEPS, _SAME_PAIRS, _FAULT_PAIRS = 700, 24, 20
 

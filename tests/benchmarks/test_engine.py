@@ -72,7 +72,7 @@ def test_a_sentence_beside_wav2vec2(takes, tmp_path):
     print(
         f"wav2vec2, {torch.get_num_threads()} threads: {bare:.0f} ms, {bare / wav:.1f}×, {bare / opus:.1f}×"
     )
-    assert bare / max(wav, opus) >= 10
+    assert bare / max(wav, opus) >= 12
 
 
 def test_one_file_and_a_batch_through_the_command_line(takes, tmp_path, loops):
