@@ -254,6 +254,10 @@ def _fill(reading: Reading, blank: int, opens_sentence: bool) -> list[Phones]:
         # If the reader went back and filled the blank again, the last time counts.
         first = own[own > earlier[-1].last][0] if earlier else own[0]
     start, stop = segments.start[first], segments.stop[own[-1]]
+    # A blank fits nothing well, so the phone after it may stretch back over the fill's last sounds.
+    if own[-1] + 1 < len(segments.stop) and reading.is_phone[own[-1] + 1]:
+        taken = np.flatnonzero((stop <= free.start) & (free.start < segments.stop[own[-1] + 1] - 1))
+        stop = free.start[taken[-1]] if len(taken) > 2 else stop
     inside = np.minimum(free.stop, stop) - np.maximum(free.start, start)
     phones = free.phone[(inside >= _SHORTEST_FILL_SOUND) & (2 * inside > free.stop - free.start)].tolist()
     while count_syllables(phones) > _MOST_FILL_SYLLABLES:
@@ -296,7 +300,8 @@ def _as_said(prompt: Prompt, heard: _Heard) -> tuple[list[range], list[PromptWor
         elif slot - 1 in heard.contracted and sources[-1] == range(slot - 1, slot):
             first, sources[-1] = words[-1], range(slot - 1, slot + 1)
             text = prompt.text[first.start : word.end]
-            words[-1] = replace(word, text=text, start=first.start, pronunciations=first.contracted)
+            ways = (*first.contracted, first.pronunciations[0] + word.pronunciations[0])  # as if typed short
+            words[-1] = replace(word, text=text, start=first.start, pronunciations=ways)
         else:
             # Optional words are set apart in print, and so they may be in speech.
             allow(Break.PHRASE if word.optional else Break.NONE)

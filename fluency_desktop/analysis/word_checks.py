@@ -25,6 +25,7 @@ _LEAST_UNSPOKEN_PHONES = 5
 # The chances of a second saying from which a repeat is marked, and under which the aligner's is dropped.
 _TWICE_FROM, _ONCE_UNDER = 0.5, 0.2
 _SHORTEST_PHRASE = 0.6  # seconds; the judge knows nothing of several words said again
+_SURELY_MISREAD, _CLEAR = 0.9, 0.8
 _SAID_AGAIN = (ExtraKind.REPEAT, ExtraKind.RESTART)
 
 
@@ -51,11 +52,13 @@ def check_words(spelling: Spelling, reading: Reading, networks: Networks) -> lis
     """A word has the benefit of the doubt, up to the settings' `mark_from`."""
     logits = networks.run("words", evidence=word_evidence(spelling, reading))
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    checks = []
-    for number, chances in enumerate((odds / odds.sum(axis=1, keepdims=True)).tolist()):
+    answers, checks = odds / odds.sum(axis=1, keepdims=True), []
+    for number, chances in enumerate(answers.tolist()):
         read, fault = chances[READ_ONCE] + chances[READ_TWICE], max(MISREAD, SKIPPED, key=chances.__getitem__)
         status, confidence = WordStatus.READ, read
-        if 1 - read >= networks.settings.mark_from:
+        if 1 - read >= networks.settings.mark_from and not _is_blamed_for_a_neighbour(
+            number, answers, reading
+        ):
             status, confidence = (
                 WordStatus.MISREAD if fault == MISREAD else WordStatus.SKIPPED,
                 chances[fault],
@@ -69,6 +72,13 @@ def check_words(spelling: Spelling, reading: Reading, networks: Networks) -> lis
         if checks[number].status is not WordStatus.SKIPPED:
             checks[number] = NOT_HEARD
     return checks
+
+
+def _is_blamed_for_a_neighbour(number: int, answers: np.ndarray, reading: Reading) -> bool:
+    """The sounds of a wrong word cast doubt on a clear one beside it."""
+    misread, saying = answers[:, MISREAD], reading.last_sayings.get(number)
+    is_beside = misread[number] < _SURELY_MISREAD <= misread[max(0, number - 1) : number + 2].max()
+    return bool(is_beside and saying and reading.clarity(saying) >= _CLEAR)
 
 
 def _unspoken(reading: Reading) -> Iterator[int]:
@@ -126,7 +136,9 @@ def checked_extras(
     for number, (status, _, span, first, _) in enumerate(checks):
         if status is WordStatus.READ and span and first:
             both = Span(first.start, max(span.end, first.end + first.duration))
-            if not any(extra.kind in _SAID_AGAIN and _overlap(extra, both) for extra in kept):
+            # The second saying of the word before lies just where this one's first would.
+            again = [extra for extra in kept if extra.kind in _SAID_AGAIN]
+            if not any(_overlap(extra, both) or extra.word == number - 1 for extra in again):
                 kept = [extra for extra in kept if 2 * _overlap(extra, both) < extra.duration]
                 kept.append(Extra(round(first.start, 2), round(first.end, 2), ExtraKind.REPEAT, number))
     return tuple(sorted(kept, key=lambda extra: extra.start))

@@ -34,14 +34,14 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
 @pytest.mark.parametrize(
     ("bucket", "value", "pauses", "extras"),
     [
-        (2, 2.06, [0, 1, 2, 2, 3, 5, 7, 8, 9], [("repeat", 2)]),
-        (3, 3.31, [1, 2, 3, 8, 9], [("repeat", 2)]),
-        (4, 4.22, [8], []),
+        (2, 1.81, [0, 1, 2, 2, 3, 5, 7, 8, 9], [("repeat", 2)]),
+        (3, 3.01, [1, 2, 3, 8, 9], [("repeat", 2)]),
+        (4, 3.99, [8], []),
     ],
 )
 def test_the_code_finds_what_its_revision_stands_for(bucket, value, pauses, extras):
     analysis = heard(example(bucket))
-    assert (analysis.model, stored.CODE_REVISION) == ("757f561ce566", 2)
+    assert (analysis.model, stored.CODE_REVISION) == ("05b815b32da7", 2)
     assert score(analysis) == pytest.approx(value, abs=0.03)
     assert [pause.after_word for pause in analysis.pauses if pause.duration > 0.4] == pauses
     assert [(extra.kind, extra.word) for extra in analysis.extras] == extras

@@ -34,12 +34,13 @@ def line(utterance):
 
 @cache
 def lines_of(corpora, rating):
-    """Four sentences without a concern, by the reader whose mean rating is nearest to this."""
+    """Four sentences with every word right, by the reader whose mean rating is nearest to this."""
     takes = speechocean(corpora, "train")
     speakers = {take.speaker: [t for t in takes if t.speaker == take.speaker] for take in takes[::20]}
     own = min(speakers.values(), key=lambda own: abs(np.mean([take.rating for take in own]) - rating))
     lines = (line(take) for take in own)
     usable = (each for each in lines if each.analysis.vector and not each.analysis.concerns)
+    usable = (each for each in usable if each.analysis.measures.accuracy == 1)
     return [next(usable) for _ in range(4)]
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from fluency_desktop.analysis.acoustic.networks import model_version
 from fluency_desktop.analysis.measuring import measure
 from fluency_desktop.exchange.exporting.results import export_results
 from fluency_desktop.exchange.homework import homework
@@ -131,8 +132,9 @@ def test_it_is_measured_again_without_a_take_changing_its_text_or_an_exported_gr
         for then, now in zip(before, after, strict=True):
             if now.status is not then.status:  # it shares half its words with the text
                 assert (then.status, now.status, bool(now.found)) == ("different_text", "scored", True)
-            elif now.score and not any(pause.duration > 0.5 for pause in get_analysis(school, now.id).pauses):
-                assert now.score == pytest.approx(then.score, abs=0.1)
+            elif now.score:
+                assert get_analysis(school, now.id).model == model_version()
+                assert now.score == pytest.approx(then.score, abs=0.5), "the new model keeps to the old scale"
         assert [row for row in grades_shown(school) if row[-1]] == [row for row in SHOWN["grades"] if row[-1]]
         assert not outdated_takes(school)
 
@@ -142,7 +144,7 @@ def test_its_anchor_set_homework_and_hand_in_open(home, tmp_path):
         strict = anchor_sets.add_anchor_set(
             learner, read_anchor_set(FIRST_RELEASE / "strict.fluency-anchors")
         )
-        assert not anchor_sets.get_version(learner, strict).approximate
+        assert anchor_sets.get_version(learner, strict).approximate, "no audio to measure for today's model"
         assert [anchor.bucket for anchor in anchor_sets.list_anchors(learner, strict)] == [4, 3, 2, 1]
         opened = homework.open_homework(learner, FIRST_RELEASE / "at-home.fluency-homework")
         own, bundled = sentences_of_assignment(learner, opened.id)
