@@ -41,6 +41,7 @@ _ALIKE, _WEAKER = 0.15, 0.45
 _LEAST_DEMO = 3.8  # the fluency of a reading that may be a teacher's
 _WHOLE, _SOME_WORDS = 0.8, 0.3  # shares of the text
 _LEAST_TRY = 1 / 3  # of the first reading's speech; anything shorter is a remark
+_SCRAPS = 0.03  # of it too
 # What a voice that is not surely another, and speech that is less clear, weigh against fluency.
 _SAME_VOICE_WEIGHT, _UNCLEAR_WEIGHT, _AS_CLEAR = 2.5, 2.0, 0.1
 
@@ -195,8 +196,10 @@ def _after_one_reading(take: _Take, first: _Turn, rest: _Turn, whole: Analysis, 
     after = rest.frames & (np.arange(len(rest.frames)) > first.frames.argmax())
     if first.fluency < _LEAST_DEMO or take.length(after) < _LEAST_SPEECH:
         return whole
+    # Whoever's they are, a few seconds left over from a long passage do not stand for all of it.
+    learners = whole if take.length(after) < _SCRAPS * take.length(first.frames) else take.only(rest)
     if rest.analysis.candidates:
-        return take.in_doubt(take.only(rest), first, rest)
+        return take.in_doubt(learners, first, rest)
     again = {sentence.first_word for sentence in rest.analysis.sentences if sentence.vector}
     read_again = [s.span for s in first.analysis.sentences if s.span and s.first_word in again]
     reads_some = bool(read_again) or rest.completeness >= _SOME_WORDS
@@ -211,7 +214,7 @@ def _after_one_reading(take: _Take, first: _Turn, rest: _Turn, whole: Analysis, 
         - _SAME_VOICE_WEIGHT * max(0.0, _SURELY_OTHER - distance)
     )
     if weakness >= (2 if reads_some or unclear else 3) * _WEAKER:
-        return take.in_doubt(take.only(rest), first, rest)
+        return take.in_doubt(learners, first, rest)
     is_suspect = weakness >= _WEAKER or (reads_some and distance >= _SURELY_OTHER)
     return take.in_doubt(whole, first, rest) if is_suspect else whole
 

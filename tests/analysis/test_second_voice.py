@@ -122,3 +122,10 @@ def test_a_last_word_that_is_drawn_out_is_no_second_voice():
         decode(Path(__file__).parents[1] / "fixtures/synthetic-drawn-out.opus"), "Come in, dear."
     )
     assert analysis.vector and not analysis.candidates
+
+
+def test_a_scrap_in_another_voice_does_not_stand_for_a_long_passage(monkeypatch):
+    monkeypatch.setattr(second_voice, "_SCRAPS", 0.4)  # so that a short passage will do
+    texts, readings = zip(*lines(8), strict=True)
+    analysis = heard(take(*readings, childlike(readings[-1][::-1])), " ".join(texts))
+    assert analysis.vector and analysis.measures.completeness == 1

@@ -108,3 +108,8 @@ def test_any_spelling_gives_finite_evidence_and_places_inside_the_take(heard_pho
     for number in range(len(words)):
         start, stop = spelling.place_said(number)
         assert 0 <= start <= stop <= len(spelt)
+
+
+def test_an_s_may_be_lost_after_sh_unless_the_text_breaks_there():
+    joined, apart = (Prompt.from_text(text).words[1].pronunciations for text in ("fish soup", "fish, soup"))
+    assert joined == (*apart, apart[0][1:])

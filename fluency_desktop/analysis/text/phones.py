@@ -57,6 +57,12 @@ def count_syllables(phones: Iterable[int]) -> int:
     return sum(phone in VOWELS for phone in phones)
 
 
+def run_on(before: Phones, word: Phones) -> tuple[Phones, ...]:
+    """Another way to say a word straight after `before`: the "s" of "fish soup" is lost in the "sh"."""
+    is_lost = len(word) > 2 and word[:1] == named("S") and before[-1:] == named("SH")
+    return (word[1:],) if is_lost else ()
+
+
 def to_ipa(words: Iterable[str]) -> dict[str, str]:
     """American pronunciations. Words go in one by one, since eSpeak joins short ones in a sentence."""
     with ESPEAK_LOCK:

@@ -14,7 +14,7 @@ from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.analysis.text.contractions import CONTRACTIONS, in_full
 from fluency_desktop.analysis.text.in_context import Neighbours, forms_in_context
 from fluency_desktop.analysis.text.optional import OptionalKind, OptionalText, optional_text
-from fluency_desktop.analysis.text.phones import Phones, count_syllables, pronounce
+from fluency_desktop.analysis.text.phones import Phones, count_syllables, pronounce, run_on
 from fluency_desktop.analysis.text.spoken_forms import ABBREVIATIONS, DOTTED, TITLES, spoken_forms
 from fluency_desktop.analysis.text.wrapping import Wrap, wraps
 from fluency_desktop.errors import FluencyError
@@ -275,10 +275,13 @@ def _words(tokens: Sequence[_Token], breaks: Sequence[Break]) -> Iterator[Prompt
         if breaks[n] is Break.NONE and goes_on and not (first.optional or second.optional):
             shorts[n] = CONTRACTIONS.get(f"{first.forms[0]} {second.forms[0]}", "")
     sounds = pronounce([*(form for token in tokens for form in token.forms), *filter(None, shorts)])
+    before: Phones = ()
     for token, kind, short in zip(tokens, breaks, shorts, strict=True):
         ways = tuple(dict.fromkeys(phones for form in token.forms for phones in sounds[form] if phones))
         if not ways:
             raise TextError(tr("There is no way to say “{token}”. Write it as it sounds.", token=token.text))
+        ways += run_on(before, ways[0])
+        before = ways[0] if kind is Break.NONE else ()
         contracted = tuple(sounds[short]) if short else ()
         yield PromptWord(
             token.text,

@@ -16,10 +16,10 @@ from fluency_desktop.training.words.classifier import FOLDS, train_classifier
 from fluency_desktop.training.words.evidence import ANOTHER_TEXT, UNSURE, Rows
 
 # The share of right words that may be marked. A fluent reader's paragraph should mostly have none.
-_MOST_MARKED = {"fluent readers": 0.004, "home recordings": 0.015, "accurate learners": 0.018}
+_MOST_MARKED = {"fluent readers": 0.002, "home recordings": 0.015, "accurate learners": 0.018}
 _ACCURATE = 8
-# What a right word and a fault weigh. The clearer the voice, the less benefit of the doubt it needs.
-_WEIGHTS = {"fluent readers": (1, 3), "home recordings": (4, 1), "learners": (2, 2)}
+# What a right word and a fault weigh. One false mark in 250 words spoils a quarter of all paragraphs.
+_WEIGHTS = {"fluent readers": (4, 1), "home recordings": (3, 1), "learners": (2, 2)}
 _CUT_OFF_WEIGHT = 0.3  # the words after a reading breaks off are many, and easy
 # The answers that are right for each truth.
 _ANSWERS = np.vstack([np.eye(4, dtype=bool), np.isin(range(4), (READ_ONCE, READ_TWICE)), np.ones(4, bool)])
