@@ -124,8 +124,11 @@ def test_a_last_word_that_is_drawn_out_is_no_second_voice():
     assert analysis.vector and not analysis.candidates
 
 
-def test_a_scrap_in_another_voice_does_not_stand_for_a_long_passage(monkeypatch):
-    monkeypatch.setattr(second_voice, "_SCRAPS", 0.4)  # so that a short passage will do
-    texts, readings = zip(*lines(8), strict=True)
-    analysis = heard(take(*readings, childlike(readings[-1][::-1])), " ".join(texts))
-    assert analysis.vector and analysis.measures.completeness == 1
+@pytest.mark.parametrize(("scraps", "is_scored"), [(second_voice._SCRAPS, False), (1.0, True)])
+def test_one_sentence_by_a_second_voice_stands_for_a_passage_unless_it_is_a_scrap(
+    monkeypatch, scraps, is_scored
+):
+    monkeypatch.setattr(second_voice, "_SCRAPS", scraps)  # a real scrap needs a passage of minutes
+    texts, readings = zip(*lines(6), strict=True)
+    analysis = heard(take(*readings, example(), child(3)), " ".join([*texts, TEXT]))
+    assert analysis.candidates and bool(analysis.vector) is is_scored
