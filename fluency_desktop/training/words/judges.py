@@ -43,8 +43,8 @@ def train_word_judge(rows: Sequence[Rows], seed: int, path: Path) -> tuple[float
     is_read = _ANSWERS[truth, READ_ONCE]
     # A fault planted in the sound is the real thing; one planted in the text only stands in for it.
     weights = np.where(is_planted & (kind != "retyped") & ~is_read, 3, 1) * (truth != UNSURE)
-    for name, (right, wrong) in _WEIGHTS.items():
-        weights = weights * np.where(np.char.endswith(group, name), np.where(is_read, right, wrong), 1)
+    for name, (of_right, of_fault) in _WEIGHTS.items():
+        weights = weights * np.where(np.char.endswith(group, name), np.where(is_read, of_right, of_fault), 1)
     weights = weights * np.where((kind == "cut") & ~is_read, _CUT_OFF_WEIGHT, 1)
     judge, logits = train_classifier(
         evidence, _ANSWERS[truth], weights.astype(np.float32), folds, width=96, steps=_WORD_STEPS, seed=seed
