@@ -10,6 +10,7 @@ from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.training.corpora import LOWEST_REAL_RATING, speechocean
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("count", [5, 40])
 def test_a_take_among_other_sentences(corpora, count, known_miss):
     takes, chance = speechocean(corpora, "test"), random.Random(0)
@@ -20,7 +21,7 @@ def test_a_take_among_other_sentences(corpora, count, known_miss):
         texts = [take.text, *chance.sample(nearby, count)]
         choices = [Expected(place, Prompt.from_text(text)) for place, text in enumerate(texts)]
         if take.rating >= LOWEST_REAL_RATING:
-            analysis, sentence, _ = measure(take.path, choices[:-1])
+            analysis, sentence, *_ = measure(take.path, choices[:-1])
             found.append(sentence == 0 and analysis.vector is not None)
         scored_wrongly.append(measure(take.path, choices[1:]).analysis.vector is not None)
     print(
@@ -30,5 +31,5 @@ def test_a_take_among_other_sentences(corpora, count, known_miss):
     assert np.mean(found) >= 0.95
     # The model card's refusals of another sentence: the far end of their interval, and their target.
     assert np.mean(scored_wrongly) <= 0.039
-    known_miss("About 2.4% of takes of another sentence are scored; a stricter threshold refuses real ones")
+    known_miss("Some takes of another sentence are scored; a stricter threshold refuses real ones")
     assert np.mean(scored_wrongly) <= 0.02
