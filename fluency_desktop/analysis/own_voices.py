@@ -46,7 +46,8 @@ def synthetic_places(sentences: Iterable[tuple[Span, float | None]]) -> list[Spa
 
 def log_odds(speech: Floats, weights: Weights) -> float:
     """Of the likeliest of the voices, against a person."""
-    pooled = np.maximum(speech @ weights.first + weights.first_bias, 0).mean(axis=0)
+    # Not `@`: where numpy was loaded before this package, its threads would spin on the encoder's cores.
+    pooled = np.maximum(np.einsum("fi,io->fo", speech, weights.first) + weights.first_bias, 0).mean(axis=0)
     person, *voices = pooled @ weights.last + weights.last_bias
     return float(max(voices) - person)
 
