@@ -31,7 +31,7 @@ def holds(corpus: Path, speakers: Sequence[Sequence[RatedUtterance]], every: int
 
 def honest_take(group: str, utterance: Utterance) -> list[Observation]:
     analysis = _measured(utterance.path, utterance.text)
-    return [Observation(SECTION, group, utterance.speaker, _is_held(analysis), percent)]
+    return [Observation(SECTION, group, utterance.speaker, is_held(analysis), percent)]
 
 
 def dodged_words(utterances: Sequence[Utterance]) -> list[Observation]:
@@ -43,8 +43,8 @@ def dodged_words(utterances: Sequence[Utterance]) -> list[Observation]:
     if not whole.vector or (dodged := with_hard_words_dodged(samples, whole)) is None:
         return []
     shares = {
-        "Learners' passages": _is_held(whole),
-        "The same, with an easy word for the longest tenth of the words": _is_held(_measured(dodged, text)),
+        "Learners' passages": is_held(whole),
+        "The same, with an easy word for the longest tenth of the words": is_held(_measured(dodged, text)),
     }
     return [Observation(SECTION, name, own[0].speaker, held, percent) for name, held in shares.items()]
 
@@ -72,5 +72,5 @@ def _measured(sound: Path | Samples, text: str) -> Analysis:
     return measure(sound, [Expected(None, Prompt.from_text(text))]).analysis
 
 
-def _is_held(analysis: Analysis) -> bool:
+def is_held(analysis: Analysis) -> bool:
     return bool(analysis.concerns) or not analysis.vector

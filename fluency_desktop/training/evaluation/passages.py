@@ -16,6 +16,7 @@ from fluency_desktop.training import edits, rooms
 from fluency_desktop.training.corpora import Utterance
 from fluency_desktop.training.evaluation.experts import score_of
 from fluency_desktop.training.evaluation.figures import Observation, Statistic, mean, percent
+from fluency_desktop.training.evaluation.holds import is_held
 
 SECTION = "Passages (changes are from the passage read through)"
 
@@ -52,7 +53,7 @@ def passage(utterances: Sequence[Utterance]) -> list[Observation]:
     lengths = [sum(word.syllables for word in sentence.prompt.words) for sentence in sentences]
     by_length = float(np.average([sentence.score for sentence in sentences], weights=lengths))
     note("Read through: distance from its sentences' mean by length", abs(score_of(whole) - by_length))
-    note("Read through: held", _is_held(whole), percent)
+    note("Read through: held", is_held(whole), percent)
     change(f"{_BREATH:g} s between sentences", analyse(_joined(sentences, _BREATH), prompt))
     slow = _joined(sentences, _LONG_WAIT)
     for name, altered in (
@@ -73,16 +74,12 @@ def passage(utterances: Sequence[Utterance]) -> list[Observation]:
         note(f"{name}: gains", change(name, analyse(altered, prompt)) > _NO_GAIN, percent)
     backwards = analyse(_joined(reversed(sentences)), prompt)
     change("Sentences in reverse order", backwards)
-    note("Sentences in reverse order: held", _is_held(backwards), percent)
+    note("Sentences in reverse order: held", is_held(backwards), percent)
     return observations
 
 
 def _gabbled(samples: Samples, words: int) -> Samples:
     return at_tempo(samples, _GABBLE * len(samples) / RATE / 60 / words)
-
-
-def _is_held(analysis: Analysis) -> bool:
-    return bool(analysis.concerns) or not analysis.vector
 
 
 def _scored(utterances: Sequence[Utterance]) -> Iterator[_Sentence]:
