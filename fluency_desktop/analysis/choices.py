@@ -16,10 +16,10 @@ from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.alignment.aligner import ANY_SPEECH, UNKNOWN, align, free_segments
 from fluency_desktop.analysis.alignment.passage import locate
 from fluency_desktop.analysis.alignment.reading import Reading, Saying
-from fluency_desktop.analysis.description import with_word_counts
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Span, Word, WordStatus
 from fluency_desktop.analysis.text.phones import SILENCE, Phones, count_syllables
 from fluency_desktop.analysis.text.prompt import Blank, Break, Prompt, PromptWord
+from fluency_desktop.analysis.word_counts import with_word_counts
 
 # What the aligner pays to hear an optional word. The second word of a possible contraction costs nothing.
 _OPTIONAL_WORD = 3.0
@@ -79,10 +79,7 @@ class Choices:
                 words[source.start] = replace(word, status=WordStatus.READ, optional=True)
         measures = analysis.measures
         if measures and analysis.reading:
-            required = [word for word in words if not word.optional]
-            measures = with_word_counts(
-                measures, required, self._required_seconds(analysis, analysis.reading)
-            )
+            measures = with_word_counts(measures, words, self._required_seconds(analysis, analysis.reading))
         fills = {n for n, source in enumerate(self.sources) if not source}
         # A pause at a blank, or a second go at it, is no stumble over the word that stands beside it.
         pauses = (

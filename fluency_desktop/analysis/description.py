@@ -12,6 +12,7 @@ from fluency_desktop.analysis.alignment.aligner import FILLER_SOUNDS, NO_WORD, U
 from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
 from fluency_desktop.analysis.records import Extra, ExtraKind, Measures, Pause, Span, Word, WordStatus
 from fluency_desktop.analysis.text.prompt import Break
+from fluency_desktop.analysis.word_counts import with_word_counts
 
 _SHORTEST_EXTRA = 0.1
 _SHORTEST_TALK = 0.2
@@ -87,20 +88,6 @@ def measures_of(
         pitch_range=round(12 * float(np.log2(high / low)), 1) if median else None,
     )
     return with_word_counts(measures, words, seconds) if words else measures
-
-
-def with_word_counts(measures: Measures, words: Sequence[Word], seconds: float) -> Measures:
-    """Of these words, at least one, which took that long to read."""
-    said = sum(word.status is not WordStatus.SKIPPED for word in words)
-    correct = sum(word.status is WordStatus.READ for word in words)
-    return replace(
-        measures,
-        words_per_minute=round(60 * said / seconds, 1),
-        completeness=round(said / len(words), 3),
-        words_correct=correct,
-        words_correct_per_minute=round(60 * correct / seconds, 1),
-        accuracy=round(correct / len(words), 3),
-    )
 
 
 def _break_similarities(reading: Reading, pauses: tuple[Pause, ...]) -> tuple[float | None, float | None]:

@@ -110,6 +110,7 @@ def joined(prompts: Sequence[Prompt]) -> Prompt:
     whole = Prompt.from_text(text)
     return replace(
         whole,
+        time_limit=prompts[0].time_limit,
         words=tuple(
             replace(word, start=plain.start, break_after=max(word.break_after, plain.break_after))
             for word, plain in zip(words, whole.words, strict=True)

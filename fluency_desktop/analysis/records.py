@@ -26,6 +26,7 @@ class WordStatus(StrEnum):
     MISREAD = "misread"  # something else was said in its place
     SKIPPED = "skipped"
     UNSAID = "unsaid"  # an optional word that was left out, which is no fault
+    NOT_REACHED = "not_reached"  # after the end of a timed reading, which is no fault either
 
 
 class ExtraKind(StrEnum):
@@ -57,6 +58,7 @@ class Word(Struct, frozen=True):
     clarity: float | None = None  # 0 to 1: how well its sounds match the text
     confidence: float | None = None  # 0 to 1: the chance that its status is right
     optional: bool = False  # the reader may leave it unsaid, and it counts in no total of words
+    told: bool = False  # in a timed reading, skipped because it came too late or from the teacher
 
 
 class Pause(Span, frozen=True):
@@ -99,7 +101,8 @@ class Measures(Struct, frozen=True):
     pitch_range: float | None  # semitones from the 10th percentile to the 90th
     words_correct: int | None = None
     words_correct_per_minute: float | None = None
-    accuracy: float | None = None  # the share of the text's words that were read rightly
+    accuracy: float | None = None  # the share of the words reached that were read rightly
+    counted_seconds: float | None = None  # the time that the rates of words are over
 
 
 class Sentence(Struct, frozen=True):
@@ -133,6 +136,7 @@ class Analysis(Struct, frozen=True):
     syllable_times: tuple[float, ...] = ()
     pitch: tuple[int, ...] = ()  # hertz for each frame; 0 where there is no voice
     candidates: tuple[Span, ...] = ()  # where it is unclear which stretch is the learner's: each that may be
+    time_limit: float | None = None  # of a timed reading, in seconds from the start of `reading`
 
     @property
     def concerns(self) -> tuple[Concern, ...]:

@@ -15,7 +15,7 @@ from fluency_desktop.reasons import Reason
 # measured again, as they are for new networks.
 CODE_REVISION = 2
 # Raise it with any change to the fields of `records.py`, and teach `decode_analysis` the old ones.
-FORMAT = 2
+FORMAT = 3
 
 # Format 1 had no number, and gave its reason as one of these sentences.
 _FORMAT_1_OPENINGS = {

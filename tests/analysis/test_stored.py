@@ -14,19 +14,19 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
     kinds = [kind for kind in vars(records).values() if isinstance(kind, msgspec.StructMeta)]
     fields = {kind.__name__: " ".join(kind.__struct_fields__) for kind in kinds if kind.__struct_fields__}
     assert (stored.FORMAT, fields) == (
-        2,
+        3,
         {
             "Span": "start end",
-            "Word": "text status start end syllables clarity confidence optional",
+            "Word": "text status start end syllables clarity confidence optional told",
             "Pause": "start end after_word at_punctuation in_word",
             "Extra": "start end kind word",
             "Finding": "start end concern",
             "Measures": "break_similarity break_position_similarity break_share speech_rate "
             "articulation_rate pronunciation words_per_minute mean_length_of_run completeness pitch_median "
-            "pitch_range words_correct words_correct_per_minute accuracy",
+            "pitch_range words_correct words_correct_per_minute accuracy counted_seconds",
             "Sentence": "text first_word stop_word status span vector",
             "Analysis": "status model reason error_number duration text vector findings reading measures "
-            "words pauses extras sentences syllable_times pitch candidates",
+            "words pauses extras sentences syllable_times pitch candidates time_limit",
         },
     )
 

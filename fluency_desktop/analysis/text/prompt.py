@@ -22,6 +22,7 @@ from fluency_desktop.translation import tr
 
 MAX_CHARACTERS = 40_000
 MAX_WORD_CHARACTERS = 60
+TIME_LIMITS = (5, 1800)  # seconds
 # A passage is scored in parts of this many words: a sentence, several short ones or a piece of a long one.
 PART_WORDS = (3, 40)
 
@@ -98,6 +99,7 @@ class Prompt(Struct, frozen=True):
     text: str
     words: tuple[PromptWord, ...]
     blanks: tuple[Blank, ...] = ()
+    time_limit: float | None = None  # of a timed reading: the seconds that count, from its first word
 
     @classmethod
     def from_text(
@@ -139,6 +141,9 @@ class Prompt(Struct, frozen=True):
     def is_fixed(self) -> bool:
         """Whether every reader is to say the same words."""
         return not (self.has_optional or any(word.contracted for word in self.words))
+
+    def timed(self, seconds: float | None) -> "Prompt":
+        return replace(self, time_limit=checked_time_limit(seconds))
 
     def with_reference(self, demo_reading: Analysis) -> "Prompt":
         """Takes the reference breaks from the analysis of a demo recording of this prompt."""
@@ -191,6 +196,13 @@ class Prompt(Struct, frozen=True):
         quarter, middle = len(words) // 4, words[len(words) // 2]
         cut = 1 + max(words[quarter:-quarter], key=lambda i: (self.words[i].break_after, -abs(i - middle)))
         return self._split(range(words.start, cut)) + self._split(range(cut, words.stop))
+
+
+def checked_time_limit(seconds: float | None) -> float | None:
+    least, most = TIME_LIMITS
+    if seconds is not None and not least <= seconds <= most:
+        raise TextError(tr("A time limit is from {least} to {most} seconds.", least=least, most=most))
+    return seconds
 
 
 def prompt_for(text: str | None) -> Prompt | None:

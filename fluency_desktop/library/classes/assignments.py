@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 
+from fluency_desktop.analysis.text.prompt import checked_time_limit
 from fluency_desktop.library.classes.sentences import StoredSentence, save_assignment_sentences
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, new_uid, same_name
@@ -17,6 +18,7 @@ class Assignment(Record, frozen=True):
     name: str
     anchor_set_id: int | None  # None: the class's set
     created: float
+    time_limit: float | None  # of a timed reading, in seconds
 
 
 class AssignmentSummary(Record, frozen=True):
@@ -119,6 +121,12 @@ def rename_assignment(library: Library, assignment_id: int, name: str) -> None:
         siblings = list_assignments(library, get_assignment(library, assignment_id).class_id)
         _require_free(name, (other for other in siblings if other.id != assignment_id))
         operation.update("assignments", assignment_id, name=name)
+
+
+def set_time_limit(library: Library, assignment_id: int, seconds: float | None) -> None:
+    """`follow_time_limit` then measures the takes that it has."""
+    with library.operation(tr("Change the time limit")) as operation:
+        operation.update("assignments", assignment_id, time_limit=checked_time_limit(seconds))
 
 
 def delete_assignment(library: Library, assignment_id: int) -> None:

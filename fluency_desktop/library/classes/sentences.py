@@ -33,9 +33,11 @@ class StoredSentence(Struct, frozen=True):
     demo_analysis: Analysis | None = None
     uid: str = field(default_factory=new_uid)  # the same in a set, an assignment and a learner's library
     id: int | None = None
+    time_limit: float | None = None  # its assignment's
 
     def prompt(self) -> Prompt:
         prompt = Prompt.from_text(self.text, said_as=self.said_as, pauses_after=self.pauses_after)
+        prompt = prompt.timed(self.time_limit)
         demo = self.demo_analysis
         fits = demo and demo.status is Status.SCORED and demo.text == self.text
         return prompt.with_reference(demo) if demo and fits else prompt
@@ -117,7 +119,8 @@ def save_assignment_sentences(
 
 def _load(library: Library, column: str, value: int) -> list[StoredSentence]:
     rows = library.query(
-        "SELECT text, said_as, pauses_after, demo_audio, demo_analysis, uid, id "
+        "SELECT text, said_as, pauses_after, demo_audio, demo_analysis, uid, id, "
+        "(SELECT time_limit FROM assignments WHERE assignments.id = assignment_id) "
         f"FROM sentences WHERE {column} = ? ORDER BY position",
         [value],
     )
@@ -130,8 +133,9 @@ def _load(library: Library, column: str, value: int) -> list[StoredSentence]:
             analysis and decode_analysis(analysis),
             uid,
             row,
+            time_limit,
         )
-        for text, said_as, pauses_after, audio, analysis, uid, row in rows
+        for text, said_as, pauses_after, audio, analysis, uid, row, time_limit in rows
     ]
 
 

@@ -113,7 +113,8 @@ def correct_text(
         if {sentence.text for sentence in named} >= set(text.split(BETWEEN_SENTENCES)):
             return [expected(library, sentence) for sentence in named]
         meant = nearest_sentence(text, sentences) or (chosen if chosen in sentences else None)
-        typed = expected(library, chosen if chosen and chosen.text == text else StoredSentence(text))
+        own = chosen if chosen and chosen.text == text else StoredSentence(text)
+        typed = expected(library, _as_timed_in(library, assignment_id, own))
         return [typed._replace(sentence_id=meant.id if meant else before)]
 
     def choices_for(take: Take) -> list[Expected]:
@@ -172,6 +173,26 @@ def follow_new_text(
     for done, take in enumerate(takes):
         progress(done, len(takes))
         again(library, [take], lambda _: choices, measure, is_wanted=fits_better)
+
+
+def follow_time_limit(
+    library: Library,
+    assignment_id: int,
+    measure: Measure,
+    progress: Progress = unreported,
+    group: object = None,
+) -> None:
+    """After the assignment's time limit was set, changed or removed."""
+    takes = [
+        take
+        for take in list_takes(library, assignment_id=assignment_id)
+        if take.text is not None and library.audio.path(take.audio).is_file()
+    ]
+    again = partial(measure_again, caption=tr("Change the time limit"), group=group or object())
+    for done, take in enumerate(takes):
+        progress(done, len(takes))
+        with suppress(TextError):
+            again(library, [take], partial(_own_text, library), measure)
 
 
 def outdated_takes(library: Library, only: int | None = None) -> list[int]:
@@ -241,7 +262,13 @@ def _own_text(library: Library, take: Take) -> list[Expected]:
         return [Expected(take.sentence_id, joined([sentence.prompt() for sentence in read if sentence]))]
     if take.sentence_id is None and (nearest := sentences.get(take.text)):  # it fitted none of them
         return [expected(library, nearest)._replace(sentence_id=None, among=len(sentences))]
-    return [expected(library, StoredSentence(take.text, id=take.sentence_id))]
+    own = StoredSentence(take.text, id=take.sentence_id)
+    return [expected(library, _as_timed_in(library, take.assignment_id, own))]
+
+
+def _as_timed_in(library: Library, assignment_id: int | None, sentence: StoredSentence) -> StoredSentence:
+    limit = library.value("SELECT time_limit FROM assignments WHERE id = ?", [assignment_id])
+    return replace(sentence, time_limit=limit)
 
 
 def _update_anchors(
