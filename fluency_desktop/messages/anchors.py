@@ -12,6 +12,16 @@ _ORIGINS = {
     Origin.CORPUS: tr_later("Bundled anchor"),
     Origin.SYNTHETIC: tr_later("Synthetic"),
 }
+_MEANINGS = {
+    Origin.ANCHOR: tr_later("One of your own anchors"),
+    Origin.LABELLED: tr_later("A take that was labelled here"),
+    Origin.CORPUS: tr_later("A bundled anchor: a learner, rated by experts"),
+    Origin.SYNTHETIC: tr_later("Synthetic: a computer voice stands in for a real reading"),
+}
+
+
+def origin_meaning(origin: Origin) -> str:
+    return tr(_MEANINGS[origin])
 
 
 def origin_name(origin: Origin) -> str:
