@@ -27,6 +27,7 @@ class Marks(Record, frozen=True):
     label: float | None
     override: float | None
     set_aside: bool
+    marked: float | None
 
 
 class GradedTake(Struct, frozen=True, gc=False):
@@ -51,6 +52,18 @@ class GradedTake(Struct, frozen=True, gc=False):
         """Whether her own score has changed, or another take was asked for, since the marks were kept."""
         return (self.stored.override, self.stored.set_aside) != (self.marks.override, self.marks.set_aside)
 
+    @property
+    def is_remarked(self) -> bool:
+        """Whether she has changed her marks on its words since then."""
+        return self.stored.marked != self.marks.marked
+
+    def as_kept(self, marks: Marks) -> "GradedTake":
+        """As it was at an export, but with today's accuracy where she has marked its words since."""
+        is_remarked = self.stored.marked != marks.marked
+        return GradedTake(
+            self.stored, replace(marks, accuracy=self.stored.accuracy) if is_remarked else marks
+        )
+
 
 def todays_takes(library: Library, assignment_id: int) -> list[GradedTake]:
     sets = {version.id: (version.name, version.version) for version in anchor_sets.list_versions(library)}
@@ -58,7 +71,7 @@ def todays_takes(library: Library, assignment_id: int) -> list[GradedTake]:
     def marks(take: Take) -> Marks:
         name, version = sets.get(take.score_anchor_set_id or 0, (None, None))
         apps = take.status, take.score, take.score_model or "", name, version, take.accuracy
-        return Marks(take.id, take.student_id, *apps, take.label, take.override, take.set_aside)
+        return Marks(take.id, take.student_id, *apps, take.label, take.override, take.set_aside, take.marked)
 
     return [GradedTake(take, marks(take)) for take in list_takes(library, assignment_id=assignment_id)]
 
@@ -70,15 +83,16 @@ def kept_marks(library: Library, assignment_id: int) -> dict[tuple[int, int | No
 
 
 def keep_marks(library: Library, takes: Iterable[GradedTake]) -> None:
+    def row(take: GradedTake) -> tuple[object, ...]:
+        now = take.stored
+        return astuple(replace(take.marks, override=now.override, set_aside=now.set_aside, marked=now.marked))
+
     names = Marks.__struct_fields__
     with library.operation() as operation:
         operation.executemany(
             f"INSERT INTO kept_scores ({', '.join(names)}) VALUES ({', '.join('?' * len(names))}) "
             f"ON CONFLICT (take_id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}",
-            [
-                astuple(replace(t.marks, override=t.stored.override, set_aside=t.stored.set_aside))
-                for t in takes
-            ],
+            [row(take) for take in takes],
         )
 
 

@@ -225,7 +225,8 @@ def _let_stand(library: Library, assignment_id: int, grade: Grade) -> None:
             decision_id=grade.decision and grade.decision.id,
         )
         # A take that came after the export joins only when the teacher accepts the change, or scores it.
-        keep_marks(library, [t for t in grade.takes if not grade.today or t.is_rescored or t.stored.override])
+        joined = [t for t in grade.takes if t.is_rescored or t.is_remarked or t.stored.override]
+        keep_marks(library, joined if grade.today else grade.takes)
 
 
 def _delete(library: Library, table: str, assignment_id: int, grade: Grade) -> None:
@@ -248,22 +249,21 @@ def _staying_put(
     sorter: Sorter,
     decision: Decision | None,
 ) -> Grade:
-    """Only the teacher's own scores and decisions move it; all else counts as it did at the export."""
+    """Only the teacher's own scores, marks and decisions move it; all else counts as it did at the export."""
+    rules = _rules_in(standing.rules)
     takes, basis, is_set = [], [], (decision and decision.id) != standing.decision_id
     for take in today.takes:
         if marks := kept.get((take.stored.id, today.student.id)):
-            take = GradedTake(take.stored, marks)
+            take = take.as_kept(marks)
         takes.append(take)
         if marks or take.stored.override:
             basis.append(take)
-            is_set |= not marks or take.is_rescored
+            is_set |= not marks or take.is_rescored or (take.is_remarked and rules.accuracy_weight > 0)
     if standing.decision_id and not decision:
         return today
     if decision and not {take.stored.id for take in basis} <= {*decision.about.takes}:
         decision = None
-    then = _grade(
-        today.student, basis, sorter, _rules_in(standing.rules), decision, today.exported, is_exported=True
-    )
+    then = _grade(today.student, basis, sorter, rules, decision, today.exported, is_exported=True)
     if is_set:
         score, step = then.score, then.step
     else:

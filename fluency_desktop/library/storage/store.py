@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
-from fluency_desktop.library.storage import schema, scores
+from fluency_desktop.library.storage import schema, scores, word_figures
 from fluency_desktop.library.storage.errors import (
     DamagedLibraryError,
     LibraryError,
@@ -285,6 +285,7 @@ class Library:
             try:
                 with self._writer:
                     yield operation
+                    word_figures.follow(self._writer, changes)
                     if scores.follow(self._writer, changes):
                         operation.also_changed.add("scores")
             finally:

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import Struct
 
 from fluency_desktop.analysis.records import Analysis, Span, Status
+from fluency_desktop.analysis.running_record import RunningRecord
 from fluency_desktop.analysis.stored import analysis_version, decode_analysis, encode_analysis
-from fluency_desktop.analysis.stumbles import stumbled_words
 from fluency_desktop.concerns import Concern, bits_of, concerns_in
 from fluency_desktop.library.classes.sentences import StoredSentence, get_sentence
 from fluency_desktop.library.storage.errors import LibraryError
@@ -17,13 +17,13 @@ from fluency_desktop.library.storage.files import AudioSource
 from fluency_desktop.library.storage.names import new_uid
 from fluency_desktop.library.storage.scores import pack_vector
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.library.storage.word_figures import word_columns
 from fluency_desktop.library.takes.concerns import FOUND_BITS, OPEN_BITS, Flag
 from fluency_desktop.reasons import Reason
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr, tr_count
 
 MAX_COMMENT_CHARACTERS = 5_000
-_MEASURES = ("speech_rate", "words_correct", "words_correct_per_minute", "accuracy")
 _TAKES = f"(SELECT *, {OPEN_BITS} AS concern_bits, {FOUND_BITS} AS found_bits FROM take_details)"
 
 
@@ -45,7 +45,7 @@ class Take(Record, frozen=True):
     flag: Flag | None
     duration: float
     speech_rate: float | None
-    words_correct: int | None
+    words_correct: int | None  # these three have the teacher's marks in them
     words_correct_per_minute: float | None
     accuracy: float | None
     score: float | None  # the app's
@@ -62,6 +62,7 @@ class Take(Record, frozen=True):
     set_aside: bool  # the teacher asked for another take in its place
     stretch_start: float | None
     stretch_end: float | None
+    marked: float | None  # when the teacher last changed her marks on its words; None if it has none
 
     @property
     def concerns(self) -> tuple[Concern, ...]:
@@ -182,6 +183,7 @@ def note_copy(library: Library, take_id: int, place: Span, other_id: int, other_
 
 
 def get_analysis(library: Library, take_id: int) -> Analysis:
+    """The app's own. `word_marks.running_record` has the teacher's marks too."""
     stored = library.value("SELECT analysis FROM analyses WHERE take_id = ?", [take_id])
     if stored is None:
         raise LibraryError(tr("This take is no longer in the library."))
@@ -251,10 +253,9 @@ def take_columns(analysis: Analysis) -> dict[str, Any]:
         "text": analysis.text,
         "status": analysis.status.value,
         "reason": analysis.reason,
-        "found": bits_of(analysis.concerns),
         "duration": analysis.duration,
-        **{name: getattr(analysis.measures, name, None) for name in _MEASURES},
-        "stumbles": json.dumps(stumbled_words(analysis)),
+        "speech_rate": analysis.measures and analysis.measures.speech_rate,
+        **word_columns(RunningRecord(analysis)),
     }
 
 
