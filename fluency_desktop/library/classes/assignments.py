@@ -1,14 +1,22 @@
 """What a class is set to read, and homework that came from another library."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date, datetime
 
 from fluency_desktop.analysis.text.prompt import checked_time_limit
 from fluency_desktop.library.classes.sentences import StoredSentence, save_assignment_sentences
+from fluency_desktop.library.classes.students import Student, by_name
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, new_uid, same_name
 from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.translation import tr
+
+# Each assignment with each student whom it is set for.
+_SET_FOR = """assignments JOIN enrolments USING (class_id) WHERE NOT has_left AND (NOT is_for_some OR EXISTS (
+    SELECT 1 FROM chosen_students AS chosen
+    WHERE chosen.assignment_id = assignments.id AND chosen.student_id = enrolments.student_id
+))"""
 
 
 class Assignment(Record, frozen=True):
@@ -19,6 +27,8 @@ class Assignment(Record, frozen=True):
     anchor_set_id: int | None  # None: the class's set
     created: float
     time_limit: float | None  # of a timed reading, in seconds
+    due: float | None  # the last moment at which a take is on time
+    is_for_some: bool  # for chosen students, and not for the whole class
 
 
 class AssignmentSummary(Record, frozen=True):
@@ -53,12 +63,61 @@ def classes_with_assignments(library: Library) -> set[int]:
 
 
 def last_handed_in(library: Library) -> Assignment | None:
-    """The assignment of a class that a take came in for last."""
+    """The assignment, of a class in use, that a take came in for last."""
     source = """assignments WHERE id = (
         SELECT assignment_id FROM takes CROSS JOIN assignments AS a ON a.id = assignment_id
-        WHERE a.class_id ORDER BY takes.id DESC LIMIT 1
+        WHERE a.class_id IN (SELECT id FROM classes WHERE NOT archived) ORDER BY takes.id DESC LIMIT 1
     )"""
     return next(iter(library.records(Assignment, source)), None)
+
+
+def students_of_assignment(library: Library, assignment_id: int) -> list[Student]:
+    """The class, or the chosen few, with anyone else who has work or a grade for it."""
+    source = f"""students WHERE id IN (
+        SELECT student_id FROM {_SET_FOR} AND assignments.id = :id
+        UNION SELECT student_id FROM takes WHERE assignment_id = :id
+        UNION SELECT student_id FROM grade_decisions WHERE assignment_id = :id
+        UNION SELECT student_id FROM standing_grades WHERE assignment_id = :id
+    )"""
+    return by_name(library.records(Student, source, {"id": assignment_id}))
+
+
+def assignments_of_student(library: Library, student_id: int) -> list[Assignment]:
+    """Those that are set for them, in the classes in use. Oldest first."""
+    source = f"""assignments WHERE id IN (SELECT assignments.id FROM {_SET_FOR} AND student_id = ?)
+        AND class_id IN (SELECT id FROM classes WHERE NOT archived) ORDER BY id"""
+    return library.records(Assignment, source, [student_id])
+
+
+def chosen_students(library: Library, assignment_id: int) -> set[int] | None:
+    """None where it is for the whole class."""
+    if not get_assignment(library, assignment_id).is_for_some:
+        return None
+    return set(
+        library.column("SELECT student_id FROM chosen_students WHERE assignment_id = ?", [assignment_id])
+    )
+
+
+def choose_students(library: Library, assignment_id: int, student_ids: Collection[int] | None) -> None:
+    """None sets it for the whole class, and for any who join it later."""
+    if student_ids is not None and not student_ids:
+        raise LibraryError(tr("Choose at least one student, or set it for the whole class."))
+    with library.operation(tr("Choose the students")) as operation:
+        before, now = chosen_students(library, assignment_id) or set(), set(student_ids or ())
+        operation.update("assignments", assignment_id, is_for_some=bool(now))
+        operation.executemany(
+            "DELETE FROM chosen_students WHERE assignment_id = ? AND student_id = ?",
+            [(assignment_id, student_id) for student_id in before - now],
+        )
+        for student_id in sorted(now - before):
+            operation.insert("chosen_students", assignment_id=assignment_id, student_id=student_id)
+
+
+def set_due(library: Library, assignment_id: int, day: date | None) -> None:
+    """Takes are on time until that day ends, by this computer's clock."""
+    due = day and datetime.combine(day, datetime.max.time()).replace(microsecond=0).timestamp()
+    with library.operation(tr("Change the due date")) as operation:
+        operation.update("assignments", assignment_id, due=due)
 
 
 def get_assignment(library: Library, assignment_id: int) -> Assignment:

@@ -1,5 +1,7 @@
 """Students, and the classes that they are in."""
 
+from collections.abc import Iterable
+
 from fluency_desktop.library.storage.names import clean_name, name_order, new_uid
 from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.translation import tr
@@ -18,8 +20,14 @@ def list_students(library: Library, class_id: int | None) -> list[Student]:
     if class_id is None:
         students = library.records(Student, "students WHERE id NOT IN (SELECT student_id FROM enrolments)")
     else:
-        source = "students WHERE id IN (SELECT student_id FROM enrolments WHERE class_id = ?)"
+        source = (
+            "students WHERE id IN (SELECT student_id FROM enrolments WHERE class_id = ? AND NOT has_left)"
+        )
         students = library.records(Student, source, [class_id])
+    return by_name(students)
+
+
+def by_name(students: Iterable[Student]) -> list[Student]:
     return sorted(students, key=lambda student: name_order(student.name))
 
 
@@ -54,7 +62,9 @@ def join_class(library: Library, student_id: int, class_id: int) -> None:
 
 
 def class_sizes(library: Library) -> dict[int, int]:
-    return dict(library.query("SELECT class_id, count(*) FROM enrolments GROUP BY class_id"))
+    return dict(
+        library.query("SELECT class_id, count(*) FROM enrolments WHERE NOT has_left GROUP BY class_id")
+    )
 
 
 def assignments_handed_in(library: Library, class_id: int) -> dict[int, int]:

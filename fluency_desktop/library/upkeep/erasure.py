@@ -4,7 +4,7 @@ import json
 
 from msgspec import Struct
 
-from fluency_desktop.library.classes.classes import get_class, list_classes
+from fluency_desktop.library.classes.classes import all_classes, get_class
 from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.upkeep.backup import AUTOMATIC_LOCK, Backup, backups_holding
@@ -88,7 +88,7 @@ def _plan(library: Library, name: str, class_id: int | None, students: tuple[int
         name,
         class_id,
         students,
-        tuple(found.name for found in list_classes(library) if class_id is None and found.id in enrolled),
+        tuple(found.name for found in all_classes(library) if class_id is None and found.id in enrolled),
         len(set(members) - set(students)),
         library.value(f"SELECT count(*) FROM {_TAKES}", chosen),
         library.value(f"SELECT count(DISTINCT key) FROM {_ANCHORS}", chosen),

@@ -35,7 +35,7 @@ class Scope:
     @classmethod
     def load(cls, library: Library, wanted: Selection | None) -> "Scope":
         """Drops a choice that has been deleted. With none made, it takes the latest hand-in's class."""
-        classes = list_classes(library)
+        classes = list_classes(library, also=wanted.class_id if wanted else None)
         if wanted is None:
             latest = last_handed_in(library)
             wanted = Selection(latest.class_id if latest else classes[0].id if classes else None)
