@@ -1,0 +1,33 @@
+"""The passages that come with the app for timed readings, and what counts as a passage."""
+
+from functools import cache
+
+import msgspec
+
+from fluency_desktop.library.classes.bundled import SENTENCES
+
+TEST_SECONDS = 60
+# In fewer words, one hesitation moves the rate of reading too much for it to be followed.
+LEAST_PASSAGE_WORDS = 40
+
+
+class Passage(msgspec.Struct, frozen=True):
+    level: int
+    title: str  # stays English, like its text
+    text: str
+
+
+@cache
+def bundled_passages() -> tuple[Passage, ...]:
+    """The easiest first."""
+    found = msgspec.toml.decode((SENTENCES / "passages.toml").read_bytes(), type=dict[str, list[Passage]])
+    return tuple(Passage(each.level, each.title, " ".join(each.text.split())) for each in found["passages"])
+
+
+def word_count(text: str) -> int:
+    """As a word processor counts, which needs no dictionary."""
+    return len(text.split())
+
+
+def is_passage(text: str) -> bool:
+    return word_count(text) >= LEAST_PASSAGE_WORDS
