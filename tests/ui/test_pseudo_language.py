@@ -26,6 +26,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
 from fluency_desktop.library.classes.classes import find_class
+from fluency_desktop.library.classes.passages import bundled_passages
 from fluency_desktop.library.grading.grades import grade_sheet
 from fluency_desktop.library.storage.schema import BACKUPS
 from fluency_desktop.library.storage.store import Library
@@ -101,6 +102,7 @@ class Visitor:
             {bucket_example(5).text},
         )
         self.names.update(text for found in bundled_sets() for text in found.texts)
+        self.names.update(text for found in bundled_passages() for text in (found.title, found.text))
         self.names.update(anchor.text for anchor in bundled_anchors().anchors if anchor.text)
         self._note_users_data()
         draw = QPainter.drawText

@@ -2,6 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from fluency_desktop.library.classes import sentences
+from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.classes import add_class
+from fluency_desktop.library.classes.passages import bundled_passages
 from fluency_desktop.library.classes.sentences import StoredSentence
 from tests.classroom import TEXTS, reading, spoken
 from tests.ui.teacher import answer_dialogs, choose_path, pick
@@ -76,3 +79,15 @@ def test_the_editor_shows_which_words_are_optional(context, open_page):
     items = [editor.words.item(row) for row in range(editor.words.count())]
     assert [item.text() for item in items if item.font().italic()] == ["Tom", "n"]
     assert editor.optional_note.isVisibleTo(editor) and "optional" in editor.optional_note.text()
+
+
+def test_a_bundled_passage_is_assigned_as_a_minutes_reading(context, open_page, settle, qtbot, monkeypatch):
+    group = add_class(context.library, "3A")
+    answer_dialogs(qtbot, monkeypatch, lambda dialog: hasattr(dialog, "table") and dialog.table.selectRow(4))
+    open_page("sets").passages_button.click()
+    settle()
+    [made], passage = list_assignments(context.library, group.id), bundled_passages()[4]
+    assert (made.name, made.time_limit) == (passage.title, 60)
+    assert [s.text for s in sentences.sentences_of_assignment(context.library, made.id)] == [passage.text]
+    context.library.undo()
+    assert not list_assignments(context.library, group.id)

@@ -1,4 +1,4 @@
-"""The passages that come with the app for timed readings, and what counts as a passage."""
+"""The passages that come with the app for timed readings."""
 
 from functools import cache
 
@@ -7,8 +7,6 @@ import msgspec
 from fluency_desktop.library.classes.bundled import SENTENCES
 
 TEST_SECONDS = 60
-# In fewer words, one hesitation moves the rate of reading too much for it to be followed.
-LEAST_PASSAGE_WORDS = 40
 
 
 class Passage(msgspec.Struct, frozen=True):
@@ -27,7 +25,3 @@ def bundled_passages() -> tuple[Passage, ...]:
 def word_count(text: str) -> int:
     """As a word processor counts, which needs no dictionary."""
     return len(text.split())
-
-
-def is_passage(text: str) -> bool:
-    return word_count(text) >= LEAST_PASSAGE_WORDS

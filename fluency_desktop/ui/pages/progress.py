@@ -152,9 +152,9 @@ class ProgressPage(Page):
         self.count, self.days = Stat(tr("Scored takes")), Stat(tr("Days practised"))
         self.plot = ScorePlot()
         self.sentences = Table[Standing](
-            tr("Best and latest score for each sentence"),
+            tr("Best and latest score for each text"),
             [
-                Column(tr("Sentence"), lambda s: s.latest.text or tr("Free speech")),
+                Column(tr("Text"), lambda s: s.latest.text or tr("Free speech")),
                 Column(
                     tr("Best"),
                     lambda s: score_text(s.best),
@@ -178,13 +178,13 @@ class ProgressPage(Page):
         self.takes = Table[PracticeTake](
             tr("Every take"),
             [
-                Column(tr("Sentence"), lambda t: t.text or tr("Free speech")),
+                Column(tr("Text"), lambda t: t.text or tr("Free speech")),
                 Column(tr("Score"), _outcome, 170, lambda t: t.score, lambda t: score_colour(t.score)),
                 Column(tr("When"), lambda t: moment(t.recorded), 156, lambda t: t.recorded),
             ],
         )
         tabs = self._tabs = QTabWidget()
-        tabs.addTab(self.sentences, tr("Each sentence"))
+        tabs.addTab(self.sentences, tr("Each text"))
         tabs.addTab(self.takes, tr("Every take"))
         tabs.setCornerWidget(Label(tr("Double-click a row to hear it and try again"), "caption"))
         tables = Card(tabs, margin=14)

@@ -54,7 +54,7 @@ class SentenceEditor(Card):
         self._sentence: StoredSentence | None = None
         self._prompt: Prompt | None = None
         self.text, self.words = _TextField(), _word_strip()
-        self.text.setAccessibleName(tr("The sentence"))
+        self.text.setAccessibleName(tr("The text"))
         self.text.setTabChangesFocus(True)
         self.text.setAcceptDrops(False)
         self.text.setFont(font(15))
@@ -194,9 +194,7 @@ class SentenceEditor(Card):
             context.tasks.run(partial(demo_sound, context, self._sentence), play, owner=self, key="listen")
 
     def _open_demo(self) -> None:
-        if path := dialogs.open_file(
-            self, tr("Choose your reading of this sentence"), dialogs.recording_kinds()
-        ):
+        if path := dialogs.open_file(self, tr("Choose your reading of this text"), dialogs.recording_kinds()):
             self._keep_demo(partial(decode, path))
 
     def _keep_demo(self, sound: Callable[[], Samples]) -> None:

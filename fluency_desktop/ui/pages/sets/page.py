@@ -10,13 +10,21 @@ from PySide6.QtWidgets import QLayout, QWidget
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats import sentence_text
 from fluency_desktop.library.classes import sentences
-from fluency_desktop.library.classes.assignments import assign_sentences
+from fluency_desktop.library.classes.assignments import (
+    Assignment,
+    assign_sentences,
+    get_assignment,
+    set_time_limit,
+)
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
+from fluency_desktop.library.classes.passages import TEST_SECONDS
 from fluency_desktop.library.classes.sentences import SentenceSet, StoredSentence
 from fluency_desktop.library.storage.store import Change, Library
-from fluency_desktop.translation import listing, number, tr, tr_count
+from fluency_desktop.messages.texts import count_texts
+from fluency_desktop.translation import listing, number, tr
 from fluency_desktop.ui.pages import homework
 from fluency_desktop.ui.pages.sets.editor import Edit, SentenceEditor
+from fluency_desktop.ui.pages.sets.passages import choose_passage
 from fluency_desktop.ui.pages.sets.text_dialog import TextDialog
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
@@ -43,7 +51,7 @@ Rearrangement = Callable[[list[StoredSentence], int], object]
 @dataclass(frozen=True)
 class _Shown:
     sets: list[SentenceSet] = field(default_factory=list)
-    sizes: dict[int, int] = field(default_factory=dict)
+    sizes: dict[int, str] = field(default_factory=dict)
     current: SentenceSet | None = None
     sentences: list[StoredSentence] = field(default_factory=list)
     classes: list[SchoolClass] = field(default_factory=list)
@@ -68,18 +76,24 @@ class SetsPage(Page):
         new = Button(tr("New set"), self.new_set, role="primary", icon="plus")
         self.sets = ListAndPanel(tr("Sentence sets"), self._set_panel(), empty, new)
         self.sets.names.chosen.connect(self._choose)
-        header = Header(tr("Sentence sets"), tr("Your own texts, for practice and for assignments."), new)
+        self.passages_button = Button(tr("One-minute passages…"), self.assign_passage, icon="book")
+        header = Header(
+            tr("Sentence sets"),
+            tr("Your own texts, for practice and for assignments."),
+            self.passages_button,
+            new,
+        )
         self.lay_out(header, (self.sets, 1))
 
     def _set_panel(self) -> QLayout:
         self.set_name = ElidedLabel("", "figure")
         self.table: Table[tuple[int, StoredSentence]] = Table(
-            tr("Sentences"),
+            tr("Texts"),
             [
                 Column(
                     "", lambda entry: number(entry[0]), 44, colour=lambda _: colours().muted, numeric=True
                 ),
-                Column(tr("Sentence"), lambda entry: entry[1].text),
+                Column(tr("Text"), lambda entry: entry[1].text),
                 Column(
                     tr("Yours"), lambda entry: _marks(entry[1]), 190, colour=lambda _: colours().accent_text
                 ),
@@ -93,7 +107,7 @@ class SetsPage(Page):
             (tr("Move down"), partial(self._rearrange, partial(_move, 1))),
             (tr("Join with the next"), partial(self._rearrange, _join)),
             None,
-            (tr("Delete this sentence"), partial(self._rearrange, list.pop)),
+            (tr("Delete this text"), partial(self._rearrange, list.pop)),
         )
         more = with_menu(
             Button(tr("More for this set"), role="quiet", icon="more", bare=True),
@@ -138,23 +152,35 @@ class SetsPage(Page):
             added = [StoredSentence(text) for text in dialog.rows]
             self._change(None, lambda listed, _: listed.extend(added))
 
+    def reveal(self, what: SentenceSet) -> None:
+        self._choose(what.id)
+
     def assign(self) -> None:
-        context, current, texts = self.context, self._shown.current, self._shown.sentences
-        if not (current and self._shown.classes):
+        if current := self._shown.current:
+            self._assign(current.name, self._shown.sentences)
+
+    def assign_passage(self) -> None:
+        if passage := choose_passage(self, tr("Assign…")):
+            self._assign(passage.title, [StoredSentence(passage.text)], TEST_SECONDS)
+
+    def _assign(self, title: str, texts: list[StoredSentence], time_limit: float | None = None) -> None:
+        context = self.context
+        if not self._shown.classes:
             context.notify(tr("Make a class first."), (tr("Go to Classes"), partial(context.go, "classes")))
             return
-        choices, name = combo(tr("Class")), name_field(current.name)
+        choices, name = combo(tr("Class")), name_field(title)
         for school_class in self._shown.classes:
             choices.addItem(school_class.name, school_class.id)
         fields = labelled(tr("Class"), choices), labelled(tr("Name of the assignment"), name)
-        if dialogs.Dialog(self, tr("Assign {name}", name=current.name), *fields, accept=tr("Assign")).ask():
-            context.tasks.write(
-                partial(assign_sentences, context.library, choices.currentData(), name.text(), texts),
-                lambda made: context.notify(
-                    tr("{assignment} is assigned.", assignment=made.name),
-                    (tr("Send it home…"), partial(homework.send_home, context, self, made)),
-                ),
-            )
+        if dialogs.Dialog(self, tr("Assign {name}", name=title), *fields, accept=tr("Assign")).ask():
+            add = partial(_assigned, context.library, choices.currentData(), name.text(), texts, time_limit)
+            context.tasks.write(add, self._announce, owner=self)
+
+    def _announce(self, made: Assignment) -> None:
+        self.context.notify(
+            tr("{assignment} is assigned.", assignment=made.name),
+            (tr("Send it home…"), partial(homework.send_home, self.context, self, made)),
+        )
 
     def _choose(self, set_id: int) -> None:
         self._wanted = set_id
@@ -162,10 +188,7 @@ class SetsPage(Page):
 
     def _show(self, shown: _Shown) -> None:
         chosen, is_same, self._shown = self.table.current(), self._shown.current == shown.current, shown
-        entries = [
-            (s.id, s.name, tr_count(shown.sizes.get(s.id, 0), "{count} sentence", "{count} sentences"))
-            for s in shown.sets
-        ]
+        entries = [(found.id, found.name, shown.sizes[found.id]) for found in shown.sets]
         self._wanted = shown.current.id if shown.current else None
         self.sets.show_entries(entries, self._wanted)
         if not shown.current:
@@ -248,11 +271,19 @@ def _join(listed: list[StoredSentence], place: int) -> None:
     listed[place : place + 2] = [sentence_text.joined(listed[place], listed[place + 1])]
 
 
+def _assigned(
+    library: Library, class_id: int, name: str, texts: list[StoredSentence], time_limit: float | None
+) -> Assignment:
+    with library.operation(tr("Add the assignment {name}", name=name)):
+        made = assign_sentences(library, class_id, name, texts)
+        set_time_limit(library, made.id, time_limit)
+        return get_assignment(library, made.id)
+
+
 def _load(library: Library, wanted: int | None) -> _Shown:
     listed = sentences.list_sentence_sets(library)
     if not (current := next((found for found in listed if found.id == wanted), next(iter(listed), None))):
-        return _Shown()
-    sizes = sentences.sentence_set_sizes(library)
-    return _Shown(
-        listed, sizes, current, sentences.sentences_of_set(library, current.id), list_classes(library)
-    )
+        return _Shown(classes=list_classes(library))
+    stored = {found.id: sentences.sentences_of_set(library, found.id) for found in listed}
+    sizes = {set_id: count_texts([each.text for each in found]) for set_id, found in stored.items()}
+    return _Shown(listed, sizes, current, stored[current.id], list_classes(library))

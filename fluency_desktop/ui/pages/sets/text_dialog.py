@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from fluency_desktop.exchange.formats import sentence_text
-from fluency_desktop.translation import tr, tr_count
+from fluency_desktop.messages.texts import count_texts
+from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Label, row
 from fluency_desktop.ui.widgets.forms import PasteDialog, file_kinds, name_field
@@ -51,6 +52,4 @@ class TextDialog(PasteDialog[str]):
         self._read(lambda: sentence_text.split_text(text, by_paragraph=whole) if text.strip() else [])
 
     def _summary(self) -> str:
-        if self.by_paragraph.isChecked():
-            return tr_count(len(self.rows), "{count} passage", "{count} passages")
-        return tr_count(len(self.rows), "{count} sentence", "{count} sentences")
+        return count_texts(self.rows)
