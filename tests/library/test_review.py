@@ -16,6 +16,7 @@ from fluency_desktop.library.takes.records import (
     add_takes,
     get_takes,
     list_takes,
+    set_aside,
     set_comment,
     set_override,
 )
@@ -133,3 +134,15 @@ def test_progress_follows_the_assignments_and_leaves_practice_out(library):
     assert (first.takes, first.practice_takes, second.change) == (2, 1, None)
     assert first.change == pytest.approx(1, abs=0.3)
     assert first.results[0].class_mean == pytest.approx(3, abs=0.3)
+
+
+def test_a_take_that_was_set_aside_is_in_no_figure_of_its_class(library):
+    group = add_class_with_takes(library, [4, 2])
+    for take, score in zip(group.takes, [4, 2], strict=True):
+        set_analysis(library, take, analysis_near(score, misread=[1]), group.sentences[0].id)
+        set_override(library, take, score)
+    set_aside(library, group.takes[1:])
+    overview, (amara, bao) = class_overview(library, group.id), student_progress(library, group.id)
+    assert (overview.mean, overview.takes, overview.handed_in, overview.distribution[2]) == (4, 1, 1, 0)
+    assert (overview.stumbles, overview.missing) == ([], [MissingWork("Bao Nguyen", "Week 1", 0)])
+    assert (amara.results[0].class_mean, bao.results) == (4, [])

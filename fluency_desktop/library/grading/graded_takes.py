@@ -66,6 +66,10 @@ class GradedTake(Struct, frozen=True, gc=False):
 
 
 def todays_takes(library: Library, assignment_id: int) -> list[GradedTake]:
+    return as_graded(library, list_takes(library, assignment_id=assignment_id))
+
+
+def as_graded(library: Library, takes: Iterable[Take]) -> list[GradedTake]:
     sets = {version.id: (version.name, version.version) for version in anchor_sets.list_versions(library)}
 
     def marks(take: Take) -> Marks:
@@ -73,7 +77,7 @@ def todays_takes(library: Library, assignment_id: int) -> list[GradedTake]:
         apps = take.status, take.score, take.score_model or "", name, version, take.accuracy
         return Marks(take.id, take.student_id, *apps, take.label, take.override, take.set_aside, take.marked)
 
-    return [GradedTake(take, marks(take)) for take in list_takes(library, assignment_id=assignment_id)]
+    return [GradedTake(take, marks(take)) for take in takes]
 
 
 def kept_marks(library: Library, assignment_id: int) -> dict[tuple[int, int | None], Marks]:

@@ -146,7 +146,7 @@ def grade_sheet(library: Library, assignment_id: int, rules: Rules | None = None
     sorter, kept, grades = Sorter(texts), kept_marks(library, assignment_id), []
     for student in students:
         decision = decisions.get(student.id)
-        grade = _grade(student, takes[student.id], sorter, rules, decision, exported.get(student.id))
+        grade = grade_from(student, takes[student.id], sorter, rules, decision, exported.get(student.id))
         if student.id in standing:
             grade = _staying_put(grade, standing[student.id], kept, sorter, decision)
         grades.append(grade)
@@ -263,7 +263,7 @@ def _staying_put(
         return today
     if decision and not {take.stored.id for take in basis} <= {*decision.about.takes}:
         decision = None
-    then = _grade(today.student, basis, sorter, rules, decision, today.exported, is_exported=True)
+    then = grade_from(today.student, basis, sorter, rules, decision, today.exported, is_exported=True)
     if is_set:
         score, step = then.score, then.step
     else:
@@ -274,7 +274,7 @@ def _staying_put(
     return replace(then, takes=takes, situation=today.situation, score=score, step=step, today=today)
 
 
-def _grade(
+def grade_from(
     student: Student,
     takes: list[GradedTake],
     sorter: Sorter,

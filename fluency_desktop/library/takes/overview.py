@@ -1,4 +1,7 @@
-"""How a class is doing, and each of its students. The teacher's score counts where there is one."""
+"""How a class is doing, and each of its students.
+
+The teacher's score counts where there is one, and a take that she has set aside counts for nothing.
+"""
 
 from collections import defaultdict
 from statistics import fmean
@@ -67,7 +70,7 @@ class StudentProgress(Struct, frozen=True):
 def class_overview(library: Library, class_id: int, assignment_id: int | None = None) -> Overview:
     condition, values = selected(library, Selection(class_id, assignment_id))
     condition += " AND assignment_id IN (SELECT id FROM assignments WHERE class_id = :class_id)"
-    source = f"take_details WHERE {condition}"
+    source = f"take_details WHERE {condition} AND NOT set_aside"
     tenths = library.query(
         f"SELECT round(result, 1), count(*), total(result), total({NEEDS_A_LOOK}) FROM {source} GROUP BY 1",
         values,
@@ -110,7 +113,7 @@ def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
     rows = library.query(
         """
         SELECT student_id, assignment_id, count(*), avg(result) FROM take_details
-        WHERE student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class)
+        WHERE student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class) AND NOT set_aside
             AND coalesce(assignment_id, 0) NOT IN (SELECT id FROM assignments WHERE class_id != :class)
         GROUP BY 1, 2 ORDER BY 1, 2
         """,
