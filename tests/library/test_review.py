@@ -4,9 +4,9 @@ import pytest
 
 from fluency_desktop.analysis.measuring import BETWEEN_SENTENCES
 from fluency_desktop.analysis.records import Analysis, Status
-from fluency_desktop.library.classes.assignments import add_assignment
+from fluency_desktop.library.classes.assignments import add_assignment, choose_students
 from fluency_desktop.library.classes.students import add_student
-from fluency_desktop.library.grading.grades import grade_sheet
+from fluency_desktop.library.grading.grades import grade_sheet, record_export
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.concerns import Flag
@@ -146,3 +146,19 @@ def test_a_take_that_was_set_aside_is_in_no_figure_of_its_class(library):
     assert (overview.mean, overview.takes, overview.handed_in, overview.distribution[2]) == (4, 1, 1, 0)
     assert (overview.stumbles, overview.missing) == ([], [MissingWork("Bao Nguyen", "Week 1", 0)])
     assert (amara.results[0].class_mean, bao.results) == (4, [])
+
+
+def test_work_is_expected_from_an_assignments_own_students_and_stays_with_one_who_left(library):
+    group = add_class_with_takes(library, [4, 2, 3])
+    amara, bao, _ = group.students
+    extra = add_assignment(library, group.id, "Extra").id
+    choose_students(library, extra, [amara.id, bao.id])
+    sheet = grade_sheet(library, group.week)
+    record_export(library, sheet, sheet.grades)
+    with library.operation() as operation:
+        operation.execute("UPDATE enrolments SET has_left = 1 WHERE student_id = ?", [bao.id])
+    assert [grade.text for grade in grade_sheet(library, group.week).grades] == ["80", "40", "60"]
+    assert [grade.student for grade in grade_sheet(library, extra).grades] == [amara]
+    assert class_overview(library, group.id).missing == [MissingWork(amara.name, "Extra", 0)]
+    assert [class_overview(library, group.id, each).students for each in (extra, group.week)] == [1, 3]
+    assert [progress.student for progress in student_progress(library, group.id)] == group.students

@@ -10,10 +10,10 @@ import msgspec
 
 from fluency_desktop.concerns import Concern, in_order
 from fluency_desktop.errors import FluencyError
-from fluency_desktop.library.classes.assignments import Assignment, get_assignment
+from fluency_desktop.library.classes.assignments import Assignment, get_assignment, students_of_assignment
 from fluency_desktop.library.classes.classes import SchoolClass, get_class
 from fluency_desktop.library.classes.sentences import StoredSentence, sentences_of_assignment
-from fluency_desktop.library.classes.students import Student, get_student, list_students
+from fluency_desktop.library.classes.students import Student
 from fluency_desktop.library.grading.graded_takes import (
     GradedTake,
     Marks,
@@ -95,6 +95,10 @@ class Grade:
         return in_order([*self.situation.concerns, *(c for take in takes for c in take.stored.found)])
 
     @property
+    def is_late(self) -> bool:
+        return any(take.stored.is_late for take in (*self.counted, *self.unscored))
+
+    @property
     def would_change(self) -> bool:
         return self.today is not None and self.today._earned != self._earned
 
@@ -140,11 +144,8 @@ def grade_sheet(library: Library, assignment_id: int, rules: Rules | None = None
     decisions = {d.student_id: d for d in library.records(Decision, f"grade_decisions {which}", chosen)}
     exported = {e.student_id: e for e in library.records(Exported, f"exported_grades {which}", chosen)}
     standing = {s.student_id: s for s in library.records(_Standing, f"standing_grades {which}", chosen)}
-    students = list_students(library, assignment.class_id)
-    # Review can give a take to a student of another class.
-    students += [get_student(library, s) for s in takes.keys() - {s.id for s in students} if s]
     sorter, kept, grades = Sorter(texts), kept_marks(library, assignment_id), []
-    for student in students:
+    for student in students_of_assignment(library, assignment_id):
         decision = decisions.get(student.id)
         grade = grade_from(student, takes[student.id], sorter, rules, decision, exported.get(student.id))
         if student.id in standing:

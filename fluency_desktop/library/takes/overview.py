@@ -8,9 +8,9 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.assignments import Assignment, list_assignments, students_of_assignment
 from fluency_desktop.library.classes.sentences import sentences_in, sentences_of_assignment
-from fluency_desktop.library.classes.students import Student, list_students
+from fluency_desktop.library.classes.students import Student, by_name, get_student, list_students
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
 from fluency_desktop.library.takes.review import Selection, selected
@@ -94,7 +94,9 @@ def class_overview(library: Library, class_id: int, assignment_id: int | None = 
         values,
     ):
         read[student, assignment].add(sentence or text)
-    students = list_students(library, class_id)
+    assignments = [each for each in list_assignments(library, class_id) if assignment_id in (None, each.id)]
+    expected = {each: students_of_assignment(library, each.id) for each in assignments}
+    students = {student for own in expected.values() or [list_students(library, class_id)] for student in own}
     return Overview(
         takes=sum(row[1] for row in tenths),
         to_check=int(sum(row[3] for row in tenths)),
@@ -102,13 +104,13 @@ def class_overview(library: Library, class_id: int, assignment_id: int | None = 
         students=len(students),
         handed_in=len({student for student, _ in read} & {student.id for student in students}),
         distribution=distribution,
-        missing=_missing_work(library, class_id, assignment_id, students, read),
+        missing=_missing_work(library, expected, read),
         stumbles=[HardWord(*row) for row in stumbles],
     )
 
 
 def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
-    """Every student of the class, with their mean in each assignment, oldest first."""
+    """Each student of the class, or who left work in it, with their mean in each assignment, oldest first."""
     assignments = {assignment.id: assignment.name for assignment in list_assignments(library, class_id)}
     rows = library.query(
         """
@@ -127,7 +129,9 @@ def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
             means[assignment_id].append(mean)
     class_means = {assignment_id: fmean(values) for assignment_id, values in means.items()}
     progress = []
-    for student in list_students(library, class_id):
+    students = {student.id: student for student in list_students(library, class_id)}
+    left = [row for row, work in by_student.items() if row not in students and work.keys() - {None}]
+    for student in by_name([*students.values(), *(get_student(library, row) for row in left)]):
         work = by_student[student.id]
         practice, _ = work.pop(None, (0, None))
         results = [
@@ -140,17 +144,11 @@ def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
 
 
 def _missing_work(
-    library: Library,
-    class_id: int,
-    assignment_id: int | None,
-    students: list[Student],
-    read: _Read,
+    library: Library, expected: dict[Assignment, list[Student]], read: _Read
 ) -> list[MissingWork]:
     """The newest assignment first."""
     missing = []
-    for assignment in reversed(list_assignments(library, class_id)):
-        if assignment_id not in (None, assignment.id):
-            continue
+    for assignment, students in reversed(expected.items()):
         texts = sentences_of_assignment(library, assignment.id)
         for student in students:
             if not (own := read.get((student.id, assignment.id))):

@@ -19,12 +19,14 @@ from fluency_desktop.library.storage.scores import pack_vector
 from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.library.storage.word_figures import word_columns
 from fluency_desktop.library.takes.concerns import FOUND_BITS, OPEN_BITS, Flag
+from fluency_desktop.library.takes.lateness import IS_LATE, Timing
 from fluency_desktop.reasons import Reason
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr, tr_count
 
 MAX_COMMENT_CHARACTERS = 5_000
-_TAKES = f"(SELECT *, {OPEN_BITS} AS concern_bits, {FOUND_BITS} AS found_bits FROM take_details)"
+_TAKES = f"""(SELECT *, {OPEN_BITS} AS concern_bits, {FOUND_BITS} AS found_bits, {IS_LATE} AS is_late
+    FROM take_details)"""
 
 
 class Take(Record, frozen=True):
@@ -63,6 +65,7 @@ class Take(Record, frozen=True):
     stretch_start: float | None
     stretch_end: float | None
     marked: float | None  # when the teacher last changed her marks on its words; None if it has none
+    is_late: bool
 
     @property
     def concerns(self) -> tuple[Concern, ...]:
@@ -94,6 +97,7 @@ class NewTake(Struct, frozen=True, kw_only=True):
     file_name: str = ""
     recorded: float | None = None  # None: now
     flag: Flag | None = None
+    timing: Timing | None = None  # None: `recorded` says whether it is late
     source_key: str | None = None  # an assignment takes each key once
     uid: str | None = None  # a library takes each uid once
 
@@ -126,6 +130,7 @@ def add_takes(
                 file_name=take.file_name,
                 source_key=take.source_key,
                 flag=take.flag,
+                timing=take.timing,
                 **take_columns(take.analysis),
             )
             operation.insert("analyses", take_id=row, **analysis_columns(take.analysis))

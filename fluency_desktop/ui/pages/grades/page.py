@@ -274,13 +274,14 @@ def _note(grade: Grade) -> tuple[str, Tone]:
     ready = tr_count(
         len({take.stored.id for take in grade.counted}), "From {count} take", "From {count} takes"
     )
-    return " · ".join(filter(None, notes)) or ready, tone
+    late = tr("Late") if grade.is_late else ""
+    return " · ".join(filter(None, [late, " · ".join(filter(None, notes)) or ready])), tone
 
 
 def _load(library: Library, class_id: int | None, assignment_id: int | None) -> _Shown:
     """At first, the assignment that takes came in for last."""
     with_work = classes_with_assignments(library)
-    listed = [found for found in list_classes(library) if found.id in with_work]
+    listed = [found for found in list_classes(library, also=class_id) if found.id in with_work]
     if not listed:
         return _Shown()
     if class_id not in with_work or class_id is None:

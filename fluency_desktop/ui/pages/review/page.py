@@ -86,7 +86,14 @@ class ReviewPage(Page):
 
     def is_affected_by(self, change: Change) -> bool:
         return change.touches(
-            "takes", "scores", "students", "enrolments", "classes", "assignments", "sentences"
+            "takes",
+            "scores",
+            "students",
+            "enrolments",
+            "chosen_students",
+            "classes",
+            "assignments",
+            "sentences",
         )
 
     def reveal(self, what: Selection) -> None:
