@@ -165,3 +165,14 @@ def test_missing_and_unscored_work_is_decided_in_the_same_queue(context, open_pa
     press(Key.Key_A, Key.Key_G, Key.Key_R, Key.Key_A, Key.Key_2, Key.Key_A)
     assert queue.done.isVisible()
     assert [grade.text for grade in page.sheet.grades] == ["100", "60", "", "40"]
+
+
+def test_the_anchors_beside_a_held_score_can_be_heard_and_no_key_answers_meanwhile(
+    group, open_page, press, played, settle
+):
+    _, queue = open_queue(open_page, press)
+    queue.card.why.click()
+    settle()
+    assert queue.card.why.popup.take.note.text() == "Bao Nguyen"
+    press(Key.Key_A)
+    assert queue.left.text() == "5 students left"

@@ -2,18 +2,14 @@ import pytest
 from PySide6.QtCore import Qt
 
 from fluency_desktop.library.classes.bundled import bucket_example
-from fluency_desktop.library.takes.records import get_take
-from fluency_desktop.ui.widgets.why import WhyButton
 from tests.made_up_class import add_class_with_takes
 from tests.ui.desk_helpers import note_what_plays
 
 
 @pytest.fixture
-def why(context, window):
-    button = WhyButton(context)
-    button.setParent(window)
-    button.show_take(get_take(context.library, add_class_with_takes(context.library, [3.4]).takes[0]))
-    return button
+def why(context, open_page):
+    add_class_with_takes(context.library, [3.4])
+    return open_page("review").detail.why
 
 
 def test_the_anchors_on_either_side_are_heard_and_called_synthetic(why, context, qtbot, settle, monkeypatch):

@@ -32,6 +32,7 @@ from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.stored_take import drawn_from
 from fluency_desktop.ui.widgets.theme import Tone
+from fluency_desktop.ui.widgets.why import WhyButton
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class QuestionCard(QWidget):
         self.name, self.about = ElidedLabel("", "heading"), ElidedLabel("", "caption")
         self.exported, self.reason, self.view = Badge(), Banner(closable=False), AnalysisView(context)
         self.label, self.where = Badge(), ElidedLabel("", "muted")
+        self.why = WhyButton(context)
         self.twin = Button(tr("Hear the other (O)"), self.play_twin, icon="play")
         self.only_this = Button(tr("Score only this (S)"), self.score_place, icon="target")
         self._steps = [
@@ -68,7 +70,7 @@ class QuestionCard(QWidget):
             "flag", tr("There is no take to hear"), tr("Grade the work that came in, or ask for the rest.")
         )
         self._places = boxed(row((self.where, 1), self.twin, self.only_this, row(*self._steps, gap=0)))
-        heading = row((column(self.name, self.about, gap=1), 1), self.label, self.exported)
+        heading = row((column(self.name, self.about, gap=1), 1), self.label, self.exported, self.why)
         middle = scrolling(column(self.reason, self._places, (self.view, 1), (self._no_take, 1), gap=6))
         self.setLayout(column(heading, (middle, 1), gap=8))
 
@@ -84,6 +86,7 @@ class QuestionCard(QWidget):
         if not loaded:
             return
         grade, take = loaded.question.grade, loaded.question.take or loaded.question.stand_in
+        self.why.show_take(take)
         self.name.setText(grade.student.name)
         self.about.setText(" · ".join(filter(None, [moment(take.recorded), take.file_name])) if take else "")
         self.exported.set(tr("Exported as {grade}", grade=grade_text(grade)) if grade.step else "", Tone.INFO)

@@ -51,6 +51,7 @@ from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 from fluency_desktop.ui.widgets.take.stored_take import drawn_from
 from fluency_desktop.ui.widgets.theme import Tone
+from fluency_desktop.ui.widgets.why import WhyButton
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ class TakeDetail(Card):
             for k in BUCKETS
         }
         self.half = self._score_button("+½", tr("Half a point more"), None)
-        self.comment = QLineEdit()
+        self.why, self.comment = WhyButton(context), QLineEdit()
         self.comment.setPlaceholderText(tr("Comment for the student"))
         self.comment.setAccessibleName(tr("Comment for the student"))
         self.comment.setMaxLength(MAX_COMMENT_CHARACTERS)
@@ -130,7 +131,7 @@ class TakeDetail(Card):
         self._saving.timeout.connect(self.save_comment)
         self.comment.textEdited.connect(self._comment_edited)
         self.comment.editingFinished.connect(self.save_comment)
-        heading = row((column(self.name, self.about, gap=1), 1), self.verdict, *self._menus())
+        heading = row((column(self.name, self.about, gap=1), 1), self.verdict, self.why, *self._menus())
         marks = row(*self.score_buttons.values(), self.half, gap=3)
         footer = row(Label(tr("Your score"), "strong"), marks, 4, (self.comment, 1))
         self._pages.addWidget(
@@ -199,6 +200,7 @@ class TakeDetail(Card):
         take = loaded.take
         if self.view.take is not loaded.drawn:
             self.view.show_take(loaded.drawn)
+        self.why.show_take(take)
         self.name.setText(take.student_name or tr("Unknown student"))
         chosen = tr("Your stretch: {times}", times=stretch_text(take.stretch)) if take.stretch else ""
         about = (take.assignment_name or tr("Practice"), moment(take.recorded), chosen, take.file_name)
