@@ -24,6 +24,7 @@ class Concern(StrEnum):
     HEAVY_NOISE = "heavy_noise"
     UNSURE = "unsure"  # analysis format 1 did not say why
     NO_TEXT = "no_text"
+    STOPPED_EARLY = "stopped_early"
 
     @property
     def bit(self) -> int:

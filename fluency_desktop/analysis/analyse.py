@@ -28,6 +28,7 @@ from fluency_desktop.analysis.second_voice import learners_reading
 from fluency_desktop.analysis.stalls import after_stalls
 from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.analysis.text.prompt import Prompt, PromptWord
+from fluency_desktop.analysis.timed import find_clock, timed_reading
 from fluency_desktop.analysis.verdict import Verdict, judge, match
 from fluency_desktop.analysis.whole_reading import Line, whole_reading
 from fluency_desktop.analysis.word_checks import NOT_HEARD, Check, check_words, checked, checked_extras
@@ -56,7 +57,7 @@ class _Part(NamedTuple):
 
 def analyse(samples: Samples, prompt: Prompt | None, networks: Networks | None = None) -> Analysis:
     """Without a prompt the take is free speech."""
-    return _learners(samples, prompt, networks or shipped(), None)
+    return _learners(samples, prompt, networks or shipped())
 
 
 def analyse_file(source: Path | bytes, prompt: Prompt | None) -> Analysis:
@@ -105,19 +106,38 @@ def warm_up() -> None:
     _vector(reading, heard.features, spelling, shipped())
 
 
-def _learners(samples: Samples, prompt: Prompt | None, networks: Networks, heard: Heard | None) -> Analysis:
-    whole = _analyse(samples, prompt, networks, heard)
-    return learners_reading(
-        samples, prompt, whole, networks, partial(_analyse, networks=networks, heard=None)
-    )
+def _learners(
+    samples: Samples,
+    prompt: Prompt | None,
+    networks: Networks,
+    heard: Heard | None = None,
+    recognised: Floats | None = None,
+) -> Analysis:
+    if prompt and prompt.time_limit and len(samples) >= _SHORTEST:
+        return timed_reading(
+            samples,
+            prompt,
+            prompt.time_limit,
+            networks.recognise(samples),
+            lambda own, reached, phones: _learners(own, reached, networks, recognised=phones),
+        )
+    whole = _analyse(samples, prompt, networks, heard, recognised)
+    return learners_reading(samples, prompt, whole, networks, partial(_analyse, networks=networks))
 
 
-def _analyse(samples: Samples, prompt: Prompt | None, networks: Networks, heard: Heard | None) -> Analysis:
+def _analyse(
+    samples: Samples,
+    prompt: Prompt | None,
+    networks: Networks,
+    heard: Heard | None = None,
+    recognised: Floats | None = None,
+) -> Analysis:
+    """What has been `heard` or `recognised` of these samples already is not worked out again."""
     if prompt is None or prompt.is_fixed:
-        return _analyse_fixed(samples, prompt, networks, heard)
-    is_long, sounds, recognised = len(samples) > _SHORT_TAKE, None, None
+        return _analyse_fixed(samples, prompt, networks, heard, recognised)
+    is_long, sounds = len(samples) > _SHORT_TAKE, None
     if len(samples) >= _SHORTEST and (is_long or len(prompt.parts()) > 1):
-        sounds = recognised = networks.recognise(samples)
+        sounds = recognised = networks.recognise(samples) if recognised is None else recognised
     elif len(samples) >= _SHORTEST:
         heard = heard or networks.hear(_excerpt(samples, _whole(samples)))
         sounds = heard.log_posteriors
@@ -130,7 +150,7 @@ def _analyse_fixed(
     prompt: Prompt | None,
     networks: Networks,
     heard: Heard | None,
-    recognised: Floats | None = None,
+    recognised: Floats | None,
 ) -> Analysis:
     words = prompt.words if prompt else ()
     ranges = prompt.parts() if prompt else [range(0)]
@@ -257,6 +277,8 @@ def _shortlist(take: Reading, prompts: Sequence[Prompt]) -> list[int]:
 
 def _explained(take: Reading, spelt: Floats, prompt: Prompt) -> float:
     """How well a text accounts for the take. A near twin loses by a stray sound or an unread word."""
+    if prompt.time_limit and (clock := find_clock(take, prompt, prompt.time_limit)):
+        prompt = prompt.up_to(clock.reached)
     if prompt.has_optional:
         is_long = len(take.log_posteriors) * FRAME_SAMPLES > _SHORT_TAKE
         prompt = Choices.heard_in(take.log_posteriors, prompt, is_long=is_long).without_fills()

@@ -26,7 +26,9 @@ def with_cut_off(analysis: Analysis, recording: Recording) -> Analysis:
 
 
 def _ends_in_a_word(analysis: Analysis, samples: Samples) -> bool:
-    """Talk or noise that goes on after the reading is none of its words."""
+    """Talk or noise that goes on after the reading is none of its words, nor is a timed one's end."""
+    if any(word.status is WordStatus.NOT_REACHED for word in analysis.words):
+        return False
     if not analysis.reading or analysis.duration - analysis.reading.end > _PADDING_SECONDS:
         return False
     power = frame_power(samples)

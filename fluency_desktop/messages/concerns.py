@@ -92,6 +92,11 @@ _WORDS = {
         tr_later("scored without its text"),
         tr_later("This was scored without a text, so nothing shows that the right words were read."),
     ),
+    Concern.STOPPED_EARLY: _Words(
+        tr_later("Stopped early"),
+        tr_later("the reading stops before the time is up"),
+        tr_later("The reading stops well before the time is up. Its words are counted over the whole time."),
+    ),
 }
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fluency_desktop.analysis.acoustic.frames import Floats, Integers
+from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.aligner import UNKNOWN, frame_scores
 from fluency_desktop.analysis.alignment.reading import SHORTEST_PAUSE, Reading
 from fluency_desktop.analysis.text.prompt import PromptWord
@@ -33,18 +34,41 @@ class Stretch(NamedTuple):
     stop: int
 
 
+class Track(NamedTuple):
+    """The sounds of a take that belong to the text, in the order in which they were heard."""
+
+    start: np.ndarray  # seconds
+    stop: np.ndarray
+    word: Integers
+    through: np.ndarray  # the share of the word's phones that it completes
+
+
+def track(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> Track:
+    """For a reader who may stop anywhere."""
+    heard, places = _on_text(take, _texts(parts), stopping=0.0)
+    word_at, through, number = [], [], 0
+    for words in parts:
+        word_at.append(number)
+        through.append(0.0)
+        for word in words:
+            phones = len(word.pronunciations[0])
+            word_at += [number] * phones
+            through += [(1 + done) / phones for done in range(phones)]
+            number += 1
+    sounds = take.segments.select(heard)
+    return Track(
+        sounds.start * FRAME_SECONDS,
+        sounds.stop * FRAME_SECONDS,
+        np.array(word_at)[places],
+        np.array(through)[places],
+    )
+
+
 def locate(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> list[Stretch]:
     """A skipped part gets no stretch, and one that is read again gets two."""
-    heard = np.flatnonzero(~take.is_silence | (take.seconds >= SHORTEST_PAUSE))
-    # UNKNOWN marks the place before each part and after the last, where a reader may wait or talk.
-    texts = [[UNKNOWN, *(phone for word in words for phone in word.pronunciations[0])] for words in parts]
-    text = np.array([*(phone for phones in texts for phone in phones), UNKNOWN])
-    part_at = np.cumsum(text == UNKNOWN) - 1
-    places = _follow(
-        take.means(frame_scores(take.log_posteriors))[heard] - _CHANCE, take.is_silence[heard], text
-    )
-    on_text = (text[places] != UNKNOWN) & ~take.is_silence[heard]
-    heard, places = heard[on_text], places[on_text]
+    texts = _texts(parts)
+    part_at = np.repeat(np.arange(len(texts)), [len(phones) for phones in texts])
+    heard, places = _on_text(take, texts, stopping=_JUMP)
     if not len(heard):
         return []
     passes = np.split(
@@ -84,6 +108,21 @@ def free_pieces(take: Reading) -> list[Stretch]:
     return [Stretch(part, *edges) for part, edges in enumerate(pairwise(cuts))]
 
 
+def _texts(parts: Sequence[Sequence[PromptWord]]) -> list[list[int]]:
+    """UNKNOWN marks the place before each part, where a reader may wait or talk."""
+    return [[UNKNOWN, *(phone for word in words for phone in word.pronunciations[0])] for words in parts]
+
+
+def _on_text(take: Reading, texts: list[list[int]], stopping: float) -> tuple[Integers, Integers]:
+    """The segments that are sounds of the text, and their places in it. `stopping` early has that cost."""
+    heard = np.flatnonzero(~take.is_silence | (take.seconds >= SHORTEST_PAUSE))
+    text = np.array([*(phone for phones in texts for phone in phones), UNKNOWN])
+    odds = take.means(frame_scores(take.log_posteriors))[heard] - _CHANCE
+    places = _follow(odds, take.is_silence[heard], text, stopping)
+    on_text = (text[places] != UNKNOWN) & ~take.is_silence[heard]
+    return heard[on_text], places[on_text]
+
+
 def _first_whole(reading: Reading) -> range | None:
     """The frames of the first run through most of the words, with its share of the silence at each end."""
     words = np.array([saying.word for saying in reading.sayings])
@@ -114,7 +153,7 @@ def _cut(take: Reading, stop: int, start: int) -> int:
     return int(stop + start) // 2
 
 
-def _follow(odds: Floats, is_silence: np.ndarray, text: Integers) -> Integers:
+def _follow(odds: Floats, is_silence: np.ndarray, text: Integers, stopping: float) -> Integers:
     """The place in the text of each heard sound: Viterbi in a moving band."""
     between = text == UNKNOWN
     odds[:, UNKNOWN] = -_OFF_TEXT
@@ -136,8 +175,7 @@ def _follow(odds: Floats, is_silence: np.ndarray, text: Integers) -> Integers:
         totals.fill(-np.inf)
         totals[low + 3 : high + 3] = reached
         best = low + int(reached.argmax())
-    # Stopping early is one more jump.
-    totals[:-2] -= _JUMP
+    totals[:-2] -= stopping
     place, places = int(totals.argmax()) - 3, []
     for low, jumped_from, moves in reversed(trail):
         places.append(place)

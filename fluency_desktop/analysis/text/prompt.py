@@ -145,6 +145,14 @@ class Prompt(Struct, frozen=True):
     def timed(self, seconds: float | None) -> "Prompt":
         return replace(self, time_limit=checked_time_limit(seconds))
 
+    def up_to(self, count: int) -> "Prompt":
+        """Untimed, and of its first words alone."""
+        if count == len(self.words):
+            return self.timed(None)
+        last = replace(self.words[count - 1], contracted=())
+        blanks = tuple(blank for blank in self.blanks if blank.next_word < count)
+        return Prompt(self.text, (*self.words[: count - 1], last), blanks)
+
     def with_reference(self, demo_reading: Analysis) -> "Prompt":
         """Takes the reference breaks from the analysis of a demo recording of this prompt."""
         waits = {pause.after_word: pause.duration for pause in demo_reading.pauses if not pause.in_word}

@@ -20,6 +20,7 @@ from fluency_desktop.training.evaluation.holds import holds
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.second_voice import read_after_me
 from fluency_desktop.training.evaluation.teachers import teachers
+from fluency_desktop.training.evaluation.timed import one_minute
 from fluency_desktop.training.jobs import in_parallel
 from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
 
@@ -81,6 +82,7 @@ def _beyond_the_corpus(
         ),
         ("Tips", tips.first_tips, [(utterance, seed) for seed, utterance in enumerate(smooth)]),
         ("Planting wrong words", words.planted_words, [(*each, seed) for seed, each in enumerate(readers)]),
+        ("One-minute readings", one_minute, [(*each, seed) for seed, each in enumerate(readers)]),
         (
             "Home recordings",
             words.right_words,

@@ -32,7 +32,7 @@ def planted_words(group: str, utterances: Sequence[Utterance], seed: int) -> lis
     for utterance in utterances:
         samples, prompt = decode(utterance.path), Prompt.from_text(utterance.text)
         analysis = analyse(samples, prompt)
-        is_right = not isinstance(utterance, RatedUtterance) or utterance.other_ratings[0] >= _ACCURATE
+        is_right = is_accurate(utterance)
         for is_marked in _marks(analysis) if is_right else ():
             note("right words marked", is_marked)
         if speech := AlignedSpeech.of(samples, analysis.words):
@@ -55,6 +55,10 @@ def planted_words(group: str, utterances: Sequence[Utterance], seed: int) -> lis
                     note("a wrong word called skipped", status is WordStatus.SKIPPED)
                     note("a wrong word called a repeat", bool(near))
     return observations
+
+
+def is_accurate(utterance: Utterance) -> bool:
+    return not isinstance(utterance, RatedUtterance) or utterance.other_ratings[0] >= _ACCURATE
 
 
 def right_words(group: str, utterance: Utterance) -> list[Observation]:
