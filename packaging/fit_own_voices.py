@@ -24,6 +24,7 @@ from tqdm import tqdm
 from fluency_desktop.analysis import own_voices
 from fluency_desktop.analysis.acoustic.demo_voice import say, silence
 from fluency_desktop.analysis.acoustic.networks import shipped
+from fluency_desktop.analysis.acoustic.shape import VOICE_FEATURES
 from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_flac
@@ -134,9 +135,9 @@ def gather(clips: Iterator[Clip], path: Path) -> dict[str, np.ndarray]:
         random, frames, voices, folds = np.random.default_rng(0), [], [], []
         for clip in clips:
             heard = shipped().hear(clip.samples)
-            speech = heard.features[heard.log_posteriors.argmax(axis=1) != SILENCE, : own_voices.INPUTS]
+            speech = heard.features[heard.log_posteriors.argmax(axis=1) != SILENCE, :VOICE_FEATURES]
             if len(speech) >= own_voices.LEAST_FRAMES:
-                kept = np.resize(random.permutation(speech), (_KEPT_FRAMES, own_voices.INPUTS))
+                kept = np.resize(random.permutation(speech), (_KEPT_FRAMES, VOICE_FEATURES))
                 frames.append(kept.astype(np.float16))
                 voices.append(clip.voice)
                 folds.append(zlib.crc32(clip.source.encode()) % 5)
@@ -147,7 +148,7 @@ def gather(clips: Iterator[Clip], path: Path) -> dict[str, np.ndarray]:
 def fit(frames: np.ndarray, voices: np.ndarray) -> own_voices.Weights:
     torch.manual_seed(0)
     inputs, targets = torch.from_numpy(frames), torch.from_numpy(voices)
-    first, last = nn.Linear(own_voices.INPUTS, _HIDDEN), nn.Linear(_HIDDEN, 1 + len(NAMES))
+    first, last = nn.Linear(VOICE_FEATURES, _HIDDEN), nn.Linear(_HIDDEN, 1 + len(NAMES))
     optimiser = torch.optim.AdamW([*first.parameters(), *last.parameters()], weight_decay=0.1)
     steps = _EPOCHS * len(frames) // _BATCH
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps)

@@ -11,13 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fluency_desktop.analysis.acoustic.frames import Floats
-from fluency_desktop.analysis.acoustic.shape import WIDTH
+from fluency_desktop.analysis.acoustic.shape import VOICE_FEATURES
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.records import Span
 from fluency_desktop.paths import RESOURCES
 
 WEIGHTS = RESOURCES / "own_voices.npz"
-INPUTS = 2 * WIDTH
 LEAST_FRAMES = 25  # in less than half a second of speech, a person can sound like anyone
 # Log odds. Among many sentences by a person, one may reach the first by chance.
 _LIKELY, _CERTAIN = 2.0, 4.0
@@ -33,7 +32,7 @@ class Weights(NamedTuple):
 def synthetic_odds(features: Floats, reading: Reading) -> float | None:
     """Of the reading itself: a demo that is played before it, or after, is not the learner's voice."""
     segments = reading.segments
-    speech = features[np.repeat(reading.is_phone, segments.stop - segments.start), :INPUTS]
+    speech = features[np.repeat(reading.is_phone, segments.stop - segments.start), :VOICE_FEATURES]
     return log_odds(speech, _shipped()) if len(speech) >= LEAST_FRAMES else None
 
 

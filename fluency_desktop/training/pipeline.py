@@ -25,11 +25,13 @@ from fluency_desktop.training.speakers import HALVES, Speakers
 from fluency_desktop.training.summary_training import HeldOut, export_summary, train_summary
 from fluency_desktop.training.synthetic import synthetic_speech
 from fluency_desktop.training.views import Views, views_of
+from fluency_desktop.training.voices import train_voices
 from fluency_desktop.training.words.pipeline import WordTraining
 
 NETWORKS = (
     "encoder.onnx",
     "phones.onnx",
+    "voices.onnx",
     "speller.onnx",
     "words.onnx",
     "match.onnx",
@@ -59,6 +61,8 @@ class Training:
             checkpoint(self.work / "recognisers", lambda: apart(self._train_recognisers))
         )
         discard(self.work / "synthetic", self.work / "made", self.work / "real")
+        heard = [*self.speakers.halved, *self.speakers.transcribed]
+        checkpoint(self.work / "voices", lambda: train_voices(heard, self.models, self.seed))
         words = WordTraining(self.speakers, self.work, self.models, self.halves, self.seed).run()
         recordings = checkpoint(self.work / "views", self._measure_views)
         network, held_out = checkpoint(self.work / "summary", lambda: train_summary(recordings, self.seed))

@@ -10,4 +10,5 @@ SPELLING_STEP = 2  # the speller answers once for this many frames
 WIDTH, LAYERS, HEADS, MELS = 384, 4, 6, 80
 # A frame holds every layer's output, then its own spectra, which keep the edges of sounds sharp.
 LAYER_FEATURES = LAYERS * WIDTH
+VOICE_FEATURES = 2 * WIDTH  # the first layers know most about who speaks
 FEATURES = LAYER_FEATURES + SPECTRA_A_FRAME * MELS
