@@ -8,6 +8,7 @@ import typer
 
 from fluency_desktop.cli.lookup import assignment_called, class_called, print_lines
 from fluency_desktop.cli.roster import Columns, described, read_settled, require_class
+from fluency_desktop.cli.scoring import TimeLimit
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import listing, tr, tr_count, tr_later
 
@@ -36,6 +37,7 @@ def import_recordings(
         Path | None, typer.Option(metavar="FILE", help=tr_later("The class list, as CSV or xlsx."))
     ] = None,
     columns: Columns = "",
+    time_limit: TimeLimit = None,
 ) -> None:
     from tqdm import tqdm
 
@@ -68,7 +70,7 @@ def import_recordings(
             if listed:
                 enrol(library, names[0], listed.students)
             plan = plan_import(library, delivery, *names)
-            report = run_import(library, plan, texts, progress)
+            report = run_import(library, plan, texts, progress, time_limit=time_limit)
             back_up_automatically(library)
     print_lines(described(listed) if listed else [])
     _describe(plan, report)

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -39,23 +40,28 @@ class _UnusableText(Analysis, frozen=True):
         return self.advice
 
 
-def analysed(entries: Sequence[ListedRecording]) -> Iterator[tuple[ListedRecording, Analysis]]:
+def analysed(
+    entries: Sequence[ListedRecording], time_limit: float | None = None
+) -> Iterator[tuple[ListedRecording, Analysis]]:
     """In order, with progress on standard error."""
     processes = min(_MOST_PROCESSES, os.cpu_count() or 1, len(entries) // _FILES_A_PROCESS)
     pool: Executor = ThreadPoolExecutor(1)
     if processes > 1:
         pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), keep_to_one_thread)
     try:
-        results = zip(entries, pool.map(_analyse_entry, entries, chunksize=4), strict=True)
+        results = zip(
+            entries, pool.map(partial(_analyse_entry, time_limit), entries, chunksize=4), strict=True
+        )
         yield from tqdm(results, total=len(entries), unit=tr("file"), delay=2, mininterval=1, leave=False)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _analyse_entry(entry: ListedRecording) -> Analysis:
+def _analyse_entry(time_limit: float | None, entry: ListedRecording) -> Analysis:
     try:
         prompt = prompt_for(entry.text)
-        return measure(entry.path, [Expected(None, prompt)] if prompt else [], is_to_be_kept=False).analysis
+        choices = [Expected(None, prompt.timed(time_limit))] if prompt else []
+        return measure(entry.path, choices, is_to_be_kept=False).analysis
     except TextError as error:
         return _UnusableText(Status.UNREADABLE, model_version(), text=entry.text, advice=str(error))
 
@@ -75,6 +81,7 @@ def as_json_line(name: str, analysis: Analysis, scorer: Scorer) -> str:
         "concerns": analysis.concerns,
         "findings": analysis.findings,
         "duration": round(analysis.duration, 3),
+        "time_limit": analysis.time_limit,
         **(msgspec.to_builtins(analysis.measures) or dict.fromkeys(Measures.__struct_fields__)),
         "reading": analysis.reading,
         "words": analysis.words,

@@ -8,6 +8,15 @@ import typer
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.translation import listing, number, tr, tr_later
 
+TimeLimit = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        help=tr_later("A timed reading: only this long counts, from its first word."),
+        show_default=False,
+    ),
+]
+
 
 def score(
     files: Annotated[
@@ -22,10 +31,11 @@ def score(
     anchors: Annotated[
         Path | None, typer.Option(help=tr_later("An anchor set to use instead of the bundled one."))
     ] = None,
+    time_limit: TimeLimit = None,
     as_json: Annotated[bool, typer.Option("--json", help=tr_later("Print one JSON object a line."))] = False,
 ) -> None:
     from fluency_desktop.analysis.records import Status
-    from fluency_desktop.analysis.text.prompt import prompt_for
+    from fluency_desktop.analysis.text.prompt import check_can_be_timed, prompt_for
     from fluency_desktop.cli.results import analysed, as_json_line, as_text_line
     from fluency_desktop.exchange.formats.manifest import ListedRecording, read_manifest
     from fluency_desktop.scoring.anchor_file import read_anchor_set
@@ -41,11 +51,12 @@ def score(
         if manifest
         else [ListedRecording(name, Path(name), text) for name in files or ()]
     )
+    check_can_be_timed(time_limit, has_text=any(entry.text.strip() for entry in entries))
     scorer = Scorer(read_anchor_set(anchors) if anchors else None)
     if scorer.anchor_set.approximate:
         typer.echo(tr("This anchor set was made with another model, so its scale is approximate."), err=True)
     unreadable = False
-    for entry, analysis in analysed(entries):
+    for entry, analysis in analysed(entries, time_limit):
         typer.echo((as_json_line if as_json else as_text_line)(entry.name, analysis, scorer))
         unreadable |= analysis.status is Status.UNREADABLE
     raise typer.Exit(int(unreadable))

@@ -3,6 +3,8 @@ from typer.testing import CliRunner
 
 from fluency_desktop.cli.main import app
 from fluency_desktop.errors import FluencyError
+from fluency_desktop.library.storage.store import Library
+from fluency_desktop.library.takes.records import get_analysis, list_takes
 from tests.classroom import TEXTS, csv_rows, download, moodle, reading
 
 WHERE = "--class", "7B", "--assignment", "Week 1"
@@ -62,3 +64,18 @@ def test_bad_input_names_its_cause_and_changes_nothing(tmp_path, home):
     assert not home.exists()
     with pytest.raises(FluencyError, match="no class called “7B”"):
         fluency("export", "--class", "7B", tmp_path / "out.csv")
+
+
+def test_a_time_limit_is_the_assignments_and_counts_its_earlier_takes_too(tmp_path):
+    def counted():
+        with Library() as library:
+            return [get_analysis(library, take.id).time_limit for take in list_takes(library)]
+
+    first = download(tmp_path / "first.zip", {moodle("Ann Lee", 1): reading()})
+    second = download(tmp_path / "second.zip", {moodle("Bo Ek", 2): reading(seed=1)})
+    with pytest.raises(FluencyError, match="needs its text"):
+        fluency("import", first, *WHERE, "--time-limit", 60)
+    fluency("import", first, *WHERE, "--text", TEXTS[0])
+    assert counted() == [None]
+    fluency("import", second, *WHERE, "--time-limit", 60)
+    assert counted() == [60, 60]

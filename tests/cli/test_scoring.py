@@ -97,3 +97,17 @@ print(sorted({{"torch", "librosa", "scipy", "PySide6"}} & set(sys.modules)))
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "Excellent" in output and output.endswith("[]\n")
+
+
+def test_a_time_limit_leaves_the_rest_not_reached(folder):
+    text = f"{TEXT} Nobody wanted to leave the party early."
+    [result] = results(fluency("score", folder / "1.opus", "--text", text, "--time-limit", 5, "--json"))
+    assert (result["status"], result["time_limit"], result["counted_seconds"]) == ("scored", 5, 5)
+    assert result["words"][-1]["status"] == "not_reached"
+    assert result["words_correct_per_minute"] == 12 * result["words_correct"] > 0
+
+
+@pytest.mark.parametrize(("text", "limit", "cause"), [("", 60, "needs its text"), (TEXT, 0, "from 5 to")])
+def test_a_time_limit_that_cannot_be_used_is_refused(folder, text, limit, cause):
+    with pytest.raises(FluencyError, match=cause):
+        fluency("score", folder / "1.opus", "--text", text, "--time-limit", limit)

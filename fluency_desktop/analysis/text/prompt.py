@@ -213,6 +213,11 @@ def checked_time_limit(seconds: float | None) -> float | None:
     return seconds
 
 
+def check_can_be_timed(seconds: float | None, *, has_text: bool) -> None:
+    if checked_time_limit(seconds) and not has_text:
+        raise TextError(tr("A timed reading needs its text, since its words are counted."))
+
+
 def prompt_for(text: str | None) -> Prompt | None:
     """No text means free speech."""
     return Prompt.from_text(text) if text and text.strip() else None

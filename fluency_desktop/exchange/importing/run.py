@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from fluency_desktop.analysis.acoustic.fingerprint import Fingerprint
 from fluency_desktop.analysis.measuring import Expected, Measure, measure
 from fluency_desktop.analysis.records import Analysis, Status
+from fluency_desktop.analysis.text.prompt import check_can_be_timed
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.importing.delivery import Incoming
 from fluency_desktop.exchange.importing.enrolment import class_named
@@ -21,13 +22,20 @@ from fluency_desktop.library.classes.assignments import (
     add_assignment,
     find_assignment,
     get_assignment,
+    set_time_limit,
 )
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import add_student, list_students
 from fluency_desktop.library.storage.names import same_name
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.copies import catch_up, find_copies
-from fluency_desktop.library.takes.measuring import expected, flag_for, follow_new_text, measure_again
+from fluency_desktop.library.takes.measuring import (
+    expected,
+    flag_for,
+    follow_new_text,
+    follow_time_limit,
+    measure_again,
+)
 from fluency_desktop.library.takes.records import (
     NewTake,
     add_takes,
@@ -81,11 +89,16 @@ def run_import(
     texts: Sequence[StoredSentence] = (),
     progress: Progress = unreported,
     measure: Measure = measure,
+    time_limit: float | None = None,
 ) -> Report:
-    """The recordings are of `texts`, which join the assignment, or without any of its own sentences."""
+    """The recordings are of `texts`, which join the assignment, or without any of its own sentences.
+
+    A `time_limit` becomes the assignment's, so that all of its takes are counted alike.
+    """
     earlier = plan.destination.assignment_id
-    had_no_text = earlier and not sentences.sentences_of_assignment(library, earlier)
-    report = _Import(library, plan, measure).run(texts, progress)
+    had_no_text = not (earlier and sentences.sentences_of_assignment(library, earlier))
+    check_can_be_timed(time_limit, has_text=bool(texts) or not had_no_text)
+    report = _Import(library, plan, measure).run(texts, time_limit, progress)
     if earlier and had_no_text and texts:
         follow_new_text(library, earlier, (), measure, progress)
     return report
@@ -102,7 +115,7 @@ class _Import:
         self._choices: dict[str, Expected] = {}
         self._present: dict[str, list[Present]] = {}
 
-    def run(self, texts: Sequence[StoredSentence], progress: Progress) -> Report:
+    def run(self, texts: Sequence[StoredSentence], time_limit: float | None, progress: Progress) -> Report:
         senders = [sender for sender in self._plan.senders if sender.answer is not Answer.SKIP]
         total, done = sum(len(sender.takes) for sender in senders), 0
         for destination in dict.fromkeys(sender.destination for sender in senders):
@@ -110,8 +123,13 @@ class _Import:
             is_main = destination is self._plan.destination
             with self._library.operation(tr(_CAPTION), group=self._group):
                 assignment = self._assignment(destination.assignment_id)
+                if is_retimed := is_main and time_limit not in (None, assignment.time_limit):
+                    set_time_limit(self._library, assignment.id, time_limit)
                 choices = self._sentences(assignment.id, texts if is_main else ())
                 owners = self._students(here, assignment)
+            if is_retimed:
+                assignment = get_assignment(self._library, assignment.id)
+                follow_time_limit(self._library, assignment.id, self._measure, progress, self._group)
             self._report.assignment = assignment
             self._choices = {sentence.uid: expected(self._library, sentence) for sentence in choices}
             self._present = present_takes(self._library, assignment.id)

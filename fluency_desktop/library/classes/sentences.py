@@ -62,10 +62,6 @@ def list_sentence_sets(library: Library) -> list[SentenceSet]:
     return sorted(library.records(SentenceSet, "sentence_sets"), key=lambda found: name_order(found.name))
 
 
-def sentence_set_sizes(library: Library) -> dict[int, int]:
-    return dict(library.query("SELECT set_id, count(*) FROM sentences WHERE set_id GROUP BY set_id"))
-
-
 def set_of_sentence(library: Library, uid: str) -> int | None:
     set_id: int | None = library.value("SELECT set_id FROM sentences WHERE uid = ? AND set_id", [uid])
     return set_id

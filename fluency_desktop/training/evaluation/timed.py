@@ -44,7 +44,7 @@ class Joined(NamedTuple):
 
 
 def one_minute(group: str, utterances: Sequence[Utterance], seed: int) -> list[Observation]:
-    """Words are counted only where the experts found the reading accurate, since only there are they known."""
+    """Words are known, and so counted, only where the experts found the reading accurate."""
     random, observations = np.random.default_rng(seed), []
 
     def note(name: str, value: float) -> None:
