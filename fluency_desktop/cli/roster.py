@@ -45,6 +45,7 @@ def add_roster(
     ] = False,
 ) -> None:
     from fluency_desktop.exchange.importing.enrolment import enrol, of_class
+    from fluency_desktop.exchange.importing.roster_notes import outcome_lines, refused_id_lines
     from fluency_desktop.library.storage.store import Library
 
     roster = read_settled(file, columns)
@@ -59,16 +60,10 @@ def add_roster(
     if not class_name and not all(student.class_name for student in students):
         raise FluencyError(tr("The list does not give every student a class. Name one with --class."))
     with Library() as library:
-        added, known = enrol(library, class_name, students)
-    lines = [
-        *described(roster, with_classes=not only),
-        tr_count(added, "Added {count} student.", "Added {count} students."),
-    ]
-    if known:
-        lines.append(
-            tr_count(known, "{count} was in the class already.", "{count} were in the class already.")
-        )
-    print_lines(lines)
+        outcome = enrol(library, class_name, students)
+    print_lines(
+        [*described(roster, with_classes=not only), *refused_id_lines(outcome), *outcome_lines(outcome)]
+    )
 
 
 def read_settled(path: Path, columns: str) -> "Roster":

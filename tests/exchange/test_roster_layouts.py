@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fluency_desktop.exchange.formats.rosters import ListedStudent, parse_roster, read_roster
 from fluency_desktop.exchange.formats.rosters.records import Doubt, Role, Why
 from fluency_desktop.exchange.formats.tables import TableError
-from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
 from fluency_desktop.exchange.importing.roster_notes import notes
 from fluency_desktop.library.classes.classes import list_classes
 from fluency_desktop.library.classes.students import list_students
@@ -253,7 +253,7 @@ def test_sheets_are_classes_unless_they_repeat_one_and_none_is_passed_over_silen
 
 def test_each_class_is_made_and_one_undo_takes_all_back(library):
     students = read("Class,Name / 7A,Ann Lee / 7A,Bo Chan / 4B,Ann Lee / ,Di Fox").students
-    assert enrol(library, "Others", students) == (4, 0)
+    assert enrol(library, "Others", students) == Enrolment(4, 0)
     found = {c.name: [s.name for s in list_students(library, c.id)] for c in list_classes(library)}
     assert found == {"4B": ["Ann Lee"], "7A": ["Ann Lee", "Bo Chan"], "Others": ["Di Fox"]}
     library.undo()
@@ -308,7 +308,7 @@ def test_an_id_of_several_students_is_nobodys():
 
 def test_a_real_id_takes_the_place_of_a_rounded_one(library):
     enrol(library, "7B", [ListedStudent("Ann Lee", "2.02311E+11")])
-    assert enrol(library, "7B", [ListedStudent("Ann Lee", "202311000123")]) == (0, 1)
+    assert enrol(library, "7B", [ListedStudent("Ann Lee", "202311000123")]) == Enrolment(0, 1)
     assert list_students(library, list_classes(library)[0].id)[0].number == "202311000123"
 
 
@@ -369,3 +369,40 @@ def test_no_row_is_dropped_without_a_word(rows, roles):
         unnamed = filled - {entry.spot.line for entry in roster.entries}
         assert len(unnamed) == any(column.heading for column in roster.columns)
         assert all(student.name for student in roster.students)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 / 7B / ID,Name / 1003,Cy Dunn / 1004,Di Fox",
+        "Class 7A / First name;Last name;ID / Ann;Lee;1001 / Bo;Chan;1002 /  / "
+        "Class 7B / Last name;First name;ID / Dunn;Cy;1003 / Fox;Di;1004",
+        "Class 7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 / "
+        "Class 7B / No.,Student ID,Surname,First name,Sex / 1,1003,Dunn,Cy,M / 2,1004,Fox,Di,F",
+        "Class,Name,ID / 7A,Ann Lee,1001 / 7A,Bo Chan,1002 / "
+        "ID,Class,Student / 1003,7B,Cy Dunn / 1004,7B,Di Fox",
+        "Group,Name,ID / 7A,Ann Lee,1001 / 7A,Bo Chan,1002 / "
+        "Name,ID,Group / Cy Dunn,1003,7B / Di Fox,1004,7B",
+        "7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 / 7B / ID,Name / 1003,Dunn, Cy / 1004,Fox, Di",
+        "7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 / 7B / 1003,Cy Dunn / 1004,Di Fox",
+        "Class 7A / Ann Lee\t1001 / Bo Chan\t1002 / Class 7B / 1003\tCy Dunn / 1004\tDi Fox",
+    ],
+    ids=range(8),
+)
+def test_each_of_several_stacked_lists_is_read_by_its_own_columns(text):
+    roster = read(text)
+    assert not roster.doubt
+    assert [(s.name, s.number, s.class_name) for s in roster.students] == [
+        *zip(FOUR, ["1001", "1002", "1003", "1004"], ["7A", "7A", "7B", "7B"], strict=True)
+    ]
+
+
+def test_a_student_whose_role_is_student_heads_no_list():
+    assert names(read("Name,Role / " + " / ".join(f"{name},Student" for name in FOUR))) == FOUR
+
+
+def test_each_sheet_is_read_by_its_own_headings(tmp_path):
+    first = [["First name", "Surname", "ID"], ["Ann", "Lee", "1001"], ["Bo", "Chan", "1002"]]
+    second = [["ID", "Surname", "First name"], ["1003", "Dunn", "Cy"], ["1004", "Fox", "Di"]]
+    roster = workbook(tmp_path / "year.xlsx", _7A=first, _7B=second)
+    assert classes(roster) == dict(zip(FOUR, ["7A", "7A", "7B", "7B"], strict=True))

@@ -8,9 +8,11 @@ from pathlib import Path
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.archives import open_archive, read_member
 from fluency_desktop.exchange.homework.packs import HandIn, read_pack
+from fluency_desktop.exchange.importing.downloads import clues_in
 from fluency_desktop.exchange.importing.sources import Skipped, SourceFile, Sources
 from fluency_desktop.library.storage.files import audio_name
 from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.lateness import Timing
 from fluency_desktop.progress import Progress, unreported
 
 
@@ -20,6 +22,7 @@ class Incoming:
     audio: str  # its name in the audio store
     sentence_uid: str | None = None  # a hand-in says which sentence it is
     flag: Flag | None = None
+    timing: Timing | None = None  # None: the file's time says whether it is late
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ class Delivery:
         self._sources.close()
 
     def _add_recording(self, file: SourceFile) -> None:
-        self.recordings.append(Incoming(file, audio_name(file.read())))
+        timing = Timing.LATE if clues_in(file.path).is_late else Timing.UNKNOWN
+        self.recordings.append(Incoming(file, audio_name(file.read()), timing=timing))
 
     def _add_hand_in(self, file: SourceFile) -> None:
         contents, _ = read_pack(file.read(), file.name, HandIn)

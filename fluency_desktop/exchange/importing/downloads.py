@@ -12,9 +12,9 @@ from fluency_desktop.exchange.importing.matching import name_words, tidy
 
 _MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+")
 _MOODLE_DEFAULT_GROUP = re.compile(r".+?_assignsubmission_[a-z]+_?")
-_CANVAS = re.compile(r"(?P<name>[^\s_.,()-]+)(?:_(?:LATE|late))?_(?P<id>[0-9]+)_[0-9]+_.")
+_CANVAS = re.compile(r"(?P<name>[^\s_.,()-]+)(?P<late>_(?:LATE|late))?_(?P<id>[0-9]+)_[0-9]+_.")
 _CANVAS_QUIZ = re.compile(r"(?P<name>[\w-]*?)(?P<id>[0-9]+)_question_[0-9]+_[0-9]+_.")
-_CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{5})_[0-9]+_.")
+_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{5})_[0-9]+_.")
 # “ann_20260218_101341_1.m4a” and “ann_2026_02_18.m4a” have Canvas's shape, but their numbers are dates.
 _DATE = re.compile(r"20\d\d_?(0?[1-9]|1[0-2])(_[0-3]?\d|[0-3]\d_[0-2]\d[0-5]\d([0-5]\d)?)(?![^\W_])")
 _FEWEST_UNNAMED = 3
@@ -33,6 +33,7 @@ class Clues(NamedTuple):
     folders: tuple[str, ...] = ()  # innermost first
     stem: str = ""
     is_anonymous: bool = False  # marking is blind: the name is nobody's, and the id is for this assignment
+    is_late: bool = False  # as Canvas says
 
 
 def clues_in_download(paths: Iterable[str]) -> list[Clues]:
@@ -52,11 +53,13 @@ def clues_in(path: str) -> Clues:
             name = moodle["name"].replace("_", " ")
             return Clues(Origin.MOODLE, name, moodle["id"], is_anonymous=is_anonymous)
     if canvas := _CANVAS_ANONYMOUS.match(file.name):
-        return Clues(Origin.CANVAS, canvas["name"], canvas["id"], is_anonymous=True)
+        return Clues(
+            Origin.CANVAS, canvas["name"], canvas["id"], is_anonymous=True, is_late=bool(canvas["late"])
+        )
     if canvas := _CANVAS_QUIZ.match(file.name):
         return Clues(Origin.CANVAS, canvas["name"].replace("_", " ").strip(), canvas["id"])
     if (canvas := _CANVAS.match(file.name)) and _is_from_canvas(canvas):
-        return Clues(Origin.CANVAS, canvas["name"], canvas["id"])
+        return Clues(Origin.CANVAS, canvas["name"], canvas["id"], is_late=bool(canvas["late"]))
     file = PurePosixPath(*(_MOODLE_DEFAULT_GROUP.sub("", part) for part in file.parts))
     stem = re.sub(r"\s*\(\d+\)$", "", file.stem if len(file.suffix) <= 6 else file.name)
     _, dash, uploader = stem.rpartition(" - ")  # Google Forms appends the uploader's name

@@ -1,25 +1,39 @@
 """Brings a class up to date with a class list. Nobody is ever removed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from fluency_desktop.exchange.formats.rosters import ListedStudent
-from fluency_desktop.exchange.formats.rosters.cells import is_spoilt_id
-from fluency_desktop.exchange.importing.matching import Matcher, Person, words
+from fluency_desktop.exchange.importing.known_students import known_students
+from fluency_desktop.exchange.importing.matching import Matcher, Person
 from fluency_desktop.library.classes import aliases
 from fluency_desktop.library.classes.aliases import Alias, AliasKind
 from fluency_desktop.library.classes.classes import SchoolClass, add_class, find_class
-from fluency_desktop.library.classes.students import Student, add_student, list_students, update_student
+from fluency_desktop.library.classes.students import (
+    IdTakenError,
+    Student,
+    add_student,
+    former_students,
+    get_student,
+    is_roll_number,
+    join_class,
+    list_students,
+    update_student,
+)
 from fluency_desktop.library.storage.names import same_name
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.translation import tr
 
 
-class Enrolment(NamedTuple):
-    added: int
-    known: int
+@dataclass
+class Enrolment:
+    added: int = 0  # to their class
+    known: int = 0  # were in it already
+    elsewhere: int = 0  # of those added, the ones who are in another class too
+    # Each was left without the id that the other has.
+    refused_ids: list[tuple[ListedStudent, Student]] = field(default_factory=list)
 
 
 def matcher_for(students: Sequence[Student]) -> Matcher:
@@ -41,60 +55,35 @@ def enrol(library: Library, class_name: str, entries: Sequence[ListedStudent]) -
     classes: dict[str, list[ListedStudent]] = {} if entries else {class_name: []}
     for entry in entries:
         classes.setdefault(entry.class_name or class_name, []).append(entry)
+    outcome = Enrolment()
     with library.operation(tr("Add a class list")):
-        known = sum(_enrol_in(library, class_named(library, name).id, own) for name, own in classes.items())
-    return Enrolment(len(entries) - known, known)
+        for name, own in classes.items():
+            _enrol_in(library, class_named(library, name).id, own, outcome)
+    return outcome
 
 
-def _enrol_in(library: Library, class_id: int, entries: Sequence[ListedStudent]) -> int:
-    """Returns how many were in the class already."""
-    known = _known_students(library, class_id, entries)
-    unlisted = aliases.unlisted_students(library, class_id)
+def _enrol_in(library: Library, class_id: int, entries: Sequence[ListedStudent], outcome: Enrolment) -> None:
+    known = known_students(library, class_id, entries)
+    members = {student.id for student in list_students(library, class_id)}
+    former = {student.id for student in former_students(library, class_id)}
+    unlisted = {*aliases.students_known_as(library, AliasKind.UNLISTED).values()}
+    # Roll numbers are the latest list's. All are given up first, since students may swap them.
+    for position, student in known.items():
+        number = "" if entries[position].number and is_roll_number(student.number) else student.number
+        name = entries[position].name if student.id in unlisted else student.name
+        email = student.email or entries[position].email
+        update_student(library, replace(student, name=name, number=number, email=email))
+        aliases.set_unlisted(library, student.id, False)
+        outcome.known += student.id in members
+        outcome.elsewhere += student.id not in members | former
+        join_class(library, student.id, class_id)
     for position, entry in enumerate(entries):
-        if student := known.get(position):
-            student = replace(
-                student,
-                name=entry.name if student.id in unlisted else student.name,
-                number=student.number or entry.number,
-                email=student.email or entry.email,
-            )
-            update_student(library, student)
-            aliases.set_unlisted(library, student.id, False)
-        else:
-            student = add_student(library, class_id, entry.name, number=entry.number, email=entry.email)
+        student = known.get(position) or add_student(library, class_id, entry.name, email=entry.email)
+        if entry.number and not (student := get_student(library, student.id)).number:
+            try:
+                update_student(library, replace(student, number=entry.number))
+            except IdTakenError as error:
+                outcome.refused_ids.append((entry, error.holder))
         if entry.canvas_id:
             aliases.add_alias(library, student.id, Alias(AliasKind.CANVAS, entry.canvas_id))
-    return len(known)
-
-
-def _known_students(library: Library, class_id: int, entries: Sequence[ListedStudent]) -> dict[int, Student]:
-    """By the position of their entry. Ids are tried on the whole list first, since names repeat."""
-    # A rounded id that an earlier list left gives way to the real one.
-    students = [
-        replace(s, number="") if _is_rounded(s.number) else s for s in list_students(library, class_id)
-    ]
-    free = {student.id: student for student in students}
-    by_alias, matcher = aliases.aliases_of_class(library, class_id), matcher_for(students)
-    by_email = {student.email.casefold(): student.id for student in students if student.email}
-    known: dict[int, Student] = {}
-    for position, entry in enumerate(entries):
-        found = by_alias.get(Alias(AliasKind.CANVAS, entry.canvas_id)) or by_email.get(entry.email.casefold())
-        if found in free:
-            known[position] = free.pop(found)
-    for needs_number in (True, False):
-        for position, entry in enumerate(entries):
-            if position in known:
-                continue
-            # A number alone proves nothing: many lists just count their rows.
-            namesakes = [free[found] for found in sorted(matcher.spelt(entry.name)) if found in free]
-            namesakes.sort(key=lambda student: words(student.name) != words(entry.name))
-            for student in namesakes:
-                has_number = bool(entry.number) and student.number.lstrip("0") == entry.number.lstrip("0")
-                if has_number or not (needs_number or (entry.number and student.number)):
-                    known[position] = free.pop(student.id)
-                    break
-    return known
-
-
-def _is_rounded(number: str) -> bool:
-    return "e+" in number.lower() and is_spoilt_id(number)
+    outcome.added += len(list_students(library, class_id)) - len(members)

@@ -1,8 +1,10 @@
 """What the teacher is told about a class list, in the window and on the command line."""
 
 from fluency_desktop.exchange.formats.rosters.records import Doubt, Roster, Why
+from fluency_desktop.exchange.importing.enrolment import Enrolment
 from fluency_desktop.translation import listing, tr, tr_count, tr_later
 
+_IDS_LISTED = 10
 _WHY = {
     Why.TITLE: tr_later("a title"),
     Why.HEADINGS: tr_later("the headings again"),
@@ -28,6 +30,39 @@ def why_text(why: Why) -> str:
 
 def doubt_text(doubt: Doubt) -> str:
     return tr(_QUESTIONS[doubt])
+
+
+def outcome_lines(outcome: Enrolment) -> list[str]:
+    lines = [tr_count(outcome.added, "Added {count} student.", "Added {count} students.")]
+    if count := outcome.elsewhere:
+        lines.append(
+            tr_count(
+                count,
+                "{count} is in another class too, and keeps their history.",
+                "{count} are in another class too, and keep their history.",
+            )
+        )
+    if count := outcome.known:
+        lines.append(
+            tr_count(count, "{count} was in the class already.", "{count} were in the class already.")
+        )
+    return lines
+
+
+def refused_id_lines(outcome: Enrolment) -> list[str]:
+    lines = [
+        tr(
+            "{student} is left without the id {id}, since {other} has it.",
+            student=entry.name,
+            id=entry.number,
+            other=holder.name,
+        )
+        for entry, holder in outcome.refused_ids[:_IDS_LISTED]
+    ]
+    if more := len(outcome.refused_ids) - len(lines):
+        lines.append(tr_count(more, "So is {count} more student.", "So are {count} more students."))
+    advice = tr("Correct the wrong id in Classes or, if two are one person, merge them there.")
+    return [*lines, advice] if lines else []
 
 
 def notes(roster: Roster) -> list[str]:

@@ -12,6 +12,11 @@ class AliasKind(StrEnum):
     MOODLE = "moodle"
     PROFILE = "profile"  # the learner's profile at home, and the name that they signed
     UNLISTED = "unlisted"  # marks a student who came from a download, and is on no class list yet
+    # Of a duplicate that was merged into the student. Backups and class files may still have its uid.
+    MERGED = "merged"
+    FORMER_NAME = "former_name"
+    FORMER_ID = "former_id"
+    FORMER_EMAIL = "former_email"
 
 
 class Alias(NamedTuple):
@@ -47,9 +52,15 @@ def unlisted_students(library: Library, class_id: int) -> set[int]:
 
 
 def set_unlisted(library: Library, student_id: int, is_unlisted: bool) -> None:
-    mark = Alias(AliasKind.UNLISTED, str(student_id))
     with library.operation() as operation:
         if is_unlisted:
-            add_alias(library, student_id, mark)
+            add_alias(library, student_id, Alias(AliasKind.UNLISTED, str(student_id)))
         else:
-            operation.execute("DELETE FROM student_aliases WHERE kind = ? AND value = ?", mark)
+            sql = "DELETE FROM student_aliases WHERE kind = ? AND student_id = ?"
+            operation.execute(sql, [AliasKind.UNLISTED, student_id])
+
+
+def students_known_as(library: Library, kind: AliasKind) -> dict[str, int]:
+    """In any class, by the alias's value."""
+    sql = "SELECT value, student_id FROM student_aliases WHERE kind = ? ORDER BY id"
+    return dict(library.query(sql, [kind]))

@@ -4,12 +4,15 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime
 
+import msgspec
+
 from fluency_desktop.analysis.text.prompt import checked_time_limit
 from fluency_desktop.library.classes.sentences import StoredSentence, save_assignment_sentences
-from fluency_desktop.library.classes.students import Student, by_name
+from fluency_desktop.library.classes.students import WORK_TABLES, Student, by_name
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.names import clean_name, new_uid, same_name
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.library.takes.lateness import IS_LATE
 from fluency_desktop.translation import tr
 
 # Each assignment with each student whom it is set for.
@@ -17,6 +20,12 @@ _SET_FOR = """assignments JOIN enrolments USING (class_id) WHERE NOT has_left AN
     SELECT 1 FROM chosen_students AS chosen
     WHERE chosen.assignment_id = assignments.id AND chosen.student_id = enrolments.student_id
 ))"""
+_STUDENTS_OF = " UNION ".join(
+    [
+        f"SELECT student_id FROM {_SET_FOR} AND assignments.id = {{id}}",
+        *(f"SELECT student_id FROM {table} WHERE assignment_id = {{id}}" for table in WORK_TABLES),
+    ]
+)
 
 
 class Assignment(Record, frozen=True):
@@ -35,10 +44,15 @@ class AssignmentSummary(Record, frozen=True):
     """What an assignment asks for, and how much has been handed in."""
 
     id: int
-    sentences: int
-    first_text: str | None
-    students: int
+    packed_texts: str  # a JSON list
+    asked: int  # students
+    students: int  # of those, the ones who have handed in
+    late: int  # of those, the ones who had nothing in on time
     takes: int
+
+    @property
+    def texts(self) -> list[str]:
+        return msgspec.json.decode(self.packed_texts, type=list[str])
 
 
 def list_assignments(library: Library, class_id: int | None) -> list[Assignment]:
@@ -48,9 +62,14 @@ def list_assignments(library: Library, class_id: int | None) -> list[Assignment]
 
 def summarise_assignments(library: Library, class_id: int) -> list[tuple[Assignment, AssignmentSummary]]:
     """Newest first."""
-    source = """(SELECT id,
-        (SELECT count(*) FROM sentences WHERE assignment_id = a.id) AS sentences,
-        (SELECT text FROM sentences WHERE assignment_id = a.id ORDER BY position) AS first_text,
+    source = f"""(SELECT id,
+        (SELECT json_group_array(text) FROM (
+            SELECT text FROM sentences WHERE assignment_id = a.id ORDER BY position
+        )) AS packed_texts,
+        (SELECT count(student_id) FROM ({_STUDENTS_OF.format(id="a.id")})) AS asked,
+        (SELECT count(student_id) FROM (
+            SELECT student_id FROM takes WHERE assignment_id = a.id GROUP BY 1 HAVING min({IS_LATE})
+        )) AS late,
         (SELECT count(DISTINCT student_id) FROM takes WHERE assignment_id = a.id) AS students,
         (SELECT count(*) FROM takes WHERE assignment_id = a.id) AS takes
         FROM assignments AS a WHERE class_id = ?)"""
@@ -73,12 +92,7 @@ def last_handed_in(library: Library) -> Assignment | None:
 
 def students_of_assignment(library: Library, assignment_id: int) -> list[Student]:
     """The class, or the chosen few, with anyone else who has work or a grade for it."""
-    source = f"""students WHERE id IN (
-        SELECT student_id FROM {_SET_FOR} AND assignments.id = :id
-        UNION SELECT student_id FROM takes WHERE assignment_id = :id
-        UNION SELECT student_id FROM grade_decisions WHERE assignment_id = :id
-        UNION SELECT student_id FROM standing_grades WHERE assignment_id = :id
-    )"""
+    source = f"students WHERE id IN ({_STUDENTS_OF.format(id=':id')})"
     return by_name(library.records(Student, source, {"id": assignment_id}))
 
 

@@ -81,8 +81,12 @@ def tables(connection: sqlite3.Connection) -> list[str]:
 
 def audio_columns(connection: sqlite3.Connection) -> list[tuple[str, str]]:
     """Each table and column that names files of the audio store."""
-    sql = """SELECT "from" FROM pragma_foreign_key_list(?) WHERE "table" = 'audio_files'"""
-    return [(table, column) for table in tables(connection) for (column,) in connection.execute(sql, [table])]
+    return columns_referring_to(connection, "audio_files")
+
+
+def columns_referring_to(connection: sqlite3.Connection, parent: str) -> list[tuple[str, str]]:
+    sql = 'SELECT "from" FROM pragma_foreign_key_list(?) WHERE "table" = ?'
+    return [(t, column) for t in tables(connection) for (column,) in connection.execute(sql, [t, parent])]
 
 
 def is_sound(connection: sqlite3.Connection, table: str | None = None) -> bool:

@@ -12,4 +12,4 @@ class Timing(StrEnum):
 
 # SQL on `takes` or `take_details`.
 IS_LATE = f"""coalesce(timing IS '{Timing.LATE}'
-    OR timing IS NULL AND recorded > (SELECT due FROM assignments AS a WHERE a.id = assignment_id), 0)"""
+    OR timing IS NULL AND recorded > (SELECT due FROM assignments AS own WHERE own.id = assignment_id), 0)"""

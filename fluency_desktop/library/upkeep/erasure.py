@@ -4,6 +4,7 @@ import json
 
 from msgspec import Struct
 
+from fluency_desktop.library.classes.aliases import AliasKind
 from fluency_desktop.library.classes.classes import all_classes, get_class
 from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.storage.store import Library
@@ -29,6 +30,9 @@ class Erasure(Struct, frozen=True):
 
 
 _STUDENTS = "(SELECT value FROM json_each(:students))"
+# A backup from before a merge has the student twice.
+_UIDS = f"""(SELECT id, uid FROM students
+    UNION SELECT student_id, value FROM student_aliases WHERE kind = '{AliasKind.MERGED}')"""
 _TAKES = f"""
     takes WHERE student_id IN {_STUDENTS}
     OR assignment_id IN (SELECT id FROM assignments WHERE class_id = :class)
@@ -58,7 +62,7 @@ def erase(library: Library, plan: Erasure, progress: Progress = unreported) -> N
     """It cannot be undone, and it ends the undo history, which holds copies of deleted rows."""
     chosen = _parameters(plan.class_id, plan.student_ids)
     sources = (
-        f"uid FROM students WHERE id IN {_STUDENTS}",
+        f"uid FROM {_UIDS} WHERE id IN {_STUDENTS}",
         "uid FROM classes WHERE id = :class",
         f"uid FROM {_TAKES}",
         f"key FROM {_ANCHORS}",
@@ -80,7 +84,7 @@ def _plan(library: Library, name: str, class_id: int | None, students: tuple[int
     sets = f"SELECT DISTINCT name FROM anchor_sets WHERE id IN (SELECT set_id FROM {_ANCHORS}) ORDER BY name"
     members = library.column("SELECT student_id FROM enrolments WHERE class_id = :class", chosen)
     uids = library.column(
-        f"SELECT uid FROM students WHERE id IN {_STUDENTS} OR id IN (SELECT student_id FROM {_TAKES})", chosen
+        f"SELECT uid FROM {_UIDS} WHERE id IN {_STUDENTS} OR id IN (SELECT student_id FROM {_TAKES})", chosen
     )
     enrolled = library.column(f"SELECT class_id FROM enrolments WHERE student_id IN {_STUDENTS}", chosen)
     own = {path.resolve() for path in own_backups(library)}

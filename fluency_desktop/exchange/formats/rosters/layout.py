@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from fluency_desktop.exchange.formats.rosters import cells
+from fluency_desktop.exchange.formats.rosters import cells, stacks
 from fluency_desktop.exchange.formats.rosters.contents import (
     SAMPLE_ROWS,
     WORDY,
@@ -21,7 +22,6 @@ from fluency_desktop.exchange.formats.rosters.headings import (
     class_columns,
     further_names,
     kind_of,
-    roles_by_headings,
 )
 from fluency_desktop.exchange.formats.rosters.records import (
     NAMING,
@@ -59,13 +59,11 @@ def lay_out(table: Table) -> Layout:
     position = _heading_row(table.rows)
     if position is None:
         return _without_headings(table)
-    above, headings, body = table.rows[:position], table.rows[position], table.rows[position + 1 :]
-    roles = roles_by_headings(headings, body)
-    if table.separator == "," and Role.NAME in roles:
-        body = [_with_comma_in(roles.index(Role.NAME), row, len(headings.cells), table) for row in body]
-    roles += [Role.IGNORED] * (_width(body) - len(roles))
-    classes, maybe_classes = class_columns(headings, body, roles)
-    more, is_guess = further_names(headings, body, roles)
+    above, first, below = table.rows[:position], table.rows[position], table.rows[position + 1 :]
+    headings, body, roles = stacks.under_headings(first, below, partial(_with_commas, table))
+    listed = [row for row in body if not stacks.is_same(row, headings)]
+    classes, maybe_classes = class_columns(headings, listed, roles)
+    more, is_guess = further_names(headings, listed, roles)
     roles = [Role.CLASS if n in classes else more.get(n, role) for n, role in enumerate(roles)]
     if len(blocks_of(roles)) > 1 and _differ_in_kind(above, headings, roles):
         is_guess = True
@@ -118,10 +116,27 @@ def _heading_row(rows: list[Row]) -> int | None:
         is_label = row.get(0).endswith(":") and count == 1 < len(kinds)
         # A title such as “Students” looks like a heading, but the real ones follow it at once.
         follows = best is not None and position == best + 1 and has_names and row.width >= rows[best].width
+        # A student's role may be “Student”.
+        follows = follows and (filled_cells(rows[position - 1]) == 1 or not _names_someone(row))
         is_known = has_names or (len({*kinds} - {""}) > 1 and 2 * count >= len(kinds))
         if is_known and not is_label and count + follows > most:
             best, most = position, count
-    return best
+    if best is None:
+        return None
+    # The fullest headings may be those of a second list.
+    earlier = (n for n in range(best) if stacks.heads_a_list(rows[n], rows[best]))
+    return next((n for n in earlier if n + 1 < best and _names_someone(rows[n + 1])), best)
+
+
+def _names_someone(row: Row) -> bool:
+    names = (cell for cell in row.cells[:MOST_COLUMNS] if cells.is_name(cell))
+    return any(not (cells.why_no_student(cell) or cells.is_title(cell) or kind_of(cell)) for cell in names)
+
+
+def _with_commas(table: Table, headings: Row, body: list[Row], roles: list[Role]) -> list[Row]:
+    if table.separator != "," or Role.NAME not in roles:
+        return body
+    return [_with_comma_in(roles.index(Role.NAME), row, len(headings.cells), table) for row in body]
 
 
 def _with_comma_in(column: int, row: Row, width: int, table: Table) -> Row:
@@ -151,8 +166,9 @@ def _without_headings(table: Table) -> Layout:
         above, rows = [*above, rows[0]], rows[1:]
     if len(rows) > 1 and _is_unknown_headings(rows[0], rows[1:]):
         headings, rows = rows[0], rows[1:]
-    values = [values_in(rows, n) for n in range(_width(rows))]
-    roles, doubt = roles_by_contents(values)
+    first = next((part for part in stacks.parts_of(rows) if len(part) > 1), rows)
+    rows = stacks.by_contents(rows, _roles_in(first)[0])
+    roles, doubt = _roles_in(rows)
     is_captioned = bool(rows) and all(
         cells.why_no_student(rows[0].get(n) or "?") is Why.SUBHEADING
         for n, role in enumerate(roles)
@@ -214,5 +230,5 @@ def _is_unknown_headings(row: Row, below: list[Row]) -> bool:
     )
 
 
-def _width(rows: list[Row]) -> int:
-    return min(MOST_COLUMNS, max((row.width for row in rows), default=0))
+def _roles_in(rows: list[Row]) -> tuple[list[Role], Doubt | None]:
+    return roles_by_contents([values_in(rows, n) for n in range(stacks.width_of(rows))])

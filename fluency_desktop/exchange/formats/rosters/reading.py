@@ -89,9 +89,12 @@ def _entries_of_sheets(
     for sheet in sheets[1:]:
         layout, entries = lay_out(sheet), []
         is_alike = _used(layout.roles) == _used(guess.roles)
+        # Its own headings say where its columns are, unless the teacher has overruled those of the first.
+        is_reordered = layout.headings and not layout.doubt and roles == guess.roles
+        is_reordered = is_reordered and sorted(_used(layout.roles).values()) == sorted(_used(roles).values())
         is_class = layout.headings or cells.why_no_student(sheet.sheet) is Why.SUBHEADING
-        if is_alike and is_class and len(seen) <= MOST_ENTRIES:
-            entries = SheetReader(sheet, layout._replace(roles=roles)).entries()
+        if (is_alike or is_reordered) and is_class and len(seen) <= MOST_ENTRIES:
+            entries = SheetReader(sheet, layout._replace(roles=roles) if is_alike else layout).entries()
         names = {name_key(entry.student.name) for entry in entries if not entry.left_out}
         if 2 * len(names - seen) > len(names):
             read[sheet.sheet], seen = entries, seen | names

@@ -14,6 +14,7 @@ from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol, of_cl
 from fluency_desktop.library.storage.names import same_name
 from fluency_desktop.translation import listing, tr, tr_count, tr_later
 from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
     Banner,
@@ -110,13 +111,10 @@ class RosterDialog(PasteDialog[Entry]):
 
     def _saved(self, class_name: str, outcome: Enrolment) -> None:
         if self.rows:
-            added = tr_count(outcome.added, "Added {count} student.", "Added {count} students.")
-            known = tr_count(
-                outcome.known, "{count} was in the class already.", "{count} were in the class already."
-            )
-            self._context.notify(
-                f"{added} {known}" if outcome.known else added, (tr("Undo"), self._context.undo)
-            )
+            said = " ".join(roster_notes.outcome_lines(outcome))
+            self._context.notify(said, (tr("Undo"), self._context.undo))
+        if refused := roster_notes.refused_id_lines(outcome):
+            dialogs.tell(self, tr("Some ids were left out"), "\n".join(refused))
         self.enrolled.emit(class_name)
         super().accept()
 
