@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.downloads import clues_in
-from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
 from fluency_desktop.exchange.importing.matching import Matcher, Person, name_in
 from fluency_desktop.exchange.importing.plan import Answer, plan_import
 from fluency_desktop.library.classes.classes import find_class
@@ -164,8 +164,8 @@ def test_blind_marking_in_any_language_keeps_students_apart(plan_for, paths, lab
 
 
 def test_a_class_list_again_adds_only_newcomers(library):
-    assert enrol(library, "7B", ROSTER) == (9, 0)
-    assert enrol(library, "7b", [*ROSTER[::-1], ListedStudent("Li Wei", "503")]) == (1, 9)
+    assert enrol(library, "7B", ROSTER) == Enrolment(9, 0)
+    assert enrol(library, "7b", [*ROSTER[::-1], ListedStudent("Li Wei", "503")]) == Enrolment(1, 9)
     students = list_students(library, find_class(library, "7B").id)
     assert [student.number for student in students if student.name == "Li Wei"] == ["501", "502", "503"]
 
