@@ -60,7 +60,7 @@ def test_listen_read_get_a_tip_retry_and_improve(
     page, context, microphone, settle, until, start_reading, monkeypatch
 ):
     # No quiet is long enough, so only hearing the last word can end a take.
-    monkeypatch.setattr("fluency_desktop.ui.widgets.recording.QUIET_IN_TEXT", np.inf)
+    monkeypatch.setattr("fluency_desktop.ui.session.listener.QUIET_IN_TEXT", np.inf)
     lit = []
     page.practice.demo.word_reached.connect(lambda _: lit.append(page.reading.text.lit_word))
     with microphone.listening() as heard:

@@ -6,67 +6,16 @@ from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.worker import Worker
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.devices import DeviceError
-from fluency_desktop.audio.listening import Levels
-from fluency_desktop.audio.record import Captured
-from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.classes.bundled import bucket_example, bundled_audio
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import list_takes
-from fluency_desktop.ui.session.events import Event
 from fluency_desktop.ui.session.lesson import DemoSound
-from fluency_desktop.ui.session.practice import Practice, Stage
+from fluency_desktop.ui.session.practice import Practice
 from fluency_desktop.ui.session.services import Services
+from fluency_desktop.ui.session.takes import Stage
+from tests.ui.session_parts import Microphone, QueuedWork, Speaker
 
 SMOOTH, HALTING = bucket_example(5), bucket_example(2)
-
-
-class QueuedWork:
-    def __init__(self):
-        self.queue = []
-
-    def run(self, work, done=None, failed=None, *, key=None):
-        self.queue = [job for job in self.queue if key is None or job[0] != key] + [(key, work, done, failed)]
-
-    write = run
-
-    def finish(self):
-        while self.queue:
-            _, work, done, failed = self.queue.pop(0)
-            try:
-                outcome = work()
-            except FluencyError as error:
-                failed(error)
-            else:
-                if done:
-                    done(outcome)
-
-
-class Speaker:
-    def __init__(self):
-        self.source, self.is_muted, self.moved, self.stopped = None, False, Event(), Event()
-
-    def play(self, samples, start, end, *, source):
-        self.source = source
-
-    def stop(self):
-        source, self.source = self.source, None
-        self.stopped.emit(source)
-
-
-class Microphone:
-    def __init__(self):
-        self.recording, self.captured, self.failed = None, Event(), Event()
-
-    def start(self, prompt, *, copy, prepare):
-        prepare()
-        self.recording = object()
-
-    def stop(self):
-        """As with a real one, what it heard arrives later."""
-
-    def deliver(self, example):
-        self.recording = None
-        self.captured.emit(Captured(decode(example.path), Levels()))
 
 
 def bundled_demo(sentence):
@@ -103,7 +52,7 @@ def test_listen_read_and_improve(practice, services):
     for example in (HALTING, SMOOTH):
         practice.record()
         assert services.player.source is None
-        services.recorder.deliver(example)
+        services.recorder.deliver(decode(example.path))
         services.background.finish()
     assert words == [2, None]
     assert stages == [Stage.RECORDING, Stage.SCORING, Stage.RESULT] * 2
@@ -115,7 +64,7 @@ def test_listen_read_and_improve(practice, services):
 def test_a_take_is_saved_but_not_shown_once_the_learner_has_moved_on(practice, services):
     practice.record()
     practice.open_text(None)
-    services.recorder.deliver(SMOOTH)
+    services.recorder.deliver(decode(SMOOTH.path))
     services.background.finish()
     assert (practice.stage, practice.result) == (Stage.READY, None)
     [take] = list_takes(services.library)

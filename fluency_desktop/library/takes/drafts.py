@@ -18,6 +18,7 @@ class Draft(msgspec.Struct, frozen=True):
     uid: str = msgspec.field(default_factory=new_uid)  # becomes the take's, so it is never saved twice
     recorded: float = msgspec.field(default_factory=time.time)
     version: int = 2
+    is_in_class: bool = False  # the teacher was recording it, and only she may settle it
 
 
 def _decode(content: bytes) -> Draft:

@@ -6,9 +6,15 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+from fluency_desktop.analysis.acoustic.fingerprint import Fingerprint
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.analysis.text.prompt import Prompt
-from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.assignments import (
+    Assignment,
+    assignments_of_student,
+    get_assignment,
+    list_assignments,
+)
 from fluency_desktop.library.classes.bundled import bundled_sets
 from fluency_desktop.library.classes.sentences import (
     StoredSentence,
@@ -16,12 +22,12 @@ from fluency_desktop.library.classes.sentences import (
     sentences_of_assignment,
     sentences_of_set,
 )
-from fluency_desktop.library.classes.students import add_student, list_students
+from fluency_desktop.library.classes.students import add_student, get_student, list_students
 from fluency_desktop.library.storage.files import AudioSource
 from fluency_desktop.library.storage.names import name_order
-from fluency_desktop.library.storage.scores import LATEST_CLASS
 from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.copies import find_copies
 from fluency_desktop.library.takes.records import (
     NewTake,
     add_takes,
@@ -29,6 +35,7 @@ from fluency_desktop.library.takes.records import (
     get_take,
     sentence_of,
 )
+from fluency_desktop.library.takes.roll import load_roll, settle_turn
 from fluency_desktop.translation import tr, tr_later
 
 FIRST_LEARNER = tr_later("Me")
@@ -43,6 +50,20 @@ _HISTORY = f"takes LEFT JOIN scores ON take_id = id WHERE student_id = ? AND ({_
 class Exercise(Struct, frozen=True):
     sentence: StoredSentence | None  # None: free speech
     assignment_id: int | None = None
+    class_id: int | None = None  # of class work: an assignment of a class in this library
+
+    @property
+    def sentence_id(self) -> int | None:
+        return self.sentence.id if self.sentence else None
+
+    @property
+    def time_limit(self) -> float | None:
+        return self.sentence.time_limit if self.sentence else None
+
+    @property
+    def is_test(self) -> bool:
+        """Timed class work, which is read once, unseen and unheard."""
+        return bool(self.class_id and self.time_limit)
 
     @property
     def text(self) -> str | None:
@@ -54,13 +75,19 @@ class Exercise(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Collection:
-    key: str  # "bundled:starter", "set:3", "homework:5" or WEAKEST
+    key: str  # "bundled:starter", "set:3", "homework:5", "class:7" or WEAKEST
     name: str
+    due: float | None = None
+    is_to_do: bool = False  # class work of which the learner has read nothing
 
     @property
     def assignment_id(self) -> int | None:
         kind, _, number = self.key.partition(":")
-        return int(number) if kind == "homework" else None
+        return int(number) if kind in ("homework", "class") else None
+
+    @property
+    def is_class_work(self) -> bool:
+        return self.key.startswith("class:")
 
 
 @dataclass(frozen=True)
@@ -95,10 +122,13 @@ class Standing:
 
 
 def list_learners(library: Library) -> list[Learner]:
-    """Profiles first, then the students of each class."""
+    """Profiles first, then the students of each class in use, under the one that they joined last."""
     rows = library.query(
-        "SELECT students.id, students.name, classes.name "
-        f"FROM students LEFT JOIN classes ON classes.id = {LATEST_CLASS.format(student='students.id')}"
+        """SELECT id, name, (
+            SELECT classes.name FROM enrolments JOIN classes ON classes.id = class_id
+            WHERE student_id = students.id AND NOT has_left AND NOT archived ORDER BY enrolments.id DESC
+        ) AS class_name
+        FROM students WHERE class_name NOT NULL OR id NOT IN (SELECT student_id FROM enrolments)"""
     )
     learners = [Learner(*row) for row in rows]
     return sorted(learners, key=lambda learner: (learner.class_name or "", name_order(learner.name)))
@@ -113,17 +143,35 @@ def learner_exists(library: Library, learner: int | None) -> bool:
     return bool(library.value("SELECT 1 FROM students WHERE id = ?", [learner]))
 
 
-def list_collections(library: Library) -> list[Collection]:
-    """Homework first, the newest at the top; then the teacher's sets; then those that come with the app."""
+def list_collections(library: Library, learner: int | None) -> list[Collection]:
+    """The learner's class work, then homework, the newest at the top; the teacher's sets; the app's."""
+    sql = "SELECT assignment_id FROM take_details WHERE student_id = ? AND result NOT NULL AND NOT set_aside"
+    begun = set(library.column(sql, [learner]))
     return [
         *(
-            Collection(f"homework:{a.id}", tr("Homework · {name}", name=a.name))
+            Collection(f"class:{a.id}", tr("For class · {name}", name=a.name), a.due, a.id not in begun)
+            for a in assignments_of_student(library, learner or 0)[::-1]
+        ),
+        *(
+            Collection(f"homework:{a.id}", tr("Homework · {name}", name=a.name), a.due)
             for a in list_assignments(library, None)[::-1]
         ),
         *(Collection(f"set:{found.id}", found.name) for found in list_sentence_sets(library)),
         *(Collection(f"bundled:{found.key}", tr(found.name)) for found in bundled_sets()),
-        Collection(WEAKEST, tr("My weakest sentences")),
+        Collection(WEAKEST, tr("My weakest texts")),
     ]
+
+
+def class_exercises(assignment: Assignment, sentences: Sequence[StoredSentence]) -> list[Exercise]:
+    """An assignment without a text is free speech."""
+    return [Exercise(sentence, assignment.id, assignment.class_id) for sentence in [*sentences] or [None]]
+
+
+def sentences_read(library: Library, assignment_id: int, learner: int | None) -> set[int | None]:
+    """Of class work: the ids of those that have a score. Anyone may choose a name, so no more is told."""
+    roll = load_roll(library, assignment_id)
+    turn, exercises = roll.turn_of(learner), class_exercises(roll.assignment, roll.sentences)
+    return {e.sentence_id for place, e in enumerate(exercises) if turn and place not in turn.unread}
 
 
 def exercises_of(
@@ -135,6 +183,10 @@ def exercises_of(
         return [Exercise(StoredSentence(text, uid="")) for text in texts]
     if kind == WEAKEST:
         return [exercise_of(library, standing.latest.id) for standing in weakest(standings)]
+    if collection.is_class_work:
+        return class_exercises(
+            get_assignment(library, int(name)), sentences_of_assignment(library, int(name))
+        )
     load = sentences_of_set if kind == "set" else sentences_of_assignment
     return [Exercise(sentence, collection.assignment_id) for sentence in load(library, int(name))]
 
@@ -191,16 +243,20 @@ def save_practice(
     recorded: float,
     flag: Flag | None = None,
     file_name: str = "",
+    fingerprint: Fingerprint | None = None,
+    is_in_class: bool = False,
 ) -> int:
     """Returns whose it became: without a learner, the first profile's, which is made if need be.
 
     The take is kept even if its sentence or its homework was deleted while it was being read.
+    One that the teacher records in class is a step of her undo.
     """
 
     def still(table: str, row: int | None) -> int | None:
         return row if library.value(f"SELECT 1 FROM {table} WHERE id = ?", [row]) else None
 
-    with library.operation():
+    caption = tr("Record {name}", name=get_student(library, learner or 0).name) if is_in_class else None
+    with library.operation(caption):
         owner = still("students", learner)
         if owner is None:
             owner = (list_students(library, None) or [add_student(library, None, tr(FIRST_LEARNER))])[0].id
@@ -209,11 +265,15 @@ def save_practice(
             analysis=analysis,
             student_id=owner,
             assignment_id=still("assignments", exercise.assignment_id),
-            sentence_id=still("sentences", exercise.sentence.id if exercise.sentence else None),
+            sentence_id=still("sentences", exercise.sentence_id),
             file_name=file_name,
             recorded=recorded,
             flag=flag,
             uid=uid,
         )
-        add_takes(library, [take])
+        [take_id] = add_takes(library, [take])
+        if take_id and take.assignment_id:
+            find_copies(library, {take_id: fingerprint})
+            if is_in_class:
+                settle_turn(library, take.assignment_id, owner, take_id)
     return owner

@@ -1,1 +1,1 @@
-"""What a learner is doing, as plain state without Qt. Pages call its methods, subscribe, and draw."""
+"""What a learner or a class is doing, as plain state without Qt. Pages call it, subscribe, and draw."""

@@ -54,7 +54,7 @@ class DemoReader:
         """Asking again for what is playing stops it."""
         is_repeat = self.speed == speed and words is None
         self.stop()
-        if is_repeat or self._services.player.is_muted:
+        if is_repeat or self._services.player.is_muted or self.lesson.exercise.is_test:
             return
         self.speed, self._is_requested = speed, True
         if self.lesson.sound:

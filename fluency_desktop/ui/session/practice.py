@@ -1,35 +1,24 @@
-"""A practice: the open lesson, and each take's way from the microphone or a file into the library."""
+"""A practice: the open lesson, and the result of each take of it."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
-from fluency_desktop.audio.encode import to_flac
 from fluency_desktop.audio.record import Captured
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.classes.sentences import StoredSentence
-from fluency_desktop.library.takes.drafts import Draft, Drafts
-from fluency_desktop.library.takes.practice import Exercise, exercise_of, save_practice
+from fluency_desktop.library.takes.drafts import Draft
+from fluency_desktop.library.takes.practice import Exercise, exercise_of
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.demo import DemoReader
 from fluency_desktop.ui.session.events import Event
 from fluency_desktop.ui.session.lesson import Lesson, phrase_of
 from fluency_desktop.ui.session.results import Result, example_result, new_result, stored_result
 from fluency_desktop.ui.session.services import Services
-
-Retry = Callable[[], object]
-
-
-class Stage(Enum):
-    READY = auto()
-    RECORDING = auto()
-    SCORING = auto()
-    RESULT = auto()
+from fluency_desktop.ui.session.takes import Retry, Stage, Takes
 
 
 class Practice:
@@ -41,12 +30,14 @@ class Practice:
         self.failed = Event[[Exception, Retry | None]]()
         self.learner, self.stage = learner, Stage.READY
         self.result: Result | None = None
-        self.demo, self.drafts = DemoReader(services), Drafts(services.library.home)
+        self.read: set[int | None] = set()  # the sentences of class work that the learner has read
+        self.demo, self._takes = DemoReader(services), Takes(services)
+        self.drafts = self._takes.drafts
         self._services = services
-        self._being_recorded: tuple[Lesson, Draft] | None = None
+        self._being_recorded = self.lesson
         self.demo.failed.connect(self._fail)
-        services.recorder.captured.connect(self._captured)
-        services.recorder.failed.connect(self._not_captured)
+        self._takes.captured.connect(self._captured)
+        self._takes.failed.connect(self._fail)
 
     @property
     def lesson(self) -> Lesson:
@@ -55,6 +46,13 @@ class Practice:
     @property
     def is_recording(self) -> bool:
         return self._services.recorder.recording is not None
+
+    @property
+    def is_test_over(self) -> bool:
+        """A test is read once, unless it gets no score or the teacher asks for another take."""
+        exercise = self.lesson.exercise
+        is_read = exercise.sentence_id in self.read or bool(self.result and self.result.drawn.score)
+        return exercise.is_test and (is_read or self.stage is Stage.SCORING)
 
     @property
     def samples(self) -> Samples | None:
@@ -101,19 +99,11 @@ class Practice:
         self.demo.when_loaded(partial(self._show, self.lesson, work))
 
     def record(self) -> None:
-        if self._services.player.is_muted:  # something is being recorded already
-            return
-        self.demo.stop()
-        draft = self._new_draft()
-        self._being_recorded = self.lesson, draft
-
-        def prepare() -> None:
-            # Without its spare copy on disk the take can still be made.
-            with suppress(OSError):
-                self.drafts.begin(draft)
-
-        self._services.recorder.start(self.lesson.prompt, copy=self.drafts.audio(draft), prepare=prepare)
-        self._enter(Stage.RECORDING)
+        if self._takes.can_record and not self.is_test_over:
+            self.demo.stop()
+            self._being_recorded = self.lesson
+            self._takes.record(self._new_draft(), self.lesson.prompt)
+            self._enter(Stage.RECORDING)
 
     def stop(self) -> None:
         """Ends the demo, and a take that is being recorded, which is then scored."""
@@ -126,15 +116,22 @@ class Practice:
         )
 
     def recover(self, draft: Draft) -> None:
-        lesson = self._open_alone(draft.exercise, tr("Interrupted take"))
-        self.demo.when_loaded(partial(self._score, lesson, draft, partial(decode, self.drafts.audio(draft))))
+        """Class work is saved without being shown, since another learner may be at the computer."""
+        load = partial(self._takes.samples_of, draft)
+        if draft.exercise.class_id:
+            self._score(Lesson(draft.exercise, ""), draft, load)
+        else:
+            lesson = self._open_alone(draft.exercise, tr("Interrupted take"))
+            self.demo.when_loaded(partial(self._score, lesson, draft, load))
 
     def discard(self, draft: Draft) -> None:
-        self._services.background.write(partial(self.drafts.discard, draft))
+        self._takes.discard(draft)
 
     def change_learner(self, learner: int | None, *, keep_result: bool = False) -> None:
         self.learner = learner
-        if not keep_result:
+        if self.lesson.exercise.class_id:  # it may be none of theirs
+            self.open(Lesson(Exercise(None), ""))
+        elif not keep_result:
             self._services.player.stop()
             self._enter(Stage.READY)
 
@@ -150,16 +147,10 @@ class Practice:
     def _new_draft(self) -> Draft:
         return Draft(self.lesson.exercise, self.learner)
 
-    def _captured(self, captured: Captured) -> None:
-        if self._being_recorded:
-            self._score(*self._being_recorded, lambda: captured.samples)
+    def _captured(self, draft: Draft, captured: Captured) -> None:
+        self._score(self._being_recorded, draft, lambda: captured.samples)
         if captured.problem:
             self.warned.emit(captured.problem)
-
-    def _not_captured(self, error: Exception) -> None:
-        if self._being_recorded:
-            self.discard(self._being_recorded[1])
-        self._fail(error)
 
     def _fail(self, error: Exception, retry: Retry | None = None) -> None:
         self.failed.emit(error, retry)
@@ -197,30 +188,10 @@ class Practice:
         self._services.background.run(work, done, lambda error: self._fail(error, retry))
 
     def _save(self, draft: Draft, result: Result, original: Path | None) -> None:
-        """The result is drawn without waiting for this: until it is done, the draft stands in."""
-        samples = result.drawn.samples
-        if samples is None:
-            return
-
-        def save() -> int:
-            owner = save_practice(
-                self._services.library,
-                draft.learner,
-                draft.exercise,
-                original or to_flac(samples),
-                result.analysis,
-                uid=draft.uid,
-                recorded=draft.recorded,
-                flag=result.flag,
-                file_name=original.name if original else "",
-            )
-            self.drafts.discard(draft)
-            return owner
-
         def saved(owner: int) -> None:
-            if self.learner is None:
+            if self.learner is None and not draft.exercise.class_id:
                 self.learner = owner
                 self.profile_made.emit(owner)
 
-        retry = partial(self._save, draft, result, original)
-        self._services.background.write(save, saved, lambda error: self._fail(error, retry))
+        if (samples := result.drawn.samples) is not None:
+            self._takes.save(draft, samples, result.analysis, result.flag, saved, original)

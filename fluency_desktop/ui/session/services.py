@@ -59,7 +59,9 @@ class Recorder(Protocol):
     def captured(self) -> Subscribable: ...  # a `Captured`
     @property
     def failed(self) -> Subscribable: ...  # the error
-    def start(self, prompt: Prompt | None, *, copy: Path, prepare: Callable[[], object]) -> None: ...
+    def start(
+        self, prompt: Prompt | None, *, copy: Path, prepare: Callable[[], object], quiet_limit: float | None
+    ) -> None: ...
     def stop(self) -> None: ...
 
 

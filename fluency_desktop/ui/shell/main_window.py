@@ -1,6 +1,7 @@
 """The window: a sidebar, the page in use, and the places where messages and progress appear."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -23,6 +24,7 @@ HOME_PAGE = "practice"
 _LEAST_SIZE, _USUAL_SIZE = QSize(1080, 620), QSize(1360, 820)
 # Room for a title bar and borders, whose size is known only once the window shows.
 _FRAME = QSize(8, 40)
+_KEYS = QKeySequence.StandardKey
 
 
 class MainWindow(QMainWindow):
@@ -37,7 +39,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(_LEAST_SIZE)
 
-        self.sidebar = Sidebar(PAGES, self._toggle_lock, self._show_help)
+        self.sidebar = Sidebar(PAGES, self._toggle_lock, partial(self._unless_recording, self._show_help))
         self.banner, self._stack, self._activities = Banner(), QStackedWidget(), column(gap=0)
         self.banner.setStyleSheet('QFrame[role="banner"] { border-radius: 0 }')
         pages = column(self.banner, (self._stack, 1), self._activities, gap=0)
@@ -55,8 +57,8 @@ class MainWindow(QMainWindow):
         context.preferences_changed.connect(self._apply_appearance)
         context.lock_changed.connect(self._apply_lock)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_appearance)
-        QShortcut(QKeySequence.StandardKey.Undo, self, context.undo)
-        QShortcut(QKeySequence.StandardKey.Redo, self, context.redo)
+        for key, action in ((_KEYS.Undo, context.undo), (_KEYS.Redo, context.redo)):
+            QShortcut(key, self, partial(self._unless_recording, action), autoRepeat=False)
         self._apply_lock()
 
     def show_on_screen(self) -> None:
@@ -136,6 +138,11 @@ class MainWindow(QMainWindow):
 
     def _is_allowed(self, key: str) -> bool:
         return not self.context.is_locked or self._entries[key].section is Section.LEARNER
+
+    def _unless_recording(self, action: Callable[[], object]) -> None:
+        """A stray key must not undo the take before, or open a dialog that then takes the key to stop."""
+        if not self.context.player.is_muted:
+            action()
 
     def _show_help(self) -> None:
         from fluency_desktop.ui.shell.help import HelpDialog

@@ -16,6 +16,7 @@ class Preferences(msgspec.Struct, frozen=True):
     accent: str = "american"
     learner: int | None = None
     sentence_set: str | None = None
+    assignment_to_record: int | None = None
 
 
 def read_preferences(path: Path) -> Preferences:

@@ -32,7 +32,7 @@ class PageEntry:
 
 LEARNER, TEACHER, FOOT = Section
 HOMEWORK = ".fluency-homework"
-DELIVERIES = ("/", ".zip", ".fluency-handin", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+DELIVERIES = ("/", ".zip", ".fluency-handin", ".fluency-class", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 PAGES = (
     PageEntry(
@@ -40,6 +40,7 @@ PAGES = (
     ),
     PageEntry("progress", tr_later("Progress"), "progress", LEARNER, "progress:ProgressPage"),
     PageEntry("classes", tr_later("Classes"), "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
+    PageEntry("record", tr_later("Record"), "stopwatch", TEACHER, "record.page:RecordPage"),
     PageEntry("review", tr_later("Review"), "review", TEACHER, "review.page:ReviewPage"),
     PageEntry("label", tr_later("Label"), "label", TEACHER, "label.page:LabelPage"),
     PageEntry(

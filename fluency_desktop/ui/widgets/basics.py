@@ -25,7 +25,7 @@ from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.theme import GAP, Tone, colours, icon, paint_icon
 
 LabelRole = Literal[
-    "body", "title", "heading", "strong", "muted", "caption", "figure", "reading", "badge", "brand"
+    "body", "title", "heading", "strong", "muted", "caption", "figure", "huge", "reading", "badge", "brand"
 ]
 ButtonRole = Literal["normal", "primary", "quiet", "danger", "live", "navigation"]
 STRETCH = None
@@ -98,6 +98,8 @@ def combo(name: str) -> QComboBox:
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(14)
     box.setMaxVisibleItems(18)
+    # As with a button: with the focus it would take Space and the letters that the page acts on.
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return box
 
 

@@ -1,33 +1,34 @@
-"""Recording in the window: the button, the level meter and the live waveform."""
+"""Recording in the window: the button, the level meter, the clock and the live waveform."""
 
 from collections.abc import Callable
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QHideEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.analysis.records import Analysis, Status, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.devices import DeviceError
-from fluency_desktop.audio.record import Captured, Recording, silent_microphone
+from fluency_desktop.audio.record import Captured, Recording, permission_advice, silent_microphone
 from fluency_desktop.translation import tr
-from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.widgets.basics import Button, row
-from fluency_desktop.ui.widgets.take.lanes import BAR_PITCH, paint_bars
-from fluency_desktop.ui.widgets.theme import colours
-
-# Seconds of quiet. The first is enough only once the last word has been read: a learner may stop to think.
-QUIET_AT_END, QUIET_IN_TEXT, QUIET_IN_TALK, QUIET_FROM_START = 0.8, 6.0, 4.0, 15.0
-_FASTEST_SYLLABLES = 8
-# Finding the end of a longer take would cost about as much as waiting, and hold up its score.
-_LONGEST_ASKED_SECONDS = 180
+from fluency_desktop.ui.session.listener import Listener, Trouble
+from fluency_desktop.ui.shell.context import Context, explain
+from fluency_desktop.ui.widgets.basics import Banner, Button, row
+from fluency_desktop.ui.widgets.notices import announce
+from fluency_desktop.ui.widgets.take.lanes import BAR_PITCH, clock, paint_bars
+from fluency_desktop.ui.widgets.theme import Tone, colours, font
 
 
-def reached_the_end(analysis: Analysis) -> bool:
-    last = [word for word in analysis.words if not word.optional][-2:]
-    return analysis.status is Status.SCORED and all(word.status is not WordStatus.SKIPPED for word in last)
+def show_failure(banner: Banner, error: Exception, retry: Callable[[], object] | None = None) -> None:
+    def try_again() -> None:
+        banner.hide()
+        if retry:
+            retry()
+
+    banner.say(explain(error), Tone.ERROR, *([(tr("Try again"), try_again)] if retry else []))
+    announce(banner, banner.text())
 
 
 class Recorder(QObject):
@@ -42,10 +43,7 @@ class Recorder(QObject):
         super().__init__(parent)
         self.recording: Recording | None = None
         self._context = context
-        self._prompt: Prompt | None = None
-        self._quiet_limit = QUIET_IN_TALK
-        self._has_asked = False
-        self._is_asking = False
+        self.listener: Listener | None = None  # of `recording`
         self._clock = QTimer(self, interval=33)
         self._clock.timeout.connect(self._tick)
 
@@ -64,8 +62,7 @@ class Recorder(QObject):
         player.stop()
         player.is_muted = True
         recording = self.recording = Recording(context.preferences.microphone, copy)
-        self._prompt, self._has_asked = prompt, False
-        self._quiet_limit = quiet_limit or (QUIET_IN_TEXT if prompt else QUIET_IN_TALK)
+        self.listener = Listener(recording.levels, prompt, quiet_limit)
 
         def record() -> Captured:
             try:
@@ -83,9 +80,16 @@ class Recorder(QObject):
         if self.recording:
             self.recording.stop()
 
+    def trouble_text(self) -> str:
+        """What is wrong with the take so far, if anything."""
+        trouble = self.listener.trouble if self.listener else None
+        if trouble is Trouble.NO_SOUND:
+            return tr("No sound is coming from the microphone. {advice}", advice=permission_advice())
+        return tr("No voice has been heard yet. Move closer to the microphone.") if trouble else ""
+
     def _ended(self, outcome: Captured | Exception) -> None:
         self._clock.stop()
-        self.recording = None
+        self.recording = self.listener = None
         if isinstance(outcome, Exception):
             self.failed.emit(outcome)
         elif outcome.is_silent and len(outcome.samples) > 8000:
@@ -99,32 +103,18 @@ class Recorder(QObject):
         self.changed.emit()
 
     def _tick(self) -> None:
-        if not (recording := self.recording):
+        if not ((recording := self.recording) and (listener := self.listener)):
             return
-        self.heard.emit()
-        quiet, seconds = recording.levels.quiet_seconds(), recording.levels.seconds
-        if seconds > QUIET_FROM_START if quiet is None else quiet > self._quiet_limit:
+        if listener.follow():
+            self._context.tasks.run(
+                lambda: self._context.worker.analyse(recording.samples(), listener.prompt),
+                listener.learn,
+                lambda _error: listener.learn(None),
+                owner=self,
+            )
+        if listener.is_over:
             recording.stop()
-        elif quiet is None or quiet < QUIET_AT_END:
-            self._has_asked = False
-        elif (prompt := self._prompt) and not (self._has_asked or self._is_asking):
-            self._has_asked = True
-            least = sum(word.syllables for word in prompt.words if not word.optional) / _FASTEST_SYLLABLES
-            # A reader who is quiet before a last blank may be thinking what to say.
-            if least <= seconds - quiet <= _LONGEST_ASKED_SECONDS and not prompt.ends_in_blank:
-                self._ask_whether_done(recording, prompt)
-
-    def _ask_whether_done(self, recording: Recording, prompt: Prompt) -> None:
-        def answered(outcome: Analysis | Exception) -> None:
-            """After an error the take goes on, and ends after a longer quiet."""
-            self._is_asking = False
-            if self._has_asked and isinstance(outcome, Analysis) and reached_the_end(outcome):
-                recording.stop()
-
-        self._is_asking = True
-        self._context.tasks.run(
-            lambda: self._context.worker.analyse(recording.samples(), prompt), answered, answered, owner=self
-        )
+        self.heard.emit()
 
 
 class _RecorderView(QWidget):
@@ -162,6 +152,41 @@ class LevelMeter(_RecorderView):
                 height = 7 + 1.5 * bar
                 painter.setBrush(QColor(colour))
                 painter.drawRoundedRect(QRectF(6 * bar, self.height() - height - 1, 4, height), 2, 2)
+
+
+class Clock(_RecorderView):
+    """The time that a timed reading has left, or that another has taken. It waits for the first speech."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__(recorder, tr("Clock"))
+        self._limit: float | None = None
+        self._font = font(15, QFont.Weight.DemiBold)
+        side = QFontMetrics(self._font).horizontalAdvance(clock(0)) + 26
+        self.setFixedSize(side, side)
+
+    def set_limit(self, seconds: float | None) -> None:
+        self._limit = seconds
+        self.update()
+
+    def text(self) -> str:
+        return clock(ceil(max(0.0, self._limit - self._seconds)) if self._limit else int(self._seconds))
+
+    @property
+    def _seconds(self) -> float:
+        return self._recorder.listener.seconds if self._recorder.listener else 0.0
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, ring = colours(), QRectF(self.rect()).adjusted(3, 3, -3, -3)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.line), 4))
+            painter.drawEllipse(ring)
+            if self._limit and self._seconds < self._limit:
+                painter.setPen(QPen(QColor(theme.accent_text), 4))
+                painter.drawArc(ring, 90 * 16, round(360 * 16 * (1 - self._seconds / self._limit)))
+            painter.setFont(self._font)
+            painter.setPen(QColor(theme.text))
+            painter.drawText(ring, Qt.AlignmentFlag.AlignCenter, self.text())
 
 
 class LiveWaveform(_RecorderView):

@@ -14,9 +14,10 @@ from fluency_desktop.messages.takes import word_figures
 from fluency_desktop.messages.texts import optional_note_for_learner
 from fluency_desktop.messages.tips import comparison_text, praise_text, tip_text
 from fluency_desktop.translation import tr
-from fluency_desktop.ui.session.demo import DemoReader
 from fluency_desktop.ui.session.lesson import Lesson
+from fluency_desktop.ui.session.practice import Practice
 from fluency_desktop.ui.session.results import Result
+from fluency_desktop.ui.session.takes import Stage
 from fluency_desktop.ui.widgets.basics import (
     STRETCH,
     Badge,
@@ -31,7 +32,7 @@ from fluency_desktop.ui.widgets.basics import (
     row,
 )
 from fluency_desktop.ui.widgets.notices import announce
-from fluency_desktop.ui.widgets.recording import LevelMeter, Recorder
+from fluency_desktop.ui.widgets.recording import Clock, LevelMeter, Recorder
 from fluency_desktop.ui.widgets.take.reading_text import ReadingText
 from fluency_desktop.ui.widgets.take.score import ScoreDial
 from fluency_desktop.ui.widgets.theme import Tone
@@ -40,9 +41,10 @@ _SHORT_TEXT = 150
 
 
 class ReadingCard(Card):
-    def __init__(self, demo: DemoReader, recorder: Recorder) -> None:
+    def __init__(self, practice: Practice, recorder: Recorder) -> None:
         super().__init__(margin=14)
-        self._demo, self._recorder = demo, recorder
+        self._practice, self._demo, self._recorder = practice, practice.demo, recorder
+        demo = practice.demo
         self._shown: tuple[Lesson, bool] | None = None
         self.has_result = False
         self.caption, self._source = Label("", "caption"), ElidedLabel("", "caption")
@@ -50,8 +52,8 @@ class ReadingCard(Card):
         self.optional_note = Label("", "caption")
         self.optional_note.setContentsMargins(5, 0, 0, 6)
         self.back_button = Button(tr("Back to the whole text"), role="quiet", icon="undo")
-        self.previous_button = Button(tr("Previous sentence"), role="quiet", icon="left", bare=True)
-        self.next_button = Button(tr("Next sentence"), role="quiet", icon="right", bare=True)
+        self.previous_button = Button(tr("Previous text"), role="quiet", icon="left", bare=True)
+        self.next_button = Button(tr("Next text"), role="quiet", icon="right", bare=True)
         self.listen_button = Button(tr("Listen"), demo.play, icon="speaker")
         self.slow_button = Button(tr("Slow"), partial(demo.play, SLOW_SPEED), icon="speaker")
         self.record_button = Button(tr("Record"), role="primary", icon="microphone")
@@ -59,7 +61,7 @@ class ReadingCard(Card):
         for button in (self.listen_button, self.slow_button, self.record_button):
             restyle(button, large=True)
         self.record_button.setToolTip(tr("Record or stop (Space)"))
-        self.meter = LevelMeter(recorder)
+        self.meter, self.clock = LevelMeter(recorder), Clock(recorder)
         self.microphone_button = Button(
             tr("Choose and check the microphone"), role="quiet", icon="settings", bare=True
         )
@@ -82,8 +84,8 @@ class ReadingCard(Card):
         self.body.addSpacing(2)
         self.body.addLayout(
             row(
-                self.listen_button, self.slow_button, self.record_button, 4, self.meter, STRETCH,
-                self.open_button, self.microphone_button,
+                self.listen_button, self.slow_button, self.record_button, 4, self.meter, 4, self.clock,
+                STRETCH, self.open_button, self.microphone_button,
             )
         )  # fmt: skip
         demo.changed.connect(self.show_state)
@@ -93,13 +95,19 @@ class ReadingCard(Card):
     def show_text(self, result: Result | None = None) -> None:
         lesson = self._demo.lesson
         text = lesson.exercise.text or tr("Talk about anything: your day, a film, a place that you like.")
+        # Also after a take without a score, or that would be a way to study it.
+        is_waiting = self._practice.stage is Stage.READY or (result and not result.drawn.score)
+        is_covered = lesson.exercise.is_test and is_waiting
+        if is_covered:
+            text = tr("A timed reading. Its text shows while you record.")
         self.has_result = result is not None
         self._shown = lesson, lesson.prompt is not None
         if len(text) <= _SHORT_TEXT:
             self.text.set_size(24 if len(text) < _SHORT_TEXT / 2 else 21, 3)
         else:
-            self.text.set_size(*((16, 3) if result else (20, 9)))
-        words = [word.text for word in lesson.prompt.words] if lesson.prompt else []
+            lines = 40 if self._practice.stage is Stage.RECORDING else 9  # nobody can scroll while reading
+            self.text.set_size(*((16, 3) if result else (20, lines)))
+        words = [word.text for word in lesson.prompt.words] if lesson.prompt and not is_covered else []
         fits = result and len(result.analysis.words) == len(words)
         self.text.show_text(text, words, result.analysis if result and fits else None)
         self.optional_note.setText(optional_note_for_learner(text) if words and not result else "")
@@ -116,7 +124,8 @@ class ReadingCard(Card):
             self.show_text()
             return
         self.caption.setText(lesson.caption)
-        if not lesson.sound:
+        exercise = lesson.exercise
+        if not lesson.sound or exercise.is_test:
             source = tr("Preparing the voice…") if speed else ""
         else:
             source = (
@@ -129,7 +138,7 @@ class ReadingCard(Card):
             (self.slow_button, tr("Slow"), SLOW_SPEED),
         ):
             button.set(title, "stop" if speed == its_speed else "speaker")
-            button.setEnabled(not is_recording and lesson.exercise.text is not None)
+            button.setEnabled(not is_recording and exercise.text is not None and not exercise.is_test)
         for button in (
             self.back_button,
             self.previous_button,
@@ -144,8 +153,11 @@ class ReadingCard(Card):
             self.record_button.set(
                 tr("Try again") if self.has_result else tr("Record"), "microphone", "primary"
             )
+        self.record_button.setEnabled(is_recording or not self._practice.is_test_over)
         self.meter.setVisible(is_recording)
-        self.open_button.setVisible(not is_recording)
+        self.clock.set_limit(exercise.time_limit)
+        self.clock.setVisible(is_recording and exercise.time_limit is not None)
+        self.open_button.setVisible(not (is_recording or exercise.class_id))
 
 
 class FeedbackCard(Card):

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QPlainTextEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.tips import Tip
@@ -22,16 +22,17 @@ from fluency_desktop.ui.pages.practice.picker import Picker
 from fluency_desktop.ui.pages.practice.services import window_services
 from fluency_desktop.ui.pages.practice.stage import LiveCard, StepsCard
 from fluency_desktop.ui.session.lesson import Lesson
-from fluency_desktop.ui.session.practice import Practice, Retry, Stage
+from fluency_desktop.ui.session.practice import Practice
+from fluency_desktop.ui.session.takes import Stage
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.shell.demo_readings import download_title, download_voice
 from fluency_desktop.ui.shell.page import Page
 from fluency_desktop.ui.shell.registry import HOMEWORK
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Label, column, row, scrolling, tab_through
+from fluency_desktop.ui.widgets.keys import bind_page_keys
 from fluency_desktop.ui.widgets.microphone import MicrophoneCheck
-from fluency_desktop.ui.widgets.notices import announce
-from fluency_desktop.ui.widgets.recording import Recorder
+from fluency_desktop.ui.widgets.recording import Recorder, show_failure
 from fluency_desktop.ui.widgets.take.take_panel import TakePanel
 from fluency_desktop.ui.widgets.theme import Tone
 
@@ -43,7 +44,7 @@ class PracticePage(Page):
         self.recorder = Recorder(context, self)
         self.practice = Practice(window_services(context, self, self.recorder), self._learner)
         self.picker, self.banner = Picker(context), Banner()
-        self.reading, self.feedback = ReadingCard(self.practice.demo, self.recorder), FeedbackCard()
+        self.reading, self.feedback = ReadingCard(self.practice, self.recorder), FeedbackCard()
         self.steps, self.live = StepsCard(), LiveCard(self.recorder)
         self.panel = TakePanel(context, self.reading.text)
         self._panel_card = Card(self.panel, margin=12)
@@ -66,7 +67,7 @@ class PracticePage(Page):
         # Loaded now, so that the first take does not wait for it.
         context.tasks.run(partial(scorer_for, context.library, None))
         self._show_stage()
-        context.tasks.run(lambda: self.practice.drafts.interrupted(context.library), self._greet, owner=self)
+        context.tasks.run(lambda: self.practice.drafts.interrupted(context.library), self._resume, owner=self)
 
     def _connect(self) -> None:
         reading, feedback, practice, timeline = (
@@ -102,10 +103,10 @@ class PracticePage(Page):
         practice.left_set.connect(self.picker.deselect)
         practice.profile_made.connect(lambda learner: self.context.prefer(learner=learner))
         practice.warned.connect(lambda text: self.banner.say(text, Tone.WARNING))
-        practice.failed.connect(self._show_error)
+        practice.failed.connect(partial(show_failure, self.banner))
         self.context.preferences_changed.connect(self._follow_preferences)
         self.context.voices_changed.connect(self.practice.demo.reload)
-        QShortcut(QKeySequence("Space"), self, self._space_pressed, autoRepeat=False)
+        bind_page_keys(self, {"Space": self.toggle_recording})
         for keys, button in (
             ("L", reading.listen_button),
             ("S", reading.slow_button),
@@ -114,8 +115,8 @@ class PracticePage(Page):
             ("Ctrl+Left", reading.previous_button),
             ("Ctrl+Right", reading.next_button),
         ):
-            shortcut = QShortcut(QKeySequence(keys), self, button.click)
-            native = shortcut.key().toString(QKeySequence.SequenceFormat.NativeText)
+            bind_page_keys(self, {keys: button.click})
+            native = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
             button.setToolTip(tr("{action} ({keys})", action=button.accessibleName(), keys=native))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -127,7 +128,9 @@ class PracticePage(Page):
         self.picker.load()
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("sentences", "sentence_sets", "assignments", "takes", "scores")
+        return change.touches(
+            "sentences", "sentence_sets", "assignments", "takes", "scores", "classes", "enrolments"
+        )
 
     def reveal(self, what: Assignment | PracticeTake | str) -> None:
         """Homework, an earlier take, or the key of a set."""
@@ -146,6 +149,11 @@ class PracticePage(Page):
             self.picker.loaded.connect(
                 partial(self.take_files, paths), Qt.ConnectionType.SingleShotConnection
             )
+        elif self.practice.lesson.exercise.class_id:
+            text = tr(
+                "Work for class is read here, into the microphone. To score a file, choose another set."
+            )
+            self.banner.say(text, Tone.WARNING)
         else:
             self.banner.hide()
             self.practice.score_file(paths[0])
@@ -164,11 +172,19 @@ class PracticePage(Page):
     def toggle_recording(self) -> None:
         if self.practice.is_recording:
             self.practice.stop()
-        else:
+        elif not self.practice.is_test_over and self._is_ready_for_test():
             self.banner.hide()
-            # Otherwise the focus would slip from a control that is now disabled, and Space press another.
+            # Otherwise the focus would slip from a control that is now disabled, and Enter press another.
             self.setFocus()
             self.practice.record()
+
+    def _is_ready_for_test(self) -> bool:
+        """The name is often still that of the learner before, and a test is read only once."""
+        exercise, learner = self.practice.lesson.exercise, self.picker.learners.learner
+        if not (exercise.is_test and learner):
+            return True
+        text = tr("You have one try, and it goes to your teacher. The text shows as soon as you start.")
+        return dialogs.confirm(self, tr("Are you {name}?", name=learner.name), text, tr("Yes, start"))
 
     def ask_for_text(self, samples: Samples | None = None) -> None:
         field = QPlainTextEdit()
@@ -203,9 +219,26 @@ class PracticePage(Page):
         self.practice.demo.stop()
         MicrophoneCheck(self.context, self).ask()
 
+    def _resume(self, interrupted: list[Draft]) -> None:
+        for draft in interrupted:
+            if draft.exercise.class_id and not draft.is_in_class:
+                self.practice.recover(draft)  # to delete it would give a second try at a test
+        self._greet(interrupted)
+
+    def _point_to_record(self) -> None:
+        def go() -> None:
+            self.banner.hide()
+            self.context.go("record")
+
+        text = tr("A reading in class was interrupted last time. The teacher can keep it, under Record.")
+        self.banner.say(text, Tone.WARNING, *([] if self.context.is_locked else [(tr("Go to Record"), go)]))
+
     def _greet(self, interrupted: list[Draft]) -> None:
-        if interrupted:
-            self._offer_draft(interrupted)
+        own = [draft for draft in interrupted if not draft.exercise.class_id]
+        if own:
+            self._offer_draft(own[0], [draft for draft in interrupted if draft is not own[0]])
+        elif any(draft.is_in_class for draft in interrupted):
+            self._point_to_record()
         elif not self.context.preferences.is_microphone_checked:
             text = tr("Welcome! Before you start, take ten seconds to check your microphone.")
             self.banner.say(
@@ -216,16 +249,14 @@ class PracticePage(Page):
         self.context.prefer(is_microphone_checked=True)
         self.banner.hide()
 
-    def _offer_draft(self, drafts: list[Draft]) -> None:
-        draft = drafts[0]
-
+    def _offer_draft(self, draft: Draft, others: list[Draft]) -> None:
         def answer(keep: bool) -> None:
             self.banner.hide()
             if keep:
                 self.practice.recover(draft)
             else:
                 self.practice.discard(draft)
-            self._greet(drafts[1:])
+            self._greet(others)
 
         self.banner.say(
             tr("A take was interrupted last time. What was recorded is still here."),
@@ -245,16 +276,6 @@ class PracticePage(Page):
             "To hear new text, the app needs its voice, once. You can record and get a score without it."
         )
         self.banner.say(text, Tone.INFO, (download_title(accent), download))
-
-    def _space_pressed(self) -> None:
-        """Space keeps its usual meaning on a control that was reached with the keyboard."""
-        focus = QApplication.focusWidget()
-        if self.recorder.recording or not isinstance(focus, QAbstractButton | QComboBox):
-            self.toggle_recording()
-        elif isinstance(focus, QComboBox):
-            focus.showPopup()
-        else:
-            focus.click()
 
     def _choose_file(self) -> None:
         if path := dialogs.open_file(self, tr("Open a recording of this text"), dialogs.recording_kinds()):
@@ -300,17 +321,17 @@ class PracticePage(Page):
         if result:
             tab_through(self.reading.microphone_button, *self.feedback.buttons)
 
-    def _show_error(self, error: Exception, retry: Retry | None) -> None:
-        def try_again() -> None:
-            self.banner.hide()
-            if retry:
-                retry()
-
-        self.banner.say(explain(error), Tone.ERROR, *([(tr("Try again"), try_again)] if retry else []))
-        announce(self.banner, self.banner.text())
-
     def _show_standing(self) -> None:
-        self.steps.show_standing(self.picker.standing(self.practice.lesson.exercise.text))
+        practice, learner = self.practice, self.picker.learners.learner
+        exercise = practice.lesson.exercise
+        practice.read = self.picker.contents.read if self.picker.contents else set()
+        if exercise.class_id:
+            self.steps.show_class_work(
+                exercise, learner.name if learner else "", exercise.sentence_id in practice.read
+            )
+        else:
+            self.steps.show_standing(self.picker.standing(exercise.text))
+        self.reading.show_state()
 
     def _show_last_take(self) -> None:
         if standing := self.picker.standing(self.practice.lesson.exercise.text):

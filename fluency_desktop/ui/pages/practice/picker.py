@@ -1,6 +1,6 @@
 """The left of the Practice page: the learner, the set, and its sentences with their best scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
@@ -16,8 +16,10 @@ from fluency_desktop.library.takes.practice import (
     exercises_of,
     history,
     list_collections,
+    sentences_read,
     standings,
 )
+from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.shell.context import Context
@@ -25,9 +27,9 @@ from fluency_desktop.ui.widgets.basics import Button, Card, Label, column, combo
 from fluency_desktop.ui.widgets.learners import LearnerBox
 from fluency_desktop.ui.widgets.tables import Index
 from fluency_desktop.ui.widgets.take.score import score_colour
-from fluency_desktop.ui.widgets.theme import colours, font, translucent
+from fluency_desktop.ui.widgets.theme import colours, font, paint_icon, translucent
 
-_BEST = Qt.ItemDataRole.UserRole
+_BEST, _IS_READ = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,16 @@ class Contents:
     chosen: Collection
     exercises: list[Exercise]
     standings: dict[str | None, Standing]
+    read: set[int | None] = field(default_factory=set)  # of class work, which has no standings
+
+    def is_read(self, exercise: Exercise) -> bool:
+        return exercise.text in self.standings or exercise.sentence_id in self.read
+
+
+def _title(exercise: Exercise) -> str:
+    if exercise.is_test:
+        return tr("Timed reading, {seconds:g} seconds", seconds=exercise.time_limit)
+    return " ".join(exercise.text[:160].split()) if exercise.text else tr("Free speech")
 
 
 class Picker(QWidget):
@@ -51,7 +63,7 @@ class Picker(QWidget):
         self.contents: Contents | None = None
         self._wants_first = True
         self.learners, self.sets, self.list = LearnerBox(context), combo(tr("Sentence set")), QListWidget()
-        self.list.setAccessibleName(tr("Sentences"))
+        self.list.setAccessibleName(tr("Texts"))
         self.list.setProperty("role", "plain")
         self.list.setItemDelegate(_SentenceDelegate(self.list))
         self.list.setUniformItemSizes(True)
@@ -83,12 +95,20 @@ class Picker(QWidget):
     def load(self) -> None:
         library, preferences = self._context.library, self._context.preferences
         before = None if self._wants_first else self.contents
+        is_new_learner = bool(self.contents and self.contents.learner != preferences.learner)
 
         def read() -> Contents:
-            collections = list_collections(library)
+            collections = list_collections(library, preferences.learner)
             chosen = next(
                 (found for found in collections if found.key == preferences.sentence_set), collections[0]
             )
+            if is_new_learner:
+                chosen = next((found for found in collections if found.is_to_do), chosen)
+            if chosen.is_class_work and chosen.assignment_id:
+                read = sentences_read(library, chosen.assignment_id, preferences.learner)
+                return Contents(
+                    preferences.learner, collections, chosen, exercises_of(library, chosen, {}), {}, read
+                )
             # A sentence counts as read for homework only if it was read as part of that homework.
             takes = history(library, preferences.learner)
             scores = standings([t for t in takes if chosen.assignment_id in (None, t.assignment_id)])
@@ -140,41 +160,50 @@ class Picker(QWidget):
             for collection in contents.collections:
                 self.sets.addItem(collection.name, collection.key)
         self.sets.setCurrentIndex(contents.collections.index(contents.chosen))
-        self.hand_in_button.setVisible(contents.chosen.assignment_id is not None)
+        self.hand_in_button.setVisible(
+            bool(contents.chosen.assignment_id and not contents.chosen.is_class_work)
+        )
         self.hand_in_button.setEnabled(self._context.preferences.learner is not None)
         bests = [
             found.best if (found := contents.standings.get(e.text)) else None for e in contents.exercises
         ]
+        are_read = [contents.is_read(exercise) for exercise in contents.exercises]
         self.list.blockSignals(True)
         if not before or before.exercises != contents.exercises:
             self.list.clear()
-            self.list.addItems(
-                [" ".join((exercise.text or "")[:160].split()) for exercise in contents.exercises]
-            )
+            self.list.addItems([_title(exercise) for exercise in contents.exercises])
         for line, best in enumerate(bests):
             item = self.list.item(line)
             item.setData(_BEST, best)
+            item.setData(_IS_READ, are_read[line])
             spoken = (
                 tr("{sentence} Best score {score}", sentence=item.text(), score=score_text(best))
                 if best
+                else tr("{sentence} Done", sentence=item.text())
+                if are_read[line]
                 else item.text()
             )
             item.setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
-        if self._wants_first or (before and before.chosen != contents.chosen):
-            place = bests.index(None) if None in bests else 0
-        is_new = (
-            self._wants_first or not before or before.exercises[place:][:1] != contents.exercises[place:][:1]
-        )
+        is_other = before is not None and before.chosen.key != contents.chosen.key
+        # Class work is closed when the learner changes.
+        was_closed = before is not None and before.learner != contents.learner and before.chosen.is_class_work
+        if is_first := self._wants_first or is_other or was_closed:
+            place = are_read.index(False) if False in are_read else 0
+        is_new = is_first or not before or before.exercises[place:][:1] != contents.exercises[place:][:1]
         if place >= 0:
             self.list.setCurrentRow(min(place, len(bests) - 1))
         self.list.blockSignals(False)
         self._wants_first = False
+        if is_other:
+            self._context.prefer(sentence_set=contents.chosen.key)
         empty = (
-            tr("Sentences that you found hard will be listed here.")
+            tr("Texts that you found hard will be listed here.")
             if contents.chosen.key == WEAKEST
             else tr("This set is empty.")
         )
-        read = tr("{read} of {total} read", read=len(bests) - bests.count(None), total=len(bests))
+        read = tr("{read} of {total} read", read=sum(are_read), total=len(bests))
+        if contents.chosen.due:
+            read = "  ·  ".join([read, tr("Due {day}", day=day(contents.chosen.due))])
         self.summary.setText(read if bests else empty)
         if is_new:
             self._emit_chosen()
@@ -190,7 +219,7 @@ class Picker(QWidget):
 
 
 class _SentenceDelegate(QStyledItemDelegate):
-    """The number, two lines of the text, and the best score."""
+    """The number, two lines of the text, and the best score or a tick."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 48)
@@ -213,11 +242,11 @@ class _SentenceDelegate(QStyledItemDelegate):
             painter.setBrush(translucent(score_colour(best), 0.14))
             painter.drawRoundedRect(mark, 7, 7)
         painter.setPen(QColor(score_colour(best)))
-        painter.drawText(
-            mark,
-            Qt.AlignmentFlag.AlignCenter,
-            number(index.row() + 1) if best is None else number(best, ".1f"),
-        )
+        if best is None and index.data(_IS_READ):
+            paint_icon(painter, "check", theme.success, QRectF(mark).adjusted(6.5, 2, -6.5, -2))
+        else:
+            shown = number(index.row() + 1) if best is None else number(best, ".1f")
+            painter.drawText(mark, Qt.AlignmentFlag.AlignCenter, shown)
         painter.setFont(font(13))
         painter.setPen(QColor(theme.text))
         area, metrics, words = box.adjusted(43, 0, -5, 0), painter.fontMetrics(), index.data().split()

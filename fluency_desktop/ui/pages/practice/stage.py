@@ -5,18 +5,15 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
-from fluency_desktop.audio.record import permission_advice
 from fluency_desktop.library.classes.bundled import examples
-from fluency_desktop.library.takes.practice import Standing
+from fluency_desktop.library.takes.practice import Exercise, Standing
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.translation import tr
-from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, Glyph, Label, column, row
+from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, Glyph, Label, boxed, column, row
 from fluency_desktop.ui.widgets.menus import with_menu
 from fluency_desktop.ui.widgets.recording import LiveWaveform, Recorder
 from fluency_desktop.ui.widgets.take.lanes import clock
 from fluency_desktop.ui.widgets.theme import Tone
-
-_SILENT_SECONDS = 4
 
 
 def _centred(label: Label) -> Label:
@@ -44,7 +41,8 @@ class StepsCard(Card):
         self.last_button = Button(tr("See my last take"), icon="review")
         self.example_button = Button(tr("Try an example"), icon="play")
         buttons = row(STRETCH, self.last_button, self.example_button, STRETCH)
-        super().__init__(STRETCH, row(*steps, gap=12), 10, self.standing, buttons, STRETCH, margin=20)
+        self._steps, self.heading = boxed(row(*steps, gap=12)), _centred(Label("", "title", wrap=True))
+        super().__init__(STRETCH, self._steps, 10, self.heading, self.standing, buttons, STRETCH, margin=20)
         self.last_button.clicked.connect(self.last_take_wanted)
         entries = (
             (tr("{title} (synthetic)", title=tr(e.title)), partial(self.example_wanted.emit, e))
@@ -53,6 +51,7 @@ class StepsCard(Card):
         with_menu(self.example_button, *entries)
 
     def show_standing(self, standing: Standing | None) -> None:
+        self._show_parts("", has_steps=True)
         self.last_button.setVisible(standing is not None)
         self.standing.setText(
             tr(
@@ -63,6 +62,28 @@ class StepsCard(Card):
             if standing
             else tr("No microphone? Try an example, or drop a recording on this window.")
         )
+
+    def show_class_work(self, exercise: Exercise, name: str, is_read: bool) -> None:
+        """Without scores or earlier takes, since anyone can choose any name."""
+        if not exercise.is_test:
+            text = tr("Each take goes to your teacher. Not you? Choose your own name first.")
+        elif is_read:
+            text = tr("You have read this, and your teacher has it. It is read only once.")
+        else:
+            text = tr(
+                "You have {seconds:g} seconds from your first word, and one try. Read as well as you can. "
+                "You do not have to reach the end.",
+                seconds=exercise.time_limit,
+            )
+        self._show_parts(tr("Reading as {name}", name=name), has_steps=not exercise.is_test)
+        self.last_button.hide()
+        self.standing.setText(text)
+
+    def _show_parts(self, heading: str, *, has_steps: bool) -> None:
+        self._steps.setVisible(has_steps)
+        self.heading.setText(heading)
+        self.heading.setVisible(bool(heading))
+        self.example_button.setVisible(not heading)
 
 
 class LiveCard(Card):
@@ -81,8 +102,10 @@ class LiveCard(Card):
             status = tr("Working out your score…")
         elif not recording.is_live:
             status = tr("Get ready…")
-        elif recording.levels.seconds > _SILENT_SECONDS and not any(recording.levels.peaks):
-            hint = tr("No sound is coming from the microphone yet. {advice}", advice=permission_advice())
+        elif trouble := self._recorder.trouble_text():
+            hint = trouble
+        elif self._recorder.listener and self._recorder.listener.limit:
+            hint = tr("It stops when the time is up.")
         else:
             hint = tr("{time}  ·  It stops when you finish.", time=clock(recording.levels.seconds))
         self.status.setText(status)

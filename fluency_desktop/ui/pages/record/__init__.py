@@ -1,0 +1,1 @@
+"""The Record page: a class reads an assignment to the teacher, one student after another."""
