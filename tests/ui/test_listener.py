@@ -47,17 +47,18 @@ def test_the_clock_waits_for_the_first_speech_and_a_reader_who_is_stuck_gets_the
     take = Take(60).quiet(5)
     assert take.listener.seconds == 0
     take.speech(4).quiet(90)
-    assert take.levels.seconds == pytest.approx(5 + 60 + 1.5, abs=0.25)
-    assert max(take.asked) < 5 + 57.2
+    assert take.levels.seconds == pytest.approx(5 + 60 + 0.2, abs=0.25)
+    assert max(np.diff(take.asked)) < 4.2
+    assert 5 + 57 < max(take.asked) < 5 + 58.6
 
 
 def test_the_teachers_instructions_take_nothing_from_the_minute():
     take = Take(60, lambda now: read_up_to(5 if now > 15 else 0, start=12))
     take.quiet(1).speech(9).quiet(2).speech(90)
-    assert take.levels.seconds == pytest.approx(12 + 60 + 1.5, abs=0.15)
+    assert take.levels.seconds == pytest.approx(12 + 60 + 0.2, abs=0.15)
 
 
-@pytest.mark.parametrize(("words", "seconds"), [(11, 5.8), (9, 62.5)])
+@pytest.mark.parametrize(("words", "seconds"), [(11, 5.8), (9, 61.2)])
 def test_a_timed_take_ends_early_only_at_the_end_of_the_text(words, seconds):
     take = Take(60, lambda _: read_up_to(words, start=1)).quiet(1).speech(4).quiet(90)
     assert take.levels.seconds == pytest.approx(seconds, abs=0.3)

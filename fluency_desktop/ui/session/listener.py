@@ -8,13 +8,12 @@ from fluency_desktop.audio.listening import STEP, Levels
 
 # Seconds of quiet. The first is enough only once the last word has been read: a learner may stop to think.
 QUIET_AT_END, QUIET_IN_TEXT, QUIET_IN_TALK, QUIET_FROM_START = 0.8, 6.0, 4.0, 15.0
-AFTER_THE_LIMIT = 1.5  # so that the word in which the time runs out is whole
+AFTER_THE_LIMIT = 0.2  # seconds, for the end of the word in which the time runs out
 _FASTEST_SYLLABLES = 8
 # Finding the end of a longer take would cost about as much as waiting, and hold up its score.
 _LONGEST_ASKED_SECONDS = 180
-_UNASKED_BEFORE_THE_END = 3.0
-# Seconds between two looks for the first word: until it is found, and afterwards.
-_SEARCH_EVERY, _CHECK_EVERY = 3.0, 12.0
+# A long reading is analysed as it grows, which leaves little to do at its end. Nothing may be under way then.
+_FOLLOW_EVERY, _LAST_LOOK, _UNASKED = 4.0, 2.0, 1.5  # the last two in seconds before the limit
 _SURE_WORDS = 3
 # A headset may send zeros in any pause, so it is trusted for longer once it has sent a voice.
 _DEAD_AT_START, _DEAD_LATER, _NO_VOICE_SECONDS = 2.5, 6.0, 7.0
@@ -40,9 +39,8 @@ class Listener:
         self.is_over = False
         self._levels = levels
         self._quiet_limit = quiet_limit or (QUIET_IN_TEXT if prompt else QUIET_IN_TALK)
-        self._asked_at: float | None = None  # while an analysis is awaited
-        self._is_pause_asked = False
-        self._next_check = 0.0
+        self._is_long = bool(prompt and (self.limit or len(prompt.parts()) > 1))
+        self._asked_at, self._is_awaited, self._is_pause_asked = 0.0, False, False
         self._earliest_end = self._least_seconds(0)
 
     @property
@@ -61,8 +59,7 @@ class Listener:
         """Whether it wants an analysis."""
         quiet, now = self._levels.quiet_seconds(), self._levels.seconds
         if self.began is None and quiet is not None:
-            self.began = now - quiet
-            self._next_check = now + _SEARCH_EVERY
+            self.began = self._asked_at = now - quiet
         if self.began is None:
             self.is_over |= now > max(QUIET_FROM_START, self._quiet_limit)
         elif self.limit:  # a reader who is stuck still gets all of their time
@@ -77,15 +74,14 @@ class Listener:
         can_end = self.prompt and not self.prompt.ends_in_blank and now - (quiet or 0) >= self._earliest_end
         if is_pause and can_end and not self._is_pause_asked:
             self._is_pause_asked = True
-        elif not (self.limit and now >= self._next_check):
+        elif not (self._is_long and now >= self._next_look()):
             return False
-        self._asked_at = now
+        self._asked_at, self._is_awaited = now, True
         return True
 
     def learn(self, analysis: Analysis | None) -> None:
         """None after an error: the take goes on, and ends by its quiet or its clock."""
-        asked_at, self._asked_at = self._asked_at or 0.0, None
-        self._next_check = asked_at + _SEARCH_EVERY
+        self._is_awaited = False
         if not analysis:
             return
         self.is_over |= self._is_pause_asked and reached_the_end(analysis)
@@ -93,13 +89,17 @@ class Listener:
         if self.limit and analysis.reading and statuses.count(WordStatus.READ) >= _SURE_WORDS:
             # What was first heard may have been the teacher saying where to begin.
             self.began = analysis.reading.start
-            self._next_check = asked_at + _CHECK_EVERY
             reached = len(statuses) - statuses.count(WordStatus.NOT_REACHED)
-            self._earliest_end = asked_at - _SEARCH_EVERY + self._least_seconds(reached)
+            self._earliest_end = self._asked_at - _FOLLOW_EVERY + self._least_seconds(reached)
+
+    def _next_look(self) -> float:
+        regular = self._asked_at + _FOLLOW_EVERY
+        last = (self.began or 0.0) + self.limit - _LAST_LOOK if self.limit else regular
+        return min(regular, last) if last > self._asked_at + 1 else regular
 
     def _may_ask(self, now: float) -> bool:
-        is_ending = self.is_over or (self.limit and self.seconds > self.limit - _UNASKED_BEFORE_THE_END)
-        is_free = self._asked_at is None and now <= _LONGEST_ASKED_SECONDS
+        is_ending = self.is_over or (self.limit and self.seconds > self.limit - _UNASKED)
+        is_free = not self._is_awaited and now <= _LONGEST_ASKED_SECONDS
         return self.began is not None and is_free and not is_ending
 
     def _least_seconds(self, first_word: int) -> float:
