@@ -34,6 +34,23 @@ def record(window):
     yield lambda: False
 
 
+def record_class(window):
+    """Goes down the class with short takes, and prints each student's id with the seconds heard."""
+    window.show_page("record")
+    page = window.page("record")
+    yield
+    print("begun")
+    for turn in [turn for turn in page.sitting.roll.turns if not turn.is_done]:
+        page.sitting.choose(turn.student.id)
+        page.sitting.record_again()
+        recording, listener = page.recorder.recording, page.recorder.listener
+        while page.sitting.is_busy:
+            print(turn.student.id, recording.levels.seconds)
+            if listener.seconds > 1.5:
+                recording.stop()
+            yield lambda: True
+
+
 def preview_zip(window, path, *texts):
     window.open_files([Path(path)])
     yield

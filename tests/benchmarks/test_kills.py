@@ -1,4 +1,4 @@
-"""The real app, killed at 100 random moments. Too slow for the checks, which drill the library alone."""
+"""The real app, killed at 125 random moments. Too slow for the checks, which drill the library alone."""
 
 import random
 import time
@@ -17,6 +17,7 @@ from fluency_desktop.ui.widgets import dialogs
 from tests import app_scripts
 from tests.classroom import TEXTS, class_download
 from tests.made_up_class import add_class_with_takes, assert_sound, contents
+from tests.reading_class import add_reading_class, reading
 from tests.scripted_app import running
 
 pytestmark = pytest.mark.timeout(600)
@@ -27,7 +28,7 @@ def kills(script, *arguments, within, meanwhile=lambda: None):
     """After each kill, the library and the lines that the script had printed since its first."""
     chance = random.Random(0)
     for _ in range(KILLS):
-        with running(f"benchmarks.test_kills:{script}", *arguments) as app:
+        with running(script if ":" in script else f"benchmarks.test_kills:{script}", *arguments) as app:
             assert app.stdout.readline() == "begun\n"
             meanwhile()
             time.sleep(chance.uniform(0, within))
@@ -66,6 +67,29 @@ def test_while_recording(microphone):
         assert heard < 0.5 or sum(kept[uid] for uid in kept.keys() - known) > heard - 0.2
         known = set(kept)
     assert len(known) > KILLS / 2
+
+
+def test_while_testing_a_class(microphone):
+    """All that was heard is a take or an interrupted one, of the student who read it."""
+    with Library() as library:
+        group = add_reading_class(library, [f"Reader {n:03}" for n in range(200)], 60)
+    known, speech = set(), reading(0)
+    for library, lines in kills(
+        "app_scripts:record_class", within=6, meanwhile=lambda: microphone.say(speech)
+    ):
+        microphone.hush()
+        drafts, takes = Drafts(library.home), list_takes(library)
+        kept = {
+            d.uid: (d.learner, len(decode(drafts.audio(d))) / 16_000) for d in drafts.interrupted(library)
+        }
+        kept |= {take.uid: (take.student_id, take.duration) for take in takes}
+        assert known <= kept.keys()
+        new = dict(kept[uid] for uid in kept.keys() - known)
+        for student, heard in dict(map(str.split, lines)).items():
+            assert float(heard) < 0.5 or new[int(student)] > float(heard) - 0.2
+        assert {take.assignment_id for take in takes} <= {group.test.id}
+        known = set(kept)
+    assert len(known) > KILLS and takes
 
 
 def import_again(window, path):

@@ -16,6 +16,7 @@ from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.ui.shell.upkeep import Upkeep
 from tests.classroom import TEXTS, class_download
 from tests.made_up_class import NAMES, add_class_with_takes, assert_sound
+from tests.reading_class import add_reading_class, reading
 from tests.scripted_app import FLUENCY, output_of, running
 from tests.ui.desk_helpers import note_what_plays
 
@@ -40,6 +41,32 @@ def test_a_take_during_which_the_app_is_killed_is_offered_back(microphone, open_
     assert take.text == bucket_example(4).text
     assert take.duration > heard - 0.3
     assert_sound(window.context.library)
+
+
+def test_a_test_in_class_goes_on_after_the_app_is_killed(microphone, open_window, home, settle):
+    with Library(home) as library:
+        ana, bo, _ = add_reading_class(library, seconds=60).students
+    with running("app_scripts:record_class") as app:
+        assert app.stdout.readline() == "begun\n"
+        reader = None
+        for student, heard in map(str.split, app.stdout):
+            if student != reader and float(heard):
+                microphone.hush()
+                microphone.say(reading(int(reader := student)))
+            if int(student) == bo.id and float(heard) > 1.4:
+                break
+    window = open_window(home)
+    window.show_page("record")
+    settle()
+    page, library = window.page("record"), window.context.library
+    assert "reading was interrupted" in page.offer.text()
+    while page.sitting.interrupted:
+        page.offer.buttons[0].click()
+        settle()
+    first, second = sorted(list_takes(library), key=lambda take: take.recorded)
+    assert (first.student_id, second.student_id) == (ana.id, bo.id)
+    assert second.duration > float(heard) - 0.3
+    assert_sound(library)
 
 
 def test_an_import_that_is_killed_keeps_what_it_saved_and_can_be_finished(home, tmp_path):

@@ -145,12 +145,14 @@ def learner_exists(library: Library, learner: int | None) -> bool:
 
 def list_collections(library: Library, learner: int | None) -> list[Collection]:
     """The learner's class work, then homework, the newest at the top; the teacher's sets; the app's."""
-    sql = "SELECT assignment_id FROM take_details WHERE student_id = ? AND result NOT NULL AND NOT set_aside"
-    begun = set(library.column(sql, [learner]))
+    scored = """SELECT assignment_id FROM take_details
+        WHERE student_id = ? AND assignment_id NOT NULL AND result NOT NULL AND NOT set_aside"""
+    class_work = assignments_of_student(library, learner or 0)[::-1]
+    begun = set(library.column(scored, [learner])) if class_work else set()
     return [
         *(
             Collection(f"class:{a.id}", tr("For class · {name}", name=a.name), a.due, a.id not in begun)
-            for a in assignments_of_student(library, learner or 0)[::-1]
+            for a in class_work
         ),
         *(
             Collection(f"homework:{a.id}", tr("Homework · {name}", name=a.name), a.due)

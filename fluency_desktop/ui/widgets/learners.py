@@ -63,7 +63,7 @@ class LearnerBox(QWidget):
             ask_and_delete_student(self._context, self, self.learner.id)
 
     def _library_changed(self, change: Change) -> None:
-        if change.touches("students", "classes"):
+        if change.touches("students", "classes", "enrolments"):
             self._load()
 
     def _load(self) -> None:

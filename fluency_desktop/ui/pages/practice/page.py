@@ -128,9 +128,8 @@ class PracticePage(Page):
         self.picker.load()
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches(
-            "sentences", "sentence_sets", "assignments", "takes", "scores", "classes", "enrolments"
-        )
+        class_work = "classes", "enrolments", "chosen_students"
+        return change.touches("sentences", "sentence_sets", "assignments", "takes", "scores", *class_work)
 
     def reveal(self, what: Assignment | PracticeTake | str) -> None:
         """Homework, an earlier take, or the key of a set."""

@@ -93,7 +93,7 @@ class Desk(Card):
         self.absent_button.set(
             tr("Here (A)") if upcoming and upcoming.is_absent and not upcoming.is_due else tr("Absent (A)")
         )
-        self.skip_button.set(tr("Show the text (N)") if is_between else tr("Skip (N)"))
+        self.skip_button.set(tr("Next (N)") if is_between else tr("Skip (N)"))
         self.go_button.setEnabled(stage is not Stage.SCORING)
         if sitting.is_busy:
             self.go_button.set(tr("Stop (Space)"), "stop", "live")

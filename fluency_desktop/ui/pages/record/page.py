@@ -13,7 +13,7 @@ from fluency_desktop.audio import devices
 from fluency_desktop.exchange.formats.saving import safe_stem
 from fluency_desktop.library.classes.assignments import Assignment, list_assignments
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
-from fluency_desktop.library.storage.store import Change, Library
+from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.practice.services import window_services
@@ -127,11 +127,6 @@ class RecordPage(Page):
         if self.context.worker.is_resting:
             self.context.tasks.run(self.context.worker.warm_up, owner=self)
         self.context.tasks.run(_find_microphone, None, partial(show_failure, self.banner), owner=self)
-
-    def is_affected_by(self, change: Change) -> bool:
-        return change.touches(
-            "classes", "students", "enrolments", "assignments", "sentences", "takes", "scores", "absences"
-        )
 
     def refresh(self) -> None:
         wanted = self._class_id, self.context.preferences.assignment_to_record

@@ -46,8 +46,10 @@ class RollList(Card):
             ),
         ]
         self.table = Table(tr("Students"), columns, sortable=False)
-        self.table.horizontalHeader().hide()
-        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        header = self.table.horizontalHeader()
+        header.hide()
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        header.setResizeContentsPrecision(60)  # rows
         self.summary, self._bar = Label("", "strong", wrap=True), QProgressBar()
         self._bar.setAccessibleName(tr("Students who have read"))
         super().__init__(self.summary, self._bar, (self.table, 1), margin=12)
