@@ -1,65 +1,92 @@
-"""Decides where on the fluency axis each bucket of an anchor set stands."""
+"""Where the bundled buckets stand, and where a take stands among them."""
 
-from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.networks import Networks
+from fluency_desktop.analysis.records import DEVIATION, FLUENCY
+from fluency_desktop.scoring.anchors import bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS
 
 Reals = NDArray[np.float64]
 
-# How far teachers are expected to differ from the bundled scale, as deviations on the fluency axis:
-# all buckets together, by stretching, and each bucket on its own.
-_SHIFT, _STRETCH, _OWN = 0.8, 0.15, 0.14
-_SMALLEST_STEP = 0.05
-# An anchor this far from where the others put its bucket is taken for a slip of the hand.
-_MISLABELLED, _MISLABELLED_ALONE = 1.0, 1.7
-# The middle and variance of learners' fluency, and the most that scatter may widen a scale around it.
-_USUAL, _USUAL_VARIANCE, _MOST_WIDENING = 3.9, 0.55, 0.22
+# The entries of a vector that a teacher may weigh otherwise than the experts do: accuracy, speech rate,
+# articulation rate and the share of silence. With each, how far takes of one fluency differ in it.
+TRAITS = {2: 0.2, 4: 0.45, 5: 0.6, 9: 0.35}
+FLUENCY_ALONE = (1.0, 0.0, 0.0, 0.0, 0.0)  # the experts' weights
+# The middle and variance of learners' fluency, and the most that scatter may widen the scale around it.
+USUAL, _USUAL_VARIANCE, _MOST_WIDENING = 3.9, 0.55, 0.22
+_USUAL_DEVIATION = 0.31
+_MOST_UNUSUAL = 3.0  # of a trait, so that gabbling earns nothing
+_LEAST_WEIGHT, _MOST_MADE_UP = 0.25, 0.75
 
 
-def placed(fluency: Mapping[int, Reals], bundled: Reals) -> Reals:
-    """A rising place for every bucket, from the fluency of the anchors in those that have any."""
-    centres, scatter = _centres(fluency, bundled)
-    # Scatter draws the buckets' middles towards the usual take, which would make scores too bold.
-    return _rising(centres + (centres - _USUAL) * min(scatter / _USUAL_VARIANCE, _MOST_WIDENING))
+class BundledScale:
+    def __init__(self, networks: Networks) -> None:
+        anchors = bundled_anchors(networks).anchors
+        self.buckets = [np.array([a.vector for a in anchors if a.bucket == k], np.float32) for k in BUCKETS]
+        fluency = [vectors[:, FLUENCY].astype(float) for vectors in self.buckets]
+        self.middles = np.array([values.mean() for values in fluency])
+        scatter = sum(len(values) * values.var() for values in fluency) / (len(anchors) - len(BUCKETS))
+        self._places = widened(self.middles, scatter)
+        everyone = np.concatenate(self.buckets)
+        self._trends = np.polyfit(self.points_of(everyone[:, FLUENCY]), everyone[:, list(TRAITS)], 1)
+
+    def fluency_at(self, points: ArrayLike) -> Reals:
+        """The comparator's fluency at these points of the scale, which goes on beyond 1 and 5."""
+        return along(points, BUCKETS, self._places)
+
+    def points_of(self, fluency: ArrayLike) -> Reals:
+        return along(fluency, self._places, BUCKETS)
+
+    def described(self, vectors: Floats) -> Reals:
+        """A row a take: its points above the usual, then how unusual each trait is for such a take."""
+        points = self.points_of(vectors[:, FLUENCY])
+        expected = np.outer(points, self._trends[0]) + self._trends[1]
+        traits = (vectors[:, list(TRAITS)] - expected) / list(TRAITS.values())
+        return np.column_stack([points - USUAL, traits.clip(-_MOST_UNUSUAL, _MOST_UNUSUAL)])
+
+    def heeding_fluency(self, weights: Reals) -> Reals:
+        """Lessens the traits' weights where they would make up for lost fluency.
+
+        Skipping or stalling costs fluency and leaves the traits alone, which makes them unusually good.
+        """
+        own = max(weights[0], _LEAST_WEIGHT)
+        made_up = np.maximum(0, weights[1:] * self._trends[0] / list(TRAITS.values())).sum()
+        return np.array([own, *weights[1:] / max(1, made_up / (own * _MOST_MADE_UP))])
 
 
-def trusted(fluency: Mapping[int, Reals], bundled: Reals) -> dict[int, NDArray[np.bool_]]:
-    """Which anchors of each bucket are plausible there."""
-    offsets = np.concatenate([values - bundled[bucket - 1] for bucket, values in fluency.items()])
-    shift = np.median(offsets)
-    keep = {}
-    for bucket, values in fluency.items():
-        expected = bundled[bucket - 1] + shift
-        if len(values) > 1:
-            keep[bucket] = np.abs(values - np.median([*values, expected])) < _MISLABELLED
-        else:
-            keep[bucket] = np.abs(values - expected) < _MISLABELLED_ALONE
-    return keep
+@cache
+def bundled_scale(networks: Networks) -> BundledScale:
+    return BundledScale(networks)
 
 
-def _centres(fluency: Mapping[int, Reals], bundled: Reals) -> tuple[Reals, float]:
-    """The middle of each bucket, and the variance within buckets.
-
-    A few scattered anchors place a bucket poorly, so each borrows from its neighbours and from the bundled
-    spacing, the more so the thinner it is. An empty one is placed by them alone.
-    """
-    filled = [bucket - 1 for bucket in fluency]
-    counts = np.array([len(values) for values in fluency.values()])
-    scatter = float(
-        sum(len(values) * values.var() for values in fluency.values()) / max(1, (counts - 1).sum())
-    )
-    offsets = np.array(BUCKETS) - np.mean(BUCKETS)
-    prior = _SHIFT**2 + _STRETCH**2 * np.outer(offsets, offsets) + _OWN**2 * np.eye(len(BUCKETS))
-    observed = np.array([values.mean() for values in fluency.values()]) - bundled[filled]
-    weights = np.linalg.solve(prior[np.ix_(filled, filled)] + np.diag(scatter / counts), observed)
-    return bundled + prior[:, filled] @ weights, scatter
+def widened(middles: Reals, scatter: float) -> Reals:
+    """Scatter draws the buckets' middles towards the usual take, which would make scores too bold."""
+    return middles + (middles - USUAL) * min(scatter / _USUAL_VARIANCE, _MOST_WIDENING)
 
 
-def _rising(centres: Reals) -> Reals:
+def rising(places: Reals, least_step: float) -> Reals:
     """Buckets that are out of order meet half way."""
-    steps = _SMALLEST_STEP * np.arange(len(centres))
-    level = centres - steps
+    steps = least_step * np.arange(len(places))
+    level = places - steps
     return np.asarray((np.maximum.accumulate(level) + np.minimum.accumulate(level[::-1])[::-1]) / 2 + steps)
+
+
+def doubt(vectors: Floats) -> Reals:
+    """How far ratings of each take scatter, against a usual take's. Half is the teacher's own, and even."""
+    return np.asarray(np.sqrt((1 + (vectors[:, DEVIATION].astype(float) / _USUAL_DEVIATION) ** 2) / 2))
+
+
+def bucket_shares(points: Reals) -> Reals:
+    """A row for each point of the scale: how much of it lies in each bucket."""
+    return np.asarray(np.maximum(0, 1 - np.abs(points.clip(BUCKETS[0], BUCKETS[-1])[:, None] - BUCKETS)))
+
+
+def along(values: ArrayLike, known: ArrayLike, wanted: ArrayLike) -> Reals:
+    """Interpolates, and goes on one for one beyond the ends."""
+    values, known = np.asarray(values, float), np.asarray(known, float)
+    return np.asarray(values + np.interp(values, known, np.asarray(wanted, float) - known))

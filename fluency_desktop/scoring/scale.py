@@ -12,6 +12,7 @@ BUCKET_NAMES = {
     5: tr_later("Excellent"),
 }
 BAND_EDGES = (1.75, 2.75, 3.75)
+ENOUGH_ANCHORS = 8  # for one bucket
 
 
 def nearest_bucket(score: float) -> int:

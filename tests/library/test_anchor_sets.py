@@ -86,7 +86,7 @@ def test_a_speakers_own_anchors_never_flatter_the_preview(library):
     for take in (*group.takes, *add_takes(library, [retake])):
         labels.set_label(library, take, 1, 2)
     found = preview(library, anchor_sets.create_set(library, "One", {group.takes[0]: 2}), [group.id])
-    assert found.then == pytest.approx([2, 2], abs=0.2)
+    assert max(found.then - found.now) < -0.5
     assert found.comparison.then.mean_absolute_error == pytest.approx(
         found.comparison.now.mean_absolute_error
     )

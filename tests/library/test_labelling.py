@@ -61,7 +61,8 @@ def test_a_few_comparisons_find_the_bucket(fluency):
     while not search.found:
         against = (search.low + search.high) / 2 if search.is_between else search.against
         search, questions = search.answered(Answer(np.sign(fluency - against))), questions + 1
-    assert search.found == nearest_bucket(fluency)
+    assert nearest_bucket(search.found) == nearest_bucket(fluency)
+    assert search.found == pytest.approx(np.clip(fluency, 1, 5), abs=0.16)
     assert questions <= 4
 
 

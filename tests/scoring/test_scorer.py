@@ -26,9 +26,9 @@ def take(fluency):
     return tuple(vector)
 
 
-def anchor_set(fluency_by_bucket):
+def anchor_set(fluency_by_bucket, settled=False):
     anchors = [make_anchor("", k, take(level)) for k, levels in fluency_by_bucket.items() for level in levels]
-    return AnchorSet("Mine", model_version(), tuple(anchors))
+    return AnchorSet("Mine", model_version(), tuple(replace(anchor, settled=settled) for anchor in anchors))
 
 
 def curve(anchors):
@@ -70,9 +70,9 @@ def test_one_mislabelled_anchor_does_little_harm():
     )
 
 
-@given(st.dictionaries(st.sampled_from(BUCKETS), st.lists(st.floats(1, 5), max_size=4)))
-def test_whatever_the_anchors_more_fluent_never_scores_lower(levels):
-    scores = curve(anchor_set(levels))
+@given(st.dictionaries(st.sampled_from(BUCKETS), st.lists(st.floats(1, 5), max_size=4)), st.booleans())
+def test_whatever_the_anchors_more_fluent_never_scores_lower(levels, settled):
+    scores = curve(anchor_set(levels, settled))
     assert scores.min() >= 1 and scores.max() <= 5 and np.diff(scores).min() > -0.01
 
 
@@ -112,7 +112,7 @@ class TestFiles:
         assert not opened.approximate and opened.anchors[0].vector == heard(example(3)).vector
 
     def test_a_newer_version_says_so(self):
-        newer = json.loads(anchor_set_to_bytes(anchor_set(STRICT))) | {"version": 2}
+        newer = json.loads(anchor_set_to_bytes(anchor_set(STRICT))) | {"version": 3}
         with pytest.raises(FluencyError, match="newer version"):
             anchor_set_from_bytes(json.dumps(newer).encode())
 

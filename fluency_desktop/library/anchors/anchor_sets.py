@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec.structs import replace
 
 from fluency_desktop.analysis.stored import analysis_version
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
     from fluency_desktop.scoring.anchors import AnchorSet
     from fluency_desktop.scoring.scorer import Scorer
 
-_COLUMNS = "key, bucket, take_id, student_id, audio, text, default_score, model, version, vector"
+_COLUMNS = (
+    "key, bucket, take_id, student_id, audio, text, default_score, model, version, vector, rating, settled"
+)
+_LABEL_COLUMNS = "take_id, student_id, rating, default_score, model, version, vector"
 
 
 class SetVersion(Record, frozen=True):
@@ -77,13 +81,13 @@ def list_anchors(library: Library, set_id: int) -> list[StoredAnchor]:
     return library.records(StoredAnchor, "anchors WHERE set_id = ? ORDER BY id", [set_id])
 
 
-def anchor_rows(library: Library, set_id: int | None) -> tuple[scores.AnchorRow, ...]:
+def set_rows(library: Library, set_id: int | None) -> scores.SetRows:
     with library.reading() as connection:
-        return () if set_id is None else scores.read_anchors(connection, set_id)
+        return scores.read_set(connection, set_id)
 
 
 def scorer_for(library: Library, set_id: int | None) -> "Scorer":
-    return scores.scorer_of(anchor_rows(library, set_id))
+    return scores.scorer_of(*set_rows(library, set_id))
 
 
 def anchor_set_of(
@@ -99,13 +103,13 @@ def anchor_set_of(
 
 
 def load_anchor_set(library: Library, set_id: int | None, with_audio: bool = False) -> "AnchorSet":
-    """Ready to be shared: it names no student, and an anchor's key is tied to no take."""
+    """It names no student, and an anchor's key is tied to no take."""
     from fluency_desktop.scoring.anchors import bundled_anchors
 
-    if set_id is None or not (rows := anchor_rows(library, set_id)):
+    if set_id is None or not any(rows := set_rows(library, set_id)):
         return bundled_anchors()
     version = get_version(library, set_id)
-    loaded = scores.usable_anchors(rows, version.name)
+    loaded = scores.usable_set(rows, version.name)
     loaded = replace(loaded, approximate=loaded.approximate or version.approximate)
     if not with_audio:
         return loaded
@@ -135,6 +139,8 @@ def export_anchor_set(library: Library, set_id: int | None, path: Path, *, with_
 
 def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
     """Stores a set from a file. One that is here already is not stored twice."""
+    from fluency_desktop.scoring.scorer import Scorer
+
     name = clean_name(anchor_set.name.strip()[:MAX_NAME_CHARACTERS] or tr("Imported anchors"))
     # A file may use one id twice; here a key names one anchor.
     ids = [anchor.id for anchor in anchor_set.anchors]
@@ -142,15 +148,19 @@ def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
     anchors = dict(zip(keys, anchor_set.anchors, strict=True))
     sounds = {key: anchor.audio for key, anchor in anchors.items() if anchor.audio}
     audio = dict(zip(sounds, library.store_audio([*sounds.values()]), strict=True))
-    scale = [(key, anchor.bucket, scores.pack_vector(anchor.vector)) for key, anchor in anchors.items()]
+    scale = Scorer(anchor_set).scale
+    given = [(key, anchor.bucket, scores.pack_vector(anchor.vector)) for key, anchor in anchors.items()]
     with library.operation(tr("Import the anchor set {name}", name=name)) as operation:
         for version in list_versions(library):
             if same_name(version.name, name) and not version.draft:
-                held = [(row.key, row.bucket, row.vector) for row in anchor_rows(library, version.id)]
+                held = [(row.key, row.bucket, row.vector) for row in set_rows(library, version.id).anchors]
                 heard = {anchor.key for anchor in list_anchors(library, version.id) if anchor.audio}
-                if held == scale and heard >= audio.keys():
+                if held == given and heard >= audio.keys() and scorer_for(library, version.id).scale == scale:
                     return version.id
         set_id = _add_version(library, name, draft=False, approximate=anchor_set.approximate)
+        operation.update(
+            "anchor_sets", set_id, scale=anchor_set.scale and msgspec.json.encode(anchor_set.scale)
+        )
         for key, anchor in anchors.items():
             operation.insert(
                 "anchors",
@@ -163,6 +173,7 @@ def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
                 model=anchor_set.model,
                 version=analysis_version(anchor_set.model),
                 vector=scores.pack_vector(anchor.vector),
+                settled=anchor.settled,
             )
         return set_id
 
@@ -173,6 +184,14 @@ def create_set(library: Library, name: str, takes: Mapping[int, int] | None = No
     with library.operation(tr("Create the anchor set {name}", name=name)):
         _require_free(library, name)
         return promote(library, _add_version(library, name, draft=True), takes or {})
+
+
+def new_draft(library: Library, name: str) -> int:
+    """An empty one: the next version of the set of this name, if there is one."""
+    name = clean_name(name)
+    if same_name(name, title_of(None, None)):
+        _require_free(library, name)
+    return _add_version(library, name, draft=True)
 
 
 def copy_set(library: Library, set_id: int | None, name: str) -> int:
@@ -226,6 +245,7 @@ def promote(library: Library, set_id: int, takes: Mapping[int, int]) -> int:
                 raise LibraryError(tr("Only a take that the app could score can be an anchor."))
             [(vector, version)] = measured
             operation.execute("DELETE FROM anchors WHERE set_id = ? AND audio = ?", [set_id, take.audio])
+            operation.execute("DELETE FROM set_labels WHERE set_id = ? AND take_id = ?", [set_id, take_id])
             sql = "SELECT key FROM anchors WHERE take_id = ?"
             operation.insert(
                 "anchors",
@@ -247,7 +267,11 @@ def promote(library: Library, set_id: int, takes: Mapping[int, int]) -> int:
 def move_anchor(library: Library, set_id: int, key: str, bucket: int) -> int:
     with library.operation(tr("Move an anchor")) as operation:
         set_id = _draft_of(library, set_id)
-        operation.execute("UPDATE anchors SET bucket = ? WHERE set_id = ? AND key = ?", [bucket, set_id, key])
+        operation.execute(
+            "UPDATE anchors SET bucket = :bucket, rating = NULL, settled = 0 "
+            "WHERE set_id = :set AND key = :key AND bucket != :bucket",
+            {"bucket": bucket, "set": set_id, "key": key},
+        )
         return set_id
 
 
@@ -261,9 +285,18 @@ def remove_anchors(library: Library, set_id: int, keys: Collection[str]) -> int:
 def keep_version(library: Library, set_id: int) -> None:
     """Ends a draft, so that it can always be returned to."""
     with library.operation(tr("Keep {anchor_set}", anchor_set=set_title(library, set_id))) as operation:
-        if not list_anchors(library, set_id):
+        if not any(set_rows(library, set_id)):
             raise LibraryError(tr("This set has no anchors yet. Add some first."))
         operation.update("anchor_sets", set_id, draft=False)
+
+
+def settle_scale(library: Library, set_id: int) -> None:
+    """Keeps what the set has learned, so that the takes that taught it can go and other scores stay."""
+    scale = scorer_for(library, set_id).scale
+    with library.operation() as operation:
+        operation.update("anchor_sets", set_id, scale=scale and msgspec.json.encode(scale))
+        operation.execute("UPDATE anchors SET rating = NULL, settled = 1 WHERE set_id = ?", [set_id])
+        operation.execute("DELETE FROM set_labels WHERE set_id = ?", [set_id])
 
 
 def activate(library: Library, set_id: int | None, class_ids: Iterable[int]) -> None:
@@ -297,11 +330,13 @@ def _add_version(library: Library, name: str, *, draft: bool, approximate: bool 
 def _copy_version(library: Library, set_id: int, name: str) -> int:
     with library.operation() as operation:
         copy = _add_version(library, name, draft=True, approximate=get_version(library, set_id).approximate)
-        operation.execute(
-            f"INSERT INTO anchors (set_id, {_COLUMNS}) "
-            f"SELECT ?, {_COLUMNS} FROM anchors WHERE set_id = ? ORDER BY id",
-            [copy, set_id],
-        )
+        operation.update("anchor_sets", copy, scale=set_rows(library, set_id).scale)
+        for table, columns in (("anchors", _COLUMNS), ("set_labels", _LABEL_COLUMNS)):
+            operation.execute(
+                f"INSERT INTO {table} (set_id, {columns}) "
+                f"SELECT ?, {columns} FROM {table} WHERE set_id = ? ORDER BY id",
+                [copy, set_id],
+            )
         return copy
 
 

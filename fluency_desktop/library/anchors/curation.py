@@ -21,10 +21,9 @@ from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import IS_SUSPECT
 from fluency_desktop.library.takes.records import Take, get_takes
-from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.scoring.scale import BUCKETS, ENOUGH_ANCHORS
 
 THIN_BELOW = 3  # anchors, or speakers
-ENOUGH = 8
 SUGGESTIONS_SHOWN = 20
 _LATEST_CONSIDERED = 5_000  # of the agreed takes: ample to choose from, and quick to rank
 _OUT_OF_PLACE = 1.0  # from its label
@@ -117,8 +116,9 @@ def suggestions(library: Library, anchors: list[Tile]) -> list[Tile]:
         f"""
         SELECT takes.id, student_id, bucket, raters, scores.value
         FROM (
-            SELECT take_id AS take, min(value) AS bucket, count(*) AS raters FROM labels
-            GROUP BY take_id HAVING min(value) = max(value) ORDER BY take_id DESC LIMIT ?
+            SELECT take_id AS take, CAST(round(avg(value)) AS INTEGER) AS bucket, count(*) AS raters
+            FROM labels GROUP BY take_id
+            HAVING max(value) - bucket < 0.5 AND bucket - min(value) < 0.5 ORDER BY take_id DESC LIMIT ?
         )
         CROSS JOIN takes ON takes.id = take JOIN scores ON scores.take_id = take
         WHERE scores.model = ? AND NOT {IS_SUSPECT} AND coalesce(override, bucket) = bucket
@@ -165,7 +165,7 @@ def best_additions(library: Library, set_id: int | None = None) -> dict[int, int
     filled = Counter(tile.bucket for tile in anchors)
     chosen = {}
     for tile in suggestions(library, anchors):
-        if tile.take_id and filled[tile.bucket] < ENOUGH:
+        if tile.take_id and filled[tile.bucket] < ENOUGH_ANCHORS:
             chosen[tile.take_id] = tile.bucket
             filled[tile.bucket] += 1
     return chosen

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
 import numpy as np
 
 from fluency_desktop.analysis.records import Vector
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 _FLOAT = np.dtype("<f4")
 # The columns that decide which anchors a take is scored with.
 _PLACEMENT = {"anchor_set_id", "class_id", "student_id", "assignment_id"}
-_SCALE = {"bucket", "vector", "model", "default_score"}
+_SCALE = {"bucket", "rating", "settled", "vector", "model", "default_score"}
+_EVIDENCE = ("anchors", "set_labels")
 # The class that a student joined last, whose anchors score their practice.
 LATEST_CLASS = "(SELECT class_id FROM enrolments WHERE student_id = {student} ORDER BY id DESC LIMIT 1)"
 ANCHOR_SET_OF_TAKE = "coalesce(assignments.anchor_set_id, classes.anchor_set_id)"
@@ -39,6 +41,23 @@ class AnchorRow(NamedTuple):
     default_score: float
     text: str | None
     model: str
+    rating: float | None = None
+    settled: bool = False
+
+
+class LabelRow(NamedTuple):
+    rating: float
+    vector: bytes
+    default_score: float
+    model: str
+
+
+class SetRows(NamedTuple):
+    """All that decides a set's scores. With nothing in it, it is the bundled set."""
+
+    anchors: tuple[AnchorRow, ...] = ()
+    labels: tuple[LabelRow, ...] = ()
+    scale: bytes | None = None
 
 
 def pack_vector(vector: Vector) -> bytes:
@@ -63,6 +82,8 @@ def follow(connection: sqlite3.Connection, changes: Sequence[RowChange]) -> bool
         if change.table == "analyses":
             connection.execute("DELETE FROM scores WHERE take_id = ?", [change.row])
             takes.add(change.row)
+            if change.kind == "update" and "version" in change.before:
+                sets.update(_update_labels(connection, change.row))
         elif change.table == "takes" and moved:
             takes.add(change.row)
         elif change.table in ("classes", "assignments") and moved:
@@ -71,10 +92,10 @@ def follow(connection: sqlite3.Connection, changes: Sequence[RowChange]) -> bool
             student = change.before.get("student_id")
             theirs = "student_id IN (?, (SELECT student_id FROM enrolments WHERE id = ?))"
             takes.update(*connection.execute(f"SELECT id FROM takes WHERE {theirs}", [student, change.row]))
-        elif change.table == "anchors" and change.kind == "delete":
+        elif change.table in _EVIDENCE and change.kind == "delete":
             sets.add(change.before["set_id"])
-        elif change.table == "anchors" and (change.kind == "insert" or not _SCALE.isdisjoint(change.before)):
-            sets.update(*connection.execute("SELECT set_id FROM anchors WHERE id = ?", [change.row]))
+        elif change.table in _EVIDENCE and (change.kind == "insert" or not _SCALE.isdisjoint(change.before)):
+            sets.update(*connection.execute(f"SELECT set_id FROM {change.table} WHERE id = ?", [change.row]))
     sets = {
         set_id
         for set_id in sets
@@ -103,37 +124,83 @@ def current_version() -> str:
     return analysis_version(current_model())
 
 
-def read_anchors(connection: sqlite3.Connection, set_id: int) -> tuple[AnchorRow, ...]:
-    sql = "SELECT key, bucket, vector, default_score, text, model FROM anchors WHERE set_id = ? ORDER BY id"
-    return tuple(AnchorRow(*row) for row in connection.execute(sql, [set_id]))
+def read_set(connection: sqlite3.Connection, set_id: int | None) -> SetRows:
+    if set_id is None:
+        return SetRows()
+
+    def rows(columns: Sequence[str], table: str) -> sqlite3.Cursor:
+        sql = f"SELECT {', '.join(columns)} FROM {table} WHERE set_id = ? ORDER BY id"
+        return connection.execute(sql, [set_id])
+
+    return SetRows(
+        tuple(AnchorRow(*row) for row in rows(AnchorRow._fields, "anchors")),
+        tuple(LabelRow(*row) for row in rows(LabelRow._fields, "set_labels")),
+        *connection.execute("SELECT scale FROM anchor_sets WHERE id = ?", [set_id]).fetchone() or (),
+    )
 
 
-def usable_anchors(rows: Sequence[AnchorRow], name: str = "") -> "AnchorSet":
-    """For today's model. Anchors that an earlier one measured are placed by their default scores."""
-    from fluency_desktop.scoring.anchors import Anchor, AnchorSet, bundled_anchors
+def likeness(score: float) -> Vector:
+    """Stands in for a take that today's model has not measured."""
+    from fluency_desktop.scoring.anchor_file import vector_scoring
+
+    return vector_scoring(score)
+
+
+def usable_set(rows: SetRows, name: str = "") -> "AnchorSet":
+    """For today's model. What an earlier one measured is placed by its default score."""
+    from fluency_desktop.scoring.anchors import Anchor, AnchorSet, Label, OwnScale, bundled_anchors
 
     bundled = bundled_anchors()
     remeasured = {anchor.id: anchor.vector for anchor in bundled.anchors}
-    anchors, old = {}, []
-    for row in rows:
-        vector = unpack_vector(row.vector) if row.model == bundled.model else remeasured.get(row.key)
-        anchors[row.key] = Anchor(row.key, row.bucket, vector or (), row.default_score, row.text)
-        old += [] if vector else [anchors[row.key]]
-    if old:
-        from fluency_desktop.scoring.anchor_file import for_present_model
 
-        anchors |= {
-            anchor.id: anchor for anchor in for_present_model(AnchorSet(name, "", tuple(old))).anchors
-        }
-    return AnchorSet(name, bundled.model, tuple(anchors.values()), approximate=bool(old))
+    def vector(row: AnchorRow | LabelRow, key: str = "") -> Vector:
+        if row.model == bundled.model:
+            return unpack_vector(row.vector)
+        return remeasured.get(key) or likeness(row.default_score)
+
+    return AnchorSet(
+        name,
+        bundled.model,
+        tuple(
+            Anchor(
+                a.key, a.bucket, vector(a, a.key), a.default_score, a.text, None, a.rating, bool(a.settled)
+            )
+            for a in rows.anchors
+        ),
+        approximate=any(a.model != bundled.model and a.key not in remeasured for a in rows.anchors),
+        labels=tuple(Label(vector(label), label.rating) for label in rows.labels),
+        scale=msgspec.json.decode(rows.scale, type=OwnScale) if rows.scale else None,
+    )
 
 
 @lru_cache(maxsize=16)
-def scorer_of(rows: tuple[AnchorRow, ...]) -> "Scorer":
-    """Without anchors, the bundled set decides."""
+def scorer_of(
+    anchors: tuple[AnchorRow, ...], labels: tuple[LabelRow, ...] = (), scale: bytes | None = None
+) -> "Scorer":
+    """Of the parts of `SetRows`."""
     from fluency_desktop.scoring.scorer import Scorer
 
-    return Scorer(usable_anchors(rows) if rows else None)
+    return Scorer(usable_set(SetRows(anchors, labels, scale)) if anchors or labels or scale else None)
+
+
+def _update_labels(connection: sqlite3.Connection, take_id: int) -> list[int]:
+    """A set's label is measured again with its take, once for each version of the app. Returns the sets."""
+    measured = connection.execute(
+        """
+        SELECT analyses.vector, analyses.model FROM set_labels JOIN analyses USING (take_id)
+        WHERE take_id = ? AND analyses.version = ? AND analyses.vector NOT NULL
+        """,
+        [take_id, current_version()],
+    ).fetchone()
+    if not measured:
+        return []
+    default = float(scorer_of(()).values(unpack_vectors(measured[:1]))[0])
+    changed = connection.execute(
+        "UPDATE set_labels SET vector = ?, model = ?, default_score = ?, version = ? "
+        "WHERE take_id = ? AND version != ? RETURNING set_id",
+        [*measured, default, current_version(), take_id, current_version()],
+    )
+    return [set_id for (set_id,) in changed]
 
 
 def _rescore(
@@ -159,7 +226,7 @@ def _rescore(
     for set_id, take_id, vector in stale:
         by_set[set_id][take_id] = vector
     for set_id, vectors in by_set.items():
-        scorer = scorer_of(() if set_id is None else read_anchors(connection, set_id))
+        scorer = scorer_of(*read_set(connection, set_id))
         values = scorer.values(unpack_vectors(list(vectors.values()))).tolist()
         connection.executemany(
             "REPLACE INTO scores VALUES (?, ?, ?, ?)",

@@ -2,7 +2,6 @@
 
 import json
 import random
-from collections import Counter
 from enum import Enum, auto
 from itertools import combinations
 
@@ -10,30 +9,22 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from fluency_desktop.library.storage import scores
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import IS_SUSPECT
-from fluency_desktop.library.takes.labels import list_raters
+from fluency_desktop.library.takes.labels import STEP, list_raters
 from fluency_desktop.library.takes.review import Selection, selected
 from fluency_desktop.scoring.agreement import Agreement, agreement
 from fluency_desktop.scoring.scale import BUCKETS
 
 BATCH = 10
-# A teacher's lead over the app is believed by half after this many labels.
-_HALF_TRUST = 5
+_LATEST_CONSIDERED = 2_000  # of the takes that wait: ample to choose from, and quick to rank
 
 
 class Queue(Struct, frozen=True):
     next: list[int]  # takes
     waiting: int
-    labelled: dict[int, int]  # by this rater, in each bucket
-
-
-class _Candidate(Struct, frozen=True):
-    take_id: int
-    student_id: int | None
-    bucket: int
-    urgency: int  # 0 settles a dispute, 1 confirms another rater's label, 2 is new, 3 adds little
-    distance: float  # from the middle of the bucket
+    labelled: dict[float, int]  # how often this rater gave each label
 
 
 def label_queue(
@@ -41,58 +32,52 @@ def label_queue(
 ) -> Queue:
     """The takes that would most improve the anchors, other than those `passed` over.
 
-    A disputed take comes first, then one that a second label would confirm. After those, the thinnest
-    bucket gets the take that is likeliest to belong in it, from the speaker heard least.
+    A disputed take comes first, then one that a second label would confirm, then those without a label.
+    Among each, those whose labels would say most about the teacher's scale.
     """
+    # Imported late: ONNX Runtime would slow the window's start.
+    from fluency_desktop.scoring.choosing import most_telling
+
     condition, values = selected(library, selection)
-    values |= {"rater": rater_id, "passed": json.dumps([*passed])}
-    mine = library.query(
-        f"""
-        SELECT labels.value, student_id, count(*), total(labels.value - score)
-        FROM labels CROSS JOIN take_details ON take_details.id = take_id
-        WHERE rater_id = :rater AND {condition} GROUP BY 1, 2
-        """,
-        values,
-    )
-    per_bucket: Counter[int] = Counter(dict.fromkeys(BUCKETS, 0))
-    per_student: Counter[int | None] = Counter()
-    for bucket, student_id, count, _ in mine:
-        per_bucket[bucket] += count
-        per_student[student_id] += count
-    values["lead"] = sum(row[3] for row in mine) / (per_bucket.total() + _HALF_TRUST)
-    # One candidate for each speaker and bucket; SQLite takes `id` from the row where the minimum is.
-    rows = library.query(
-        f"""
-        SELECT id, student_id, CAST(round(expected) AS INTEGER), urgency,
-            min(abs(expected - round(expected))), count(*)
-        FROM (
-            SELECT id, student_id, max(1, min(5, coalesce(label, score + :lead))) AS expected,
-                CASE WHEN disputed THEN 0 WHEN {IS_SUSPECT} THEN 3
-                    WHEN label IS NULL THEN 2
-                    WHEN (SELECT count(*) FROM labels WHERE take_id = take_details.id) = 1 THEN 1
-                    ELSE 3 END AS urgency
-            FROM take_details
-            WHERE {condition} AND score IS NOT NULL AND id NOT IN (SELECT value FROM json_each(:passed))
-                AND id NOT IN (SELECT take_id FROM labels WHERE rater_id = :rater)
-        ) GROUP BY 2, 3, 4
-        """,
-        values,
-    )
-    labelled = dict(per_bucket)
-    candidates = [_Candidate(*row[:5]) for row in rows]
-    chosen: list[_Candidate] = []
-    while candidates and len(chosen) < BATCH:
-        best = min(
-            candidates, key=lambda c: (c.urgency, per_bucket[c.bucket], per_student[c.student_id], c.distance)
+    values |= {"rater": rater_id, "passed": json.dumps([*passed]), "model": scores.current_model()}
+    own = "id IN (SELECT take_id FROM labels WHERE rater_id = :rater)"
+    is_passed = "id IN (SELECT value FROM json_each(:passed))"
+    waiting = f"{condition} AND score IS NOT NULL AND NOT {own} AND NOT {is_passed}"
+    urgency = f"""CASE WHEN disputed THEN 0 WHEN {IS_SUSPECT} THEN 3 WHEN label IS NULL THEN 2
+        WHEN (SELECT count(*) FROM labels WHERE take_id = take_details.id) = 1 THEN 1 ELSE 3 END"""
+    # Takes that were passed over are mostly in hand, and about to be labelled.
+    heard, offered = (
+        library.query(
+            f"""
+            SELECT id, coalesce(student_id, -id), urgency, iif(model = :model, vector, NULL), score FROM (
+                SELECT id, student_id, score, {urgency} AS urgency FROM take_details
+                WHERE {which} ORDER BY urgency, id DESC LIMIT {_LATEST_CONSIDERED}
+            ) CROSS JOIN analyses ON take_id = id ORDER BY id
+            """,
+            values,
         )
-        candidates.remove(best)
-        chosen.append(best)
-        per_bucket[best.bucket] += 1
-        per_student[best.student_id] += 1
-    # Shuffled, or the order would give the app's scores away.
-    random.Random(sum(c.take_id for c in chosen)).shuffle(chosen)
-    chosen.sort(key=lambda candidate: candidate.urgency)
-    return Queue([c.take_id for c in chosen], sum(row[5] for row in rows), labelled)
+        for which in (f"{condition} AND score IS NOT NULL AND ({own} OR {is_passed})", waiting)
+    )
+    chosen = []
+    if offered:
+        ids, speakers, urgencies, stored, shown = zip(*offered, *heard, strict=True)
+        vectors = scores.unpack_vectors(
+            [v or scores.pack_vector(scores.likeness(s)) for v, s in zip(stored, shown, strict=True)]
+        )
+        chosen = most_telling(vectors, np.array(speakers), np.array(urgencies[: len(offered)]), BATCH)
+        # Shuffled, or the order would give the app's scores away. The first few matter most, so by fives.
+        turn = random.Random(sum(ids[index] for index in chosen)).random
+        order = {index: (urgencies[index], place // 5, turn()) for place, index in enumerate(chosen)}
+        chosen = [ids[index] for index in sorted(chosen, key=order.__getitem__)]
+    given = library.query(
+        f"""
+        SELECT labels.value, count(*) FROM labels CROSS JOIN take_details ON take_details.id = take_id
+        WHERE rater_id = :rater AND {condition} GROUP BY 1
+        """,
+        values,
+    )
+    count = library.value(f"SELECT count(*) FROM take_details WHERE {waiting}", values)
+    return Queue(chosen, count, dict.fromkeys(BUCKETS, 0) | dict(given))
 
 
 class Answer(Enum):
@@ -102,11 +87,11 @@ class Answer(Enum):
 
 
 class BucketSearch(Struct, frozen=True):
-    """Halves the scale with each comparison. A take that falls between two buckets goes to the nearer."""
+    """Halves the scale with each comparison. A take that falls between two buckets is rated between them."""
 
     low: int = BUCKETS[0]
     high: int = BUCKETS[-1]
-    found: int | None = None
+    found: float | None = None
 
     @property
     def is_between(self) -> bool:
@@ -121,8 +106,7 @@ class BucketSearch(Struct, frozen=True):
     def answered(self, answer: Answer) -> "BucketSearch":
         """Between two buckets, more fluent means nearer the upper one."""
         if self.is_between:
-            choices = {Answer.MORE_FLUENT: self.low, Answer.LESS_FLUENT: self.high}
-            return BucketSearch(self.low, self.high, choices.get(answer))
+            return BucketSearch(self.low, self.high, (self.low + self.high) / 2 + STEP * answer.value)
         if answer is Answer.SAME or self.against + answer.value not in BUCKETS:
             return BucketSearch(self.low, self.high, self.against)
         if answer is Answer.MORE_FLUENT:
@@ -151,7 +135,7 @@ def pairings(library: Library, selection: Selection) -> list[Pairing]:
     condition, values = selected(library, selection)
     labelled = f"take_details WHERE label IS NOT NULL AND {condition}"
     columns = library.columns(["id", "score", "iif(disputed, NULL, label)"], labelled, values)
-    takes, scores, agreed = np.array(columns, float)
+    takes, shown, agreed = np.array(columns, float)
     raters: list[tuple[str | Judge, NDArray[np.float64]]] = []
     for rater in list_raters(library):
         given = library.columns(["take_id", "value"], "labels WHERE rater_id = ?", [rater.id])
@@ -161,7 +145,7 @@ def pairings(library: Library, selection: Selection) -> list[Pairing]:
             ratings[places] = np.take(given[1], among)
             raters.append((rater.name, ratings))
     together = [(Judge.ALL_RATERS, agreed)] if len(raters) > 1 else []
-    pairs = [(rater, (Judge.APP, scores)) for rater in [*together, *raters]]
+    pairs = [(rater, (Judge.APP, shown)) for rater in [*together, *raters]]
     found = []
     for (first, ours), (second, theirs) in [*pairs, *combinations(raters, 2)]:
         points = np.stack([ours, theirs], axis=1)[~np.isnan(ours + theirs)]

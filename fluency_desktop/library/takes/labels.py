@@ -12,6 +12,9 @@ from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr
 
+# Comparing can place a take between two buckets, nearer one of them.
+STEP = 0.25
+
 
 class Rater(Record, frozen=True):
     id: int
@@ -23,7 +26,7 @@ class Consensus(Struct, frozen=True):
     disputed: bool = False  # two labels more than 1 apart: their mean stands in until a third comes
 
 
-def consensus(labels: Sequence[int]) -> Consensus:
+def consensus(labels: Sequence[float]) -> Consensus:
     """Two labels, a third when they are more than 1 apart, and the closest two averaged.
 
     `labels` are in the order in which they were given. If two pairs are as close, the median counts.
@@ -56,24 +59,24 @@ def rename_rater(library: Library, rater_id: int, name: str) -> None:
         operation.update("raters", rater_id, name=name)
 
 
-def labels_of(library: Library, take_id: int) -> dict[int, int]:
+def labels_of(library: Library, take_id: int) -> dict[int, float]:
     """By rater, in the order in which they were given."""
     sql = "SELECT rater_id, value FROM labels WHERE take_id = ? ORDER BY id"
     return dict(library.query(sql, [take_id]))
 
 
-def set_label(library: Library, take_id: int, rater_id: int, value: int | None) -> None:
+def set_label(library: Library, take_id: int, rater_id: int, value: float | None) -> None:
     """None takes the rater's label back."""
-    if value is not None and value not in BUCKETS:
+    if value is not None and (value % STEP or not BUCKETS[0] <= value <= BUCKETS[-1]):
         raise LibraryError(
             tr(
-                "A label is a whole number from {lowest} to {highest}.",
+                "A label is from {lowest} to {highest}, in whole, half or quarter points.",
                 lowest=BUCKETS[0],
                 highest=BUCKETS[-1],
             )
         )
     with library.operation(
-        tr("Remove a label") if value is None else tr("Label a take {bucket}", bucket=value)
+        tr("Remove a label") if value is None else tr("Label a take {bucket:g}", bucket=value)
     ) as operation:
         if value is None:
             operation.execute("DELETE FROM labels WHERE take_id = ? AND rater_id = ?", [take_id, rater_id])

@@ -204,7 +204,8 @@ def sentence_of(library: Library, take: Take) -> StoredSentence | None:
 def set_student(library: Library, take_id: int, student_id: int | None) -> None:
     with library.operation(tr("Correct the student")) as operation:
         operation.update("takes", take_id, student_id=student_id)
-        operation.execute("UPDATE anchors SET student_id = ? WHERE take_id = ?", [student_id, take_id])
+        for table in ("anchors", "set_labels"):
+            operation.execute(f"UPDATE {table} SET student_id = ? WHERE take_id = ?", [student_id, take_id])
 
 
 def set_override(library: Library, take_id: int, value: float | None) -> None:

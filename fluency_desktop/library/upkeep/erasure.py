@@ -4,6 +4,7 @@ import json
 
 from msgspec import Struct
 
+from fluency_desktop.library.anchors.anchor_sets import settle_scale
 from fluency_desktop.library.classes.aliases import AliasKind
 from fluency_desktop.library.classes.classes import all_classes, get_class
 from fluency_desktop.library.classes.students import get_student
@@ -37,12 +38,10 @@ _TAKES = f"""
     takes WHERE student_id IN {_STUDENTS}
     OR assignment_id IN (SELECT id FROM assignments WHERE class_id = :class)
 """
+_SPOKEN = f"student_id IN {_STUDENTS} OR take_id IN (SELECT id FROM {_TAKES})"
 # By key: a set that was exported and imported again no longer knows its speakers.
-_ANCHORS = f"""
-    anchors WHERE key IN (
-        SELECT key FROM anchors WHERE student_id IN {_STUDENTS} OR take_id IN (SELECT id FROM {_TAKES})
-    )
-"""
+_ANCHORS = f"anchors WHERE key IN (SELECT key FROM anchors WHERE {_SPOKEN})"
+_TAUGHT = f"SELECT set_id FROM {_ANCHORS} UNION SELECT set_id FROM set_labels WHERE {_SPOKEN}"
 
 
 def plan_student_erasure(library: Library, student_id: int) -> Erasure:
@@ -72,6 +71,8 @@ def erase(library: Library, plan: Erasure, progress: Progress = unreported) -> N
         traces = Traces(*(tuple(library.column(f"SELECT {sql}", chosen)) for sql in sources))
         remove_traces(library, traces, progress)
         with library.operation() as operation:
+            for set_id in library.column(_TAUGHT, chosen):
+                settle_scale(library, set_id)
             operation.execute(f"DELETE FROM {_ANCHORS}", chosen)
             operation.execute(f"DELETE FROM students WHERE id IN {_STUDENTS}", chosen)
             operation.execute("DELETE FROM classes WHERE id = :class", chosen)

@@ -27,6 +27,7 @@ _UNMEASURED = Analysis(Status.UNREADABLE, "", Reason.NOT_MEASURED)
 # What tables from before schema 3 have become.
 _HEIRS = {
     "attempts": {"takes", "word_marks", "copies", "fingerprints", "sound_keys"},
+    "anchors": {"anchors", "set_labels"},
     "students": {"students", "enrolments", "chosen_students"},
     "exported_grades": {"exported_grades", "standing_grades"},
 }

@@ -79,6 +79,8 @@ def _delete(database: Path, traces: Traces) -> None:
             with copy:
                 copy.execute("BEGIN")
                 copy.execute(f"DELETE FROM anchors WHERE key IN {keys} OR key IN ({anchors})", named)
+                if "set_labels" in schema.tables(copy):
+                    copy.execute(f"DELETE FROM set_labels WHERE {spoken}", named)
                 copy.execute(f"DELETE FROM {theirs}", named)
                 copy.execute(f"DELETE FROM students WHERE uid IN {students}", named)
                 copy.execute(f"DELETE FROM classes WHERE uid IN {classes}", named)

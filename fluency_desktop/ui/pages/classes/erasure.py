@@ -71,10 +71,10 @@ def _consequences(plan: Erasure) -> str:
         paragraphs.append(
             tr_count(
                 plan.anchors,
-                "It also removes {count} anchor from every version of {sets}. Classes that use those anchors "
-                "are scored again.",
-                "It also removes {count} anchors from every version of {sets}. Classes that use those "
-                "anchors are scored again.",
+                "It also removes {count} anchor from every version of {sets}. The scale that it helped to "
+                "set is kept.",
+                "It also removes {count} anchors from every version of {sets}. The scale that they helped "
+                "to set is kept.",
                 sets=listing(plan.anchor_sets),
             )
         )

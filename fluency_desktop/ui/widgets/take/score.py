@@ -31,13 +31,15 @@ class ScoreDial(QWidget):
     def __init__(self, side: int = 132) -> None:
         super().__init__()
         self.setFixedSize(side, side - 2)
-        self.setToolTip(
-            tr("Expert raters would put this reading inside the likely range about 8 times in 10.")
-        )
         self.show_score(None)
 
     def show_score(self, score: Score | None) -> None:
         self.score = score
+        self.setToolTip(
+            tr("The teacher would put this reading inside the likely range about 8 times in 10.")
+            if score and score.is_teachers
+            else tr("Expert raters would put this reading inside the likely range about 8 times in 10.")
+        )
         self.setAccessibleName(
             tr(
                 "Score {score:.1f} {rating}, likely between {low:.1f} and {high:.1f}",
