@@ -18,6 +18,7 @@ from PySide6.QtSvg import QSvgRenderer
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.voices import BUNDLED_ACCENT, VOICES, VoiceStore
+from fluency_desktop.exchange.class_files import records as class_files
 from fluency_desktop.exchange.homework.packs import HAND_IN_SUFFIX, HOMEWORK_SUFFIX
 from fluency_desktop.library.anchors.corpus import is_altered
 from fluency_desktop.library.upkeep import backup
@@ -48,6 +49,7 @@ class FileType(NamedTuple):
 FILE_TYPES = (
     FileType(HOMEWORK_SUFFIX, "homework", "Fluency homework"),
     FileType(HAND_IN_SUFFIX, "handin", "Fluency hand-in"),
+    FileType(class_files.SUFFIX, "class", "Fluency class"),
     FileType(anchor_file.SUFFIX, "anchors", "Fluency anchor set"),
     FileType(backup.SUFFIX, "backup", "Fluency backup"),
 )

@@ -2,6 +2,7 @@ import contextlib
 import json
 import random
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,12 @@ from fluency_desktop.exchange.importing.plan import plan_import
 from fluency_desktop.exchange.importing.run import run_import
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes import sentences
-from fluency_desktop.library.classes.assignments import add_assignment, list_assignments
+from fluency_desktop.library.classes.assignments import (
+    add_assignment,
+    list_assignments,
+    set_due,
+    set_time_limit,
+)
 from fluency_desktop.library.classes.classes import add_class
 from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.store import Library
@@ -85,10 +91,11 @@ def test_a_hand_in_holds_the_best_and_the_latest_take_and_finds_its_place(librar
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2, "sentences": "a later shape"}, "newer version"),
+        ({"version": 3, "sentences": "a later shape"}, "newer version"),
         ({"format": "fluency-hand-in"}, "not homework"),
         ({"sentences": []}, "damaged"),
         ({"uid": "../x"}, "damaged"),
+        ({"time_limit": 0}, "damaged"),
     ],
 )
 def test_a_bad_homework_file_changes_nothing_and_says_why(sent, learner, changes, cause):
@@ -113,10 +120,22 @@ def test_a_bad_hand_in_is_skipped_with_its_reason(library, handed_in, sent):
         assert cause in plan.skipped[0].reason
 
 
+def test_the_time_limit_and_the_due_date_go_home_and_the_limit_comes_back(library, group, learner, handed_in):
+    set_time_limit(library, group.week, 60)
+    set_due(library, group.week, date(2027, 3, 1))
+    homework.write_homework(library, group.week, again := handed_in.with_name("again"), lambda _: None)
+    opened = homework.open_homework(learner, again)
+    assert (opened.time_limit, date.fromtimestamp(opened.due)) == (60, date(2027, 3, 1))
+    assert sentences.sentences_of_assignment(learner, opened.id)[0].prompt().time_limit == 60
+    homework.write_hand_in(learner, opened.id, 1, handed_in)
+    assert read_pack(handed_in.read_bytes(), "", HandIn)[0].time_limit == 60
+
+
 def test_files_of_the_first_version_open(library, learner):
     opened = homework.open_homework(learner, FIXTURES / "version-1.fluency-homework")
     [sentence] = sentences.sentences_of_assignment(learner, opened.id)
     assert (opened.name, sentence.said_as, sentence.pauses_after) == ("Week 1", {1: "sistah"}, (1,))
+    assert (opened.time_limit, opened.due) == (None, None)
     assert sentence.demo_analysis.text == sentence.text
     assert len(anchor_sets.list_anchors(learner, opened.anchor_set_id)) == 2
     add_assignment(library, add_class(library, "7B").id, "Week 1", uid=opened.uid)
@@ -137,6 +156,7 @@ def test_any_damage_gives_the_whole_file_or_a_message(sent, handed_in):
             with contextlib.suppress(PackError):
                 assert read_pack(bytes(data), "", kind) == whole
         for field in fields:
-            for value in (None, -1, "", [{}], {}):
+            is_optional = field in ("time_limit", "due")
+            for value in (None, -1, "", [{}], {})[is_optional:]:
                 with pytest.raises(PackError):
                     read_pack(with_contents(path, **{field: value}), "", kind)

@@ -5,7 +5,7 @@ import pytest
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.delivery import Delivery
-from fluency_desktop.exchange.importing.enrolment import enrol
+from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
 from fluency_desktop.exchange.importing.plan import plan_import
 from fluency_desktop.exchange.importing.run import run_import
 from fluency_desktop.library.classes.bundled import bundled_sets
@@ -99,7 +99,7 @@ def test_moodle_ids_do_not_carry_over_to_another_assignment(library, bring):
 
 def test_a_class_list_gives_canvas_students_their_real_names(library, bring):
     bring({"leeann_41_977_a.wav": b"a"})
-    assert enrol(library, "7B", [ListedStudent("Ann Lee", "007")]) == (0, 1)
+    assert enrol(library, "7B", [ListedStudent("Ann Lee", "007")]) == Enrolment(0, 1)
     assert owners(library) == ["Ann Lee"]
 
 

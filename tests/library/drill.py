@@ -7,13 +7,20 @@ import signal
 import sys
 import time
 import traceback
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+from fluency_desktop.exchange.class_files.merging import merge_class_file
+from fluency_desktop.exchange.class_files.reading import read_class_file
+from fluency_desktop.exchange.class_files.writing import write_class_file
+from fluency_desktop.library.classes.classes import all_classes
+from fluency_desktop.library.classes.merging import merge_students
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.records import NewTake, add_takes, list_takes
 from fluency_desktop.library.upkeep import backup
+from tests.busy_class import add_busy_class, as_shown
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents, sound
 from tests.released import SCHOOL, unpack
 
@@ -109,6 +116,50 @@ def kill_while_restoring(folder):
         with Library(folder / "a") as library:
             assert_sound(library)
             assert contents(library) in states
+
+
+def assert_all_or_nothing(folder, change, within):
+    """Kills a process that makes this change to the library in `before`, and undoes it, again and again."""
+
+    def work(home, acknowledge):
+        library = Library(home)
+        acknowledge("begun")
+        while True:
+            change(library)
+            library.undo()
+
+    def state(library):
+        """Without the ids and times that differ from one try to the next."""
+        sizes = {table: len(rows) for table, rows in contents(library).items()}
+        return sizes, [as_shown(library, found.id) for found in all_classes(library)]
+
+    with Library(shutil.copytree(folder / "before", folder / "undisturbed")) as library:
+        states = [state(library)]
+        change(library)
+        states.append(state(library))
+    for number in range(12):
+        home = shutil.copytree(folder / "before", folder / str(number))
+        killed(partial(work, home), within)
+        with Library(home) as library:
+            assert_sound(library)
+            assert library.audio.names() <= set(library.column("SELECT name FROM audio_files"))
+            if states.index(state(library)) == 0:
+                change(library)
+            assert state(library) == states[1] != states[0]
+
+
+def kill_while_merging_students(folder):
+    with Library(folder / "before") as library:
+        kept, duplicate, *_ = add_busy_class(library).students
+    assert_all_or_nothing(folder, lambda library: merge_students(library, kept.id, duplicate.id), 0.05)
+
+
+def kill_while_opening_a_class_file(folder):
+    with Library(folder / "sender") as library:
+        write_class_file(library, add_busy_class(library).id, folder / "7B")
+    Library(folder / "before").close()
+    received = read_class_file(folder / "7B")
+    assert_all_or_nothing(folder, lambda library: merge_class_file(library, received), 0.12)
 
 
 def write_at_once(folder):

@@ -24,7 +24,15 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork, file siz
 
 @posix_only
 @pytest.mark.parametrize(
-    "drill", ["kill_while_writing", "kill_while_migrating", "kill_while_restoring", "write_at_once"]
+    "drill",
+    [
+        "kill_while_writing",
+        "kill_while_migrating",
+        "kill_while_restoring",
+        "kill_while_merging_students",
+        "kill_while_opening_a_class_file",
+        "write_at_once",
+    ],
 )
 def test_processes_that_are_killed_or_write_at_once_lose_nothing(drill, tmp_path):
     command = [sys.executable, "-m", "tests.library.drill", drill, str(tmp_path)]

@@ -31,7 +31,7 @@ class Member(NamedTuple):
     fault: str  # why it must not be read; "" if it may
 
 
-def open_archive(source: Path | bytes, name: str) -> zipfile.ZipFile:
+def open_archive(source: Path | bytes, name: str, most_files: int = MAX_FILES) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(source if isinstance(source, Path) else io.BytesIO(source))
     except _ZIP_ERRORS as error:
@@ -39,9 +39,9 @@ def open_archive(source: Path | bytes, name: str) -> zipfile.ZipFile:
             tr("“{name}” is damaged or incomplete. Download or copy it again.", name=name)
         ) from error
     entries = archive.infolist()
-    if len(entries) > 2 * MAX_FILES or sum(not e.filename.endswith("/") for e in entries) > MAX_FILES:
+    if len(entries) > 2 * most_files or sum(not e.filename.endswith("/") for e in entries) > most_files:
         refusal = tr(
-            "“{name}” holds more than {most} files, so it was not opened.", name=name, most=MAX_FILES
+            "“{name}” holds more than {most} files, so it was not opened.", name=name, most=most_files
         )
     elif sum(entry.file_size for entry in entries) > MAX_TOTAL_GIGABYTES * 2**30:
         refusal = tr(

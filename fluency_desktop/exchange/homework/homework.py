@@ -38,7 +38,7 @@ def write_homework(
     """Returns how many sentences went without a demo reading."""
     assignment = get_assignment(library, assignment_id)
     if not (texts := sentences.sentences_of_assignment(library, assignment_id)):
-        raise FluencyError(tr("This assignment has no sentences yet. Edit it, and add what is to be read."))
+        raise FluencyError(tr("This assignment has no text yet. Edit it, and add what is to be read."))
     files: dict[str, AudioSource] = {}
     packed = []
     for done, sentence in enumerate(texts):
@@ -60,7 +60,10 @@ def write_homework(
         )
     if (set_id := anchor_sets.anchor_set_of(library, assignment_id=assignment_id)) is not None:
         files[packs.ANCHORS] = anchor_sets.set_as_bytes(library, set_id)
-    packs.write_pack(path, Homework(assignment.uid, assignment.name, packed, set_id is not None), files)
+    terms = assignment.time_limit, assignment.due
+    packs.write_pack(
+        path, Homework(assignment.uid, assignment.name, packed, set_id is not None, *terms), files
+    )
     return sum(sentence.demo_audio is None for sentence in packed)
 
 
@@ -87,7 +90,8 @@ def open_homework(library: Library, path: Path, measure: Measure = measure) -> A
     with library.operation(tr("Open the homework {name}", name=homework.name)) as operation:
         set_id = anchor_sets.add_anchor_set(library, anchors) if anchors else None
         row = (known or add_assignment(library, None, homework.name, uid=homework.uid)).id
-        operation.update("assignments", row, name=clean_name(homework.name), anchor_set_id=set_id)
+        terms = {"time_limit": homework.time_limit, "due": homework.due, "anchor_set_id": set_id}
+        operation.update("assignments", row, name=clean_name(homework.name), **terms)
         sentences.save_assignment_sentences(library, row, list(unpacked.values()))
     return get_assignment(library, row)
 
@@ -117,8 +121,10 @@ def write_hand_in(library: Library, assignment_id: int, student_id: int, path: P
         for take in takes
     ]
     if not handed:
-        raise FluencyError(tr("There is nothing to hand in yet. Record the sentences first."))
-    contents = HandIn(assignment.uid, assignment.name, learner.uid, name or learner.name, handed)
+        raise FluencyError(tr("There is nothing to hand in yet. Record your reading first."))
+    contents = HandIn(
+        assignment.uid, assignment.name, learner.uid, name or learner.name, handed, assignment.time_limit
+    )
     packs.write_pack(path, contents, {audio: library.audio.existing(audio) for audio in contents.files()})
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
+from fluency_desktop.analysis.text.prompt import TIME_LIMITS
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.exchange.formats.archives import ArchiveError, is_too_large, open_archive, read_member
 from fluency_desktop.exchange.formats.saving import saving
@@ -15,16 +16,18 @@ from fluency_desktop.library.storage.files import AudioSource, audio_name
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.translation import tr, tr_later
 
-HOMEWORK_VERSION, HAND_IN_VERSION = 1, 2
+HOMEWORK_VERSION, HAND_IN_VERSION = 2, 2
 HOMEWORK_SUFFIX = ".fluency-homework"
 HAND_IN_SUFFIX = ".fluency-handin"
 ANCHORS = "anchors"
 MAX_SENTENCES = 500
-_CONTENTS = "contents.json"
+CONTENTS = "contents.json"
 _MAX_CONTENTS_BYTES = 8 * 2**20
 
 Uid = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 Name = Annotated[str, Meta(pattern=r"[^\s\x00]", max_length=200)]
+TimeLimit = Annotated[float, Meta(ge=TIME_LIMITS[0], le=TIME_LIMITS[1])]
+Moment = Annotated[float, Meta(ge=86_400, le=2**33)]
 
 
 class PackError(FluencyError):
@@ -47,6 +50,8 @@ class Homework(Struct, frozen=True, tag_field="format", tag="fluency-homework"):
     name: Name
     sentences: Annotated[list[HomeworkSentence], Meta(min_length=1, max_length=MAX_SENTENCES)]
     has_anchors: bool  # otherwise the bundled ones are meant
+    time_limit: TimeLimit | None = None
+    due: Moment | None = None
     version: int = HOMEWORK_VERSION
 
     def files(self) -> set[str]:
@@ -57,7 +62,7 @@ class Homework(Struct, frozen=True, tag_field="format", tag="fluency-homework"):
 class HandedTake(Struct, frozen=True):
     audio: Uid
     sentence: Uid | None
-    recorded: Annotated[float, Meta(ge=86_400, le=2**33)]
+    recorded: Moment
     flag: Flag | None
 
 
@@ -69,6 +74,7 @@ class HandIn(Struct, frozen=True, tag_field="format", tag="fluency-hand-in"):
     learner: Uid
     learner_name: Name
     takes: Annotated[list[HandedTake], Meta(min_length=1, max_length=2 * MAX_SENTENCES)]
+    time_limit: TimeLimit | None = None  # that of the homework which the learner had
     version: int = HAND_IN_VERSION
 
     def files(self) -> set[str]:
@@ -95,7 +101,7 @@ _WRONG_KIND = {
 def write_pack(path: Path, contents: Homework | HandIn, files: Mapping[str, AudioSource]) -> None:
     with saving(path) as partial:
         with zipfile.ZipFile(partial, "w") as archive:
-            archive.writestr(_CONTENTS, msgspec.json.encode(contents))
+            archive.writestr(CONTENTS, msgspec.json.encode(contents))
             for name, source in files.items():
                 archive.writestr(name, source if isinstance(source, bytes) else source.read_bytes())
         if is_too_large(partial.stat().st_size):
@@ -104,28 +110,35 @@ def write_pack(path: Path, contents: Homework | HandIn, files: Mapping[str, Audi
 
 def read_pack(data: bytes, name: str, kind: type[Pack]) -> tuple[Pack, dict[str, bytes]]:
     """Checks every part, so that nothing is used from a file that turns out to be damaged."""
-    damaged = PackError(
-        tr("“{name}” is damaged or incomplete. Ask for it again; nothing has been changed.", name=name)
-    )
     try:
         with open_archive(data, name) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
-            if is_too_large(unpacked) or archive.getinfo(_CONTENTS).file_size > _MAX_CONTENTS_BYTES:
-                raise damaged
-            contents = _contents(read_member(archive, _CONTENTS), name, kind)
+            if is_too_large(unpacked) or archive.getinfo(CONTENTS).file_size > _MAX_CONTENTS_BYTES:
+                raise damaged(name)
+            contents = _contents(read_member(archive, CONTENTS), name, kind)
             files = {file: read_member(archive, file) for file in contents.files()}
     except (ArchiveError, KeyError, ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise damaged from error
+        raise damaged(name) from error
     if any(file != ANCHORS and file != audio_name(content) for file, content in files.items()):
-        raise damaged
+        raise damaged(name)
     return contents, files
 
 
-def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
-    envelope = msgspec.json.decode(text, type=_Envelope)
-    if envelope.version > (
-        HAND_IN_VERSION if envelope.format == HandIn.__struct_config__.tag else HOMEWORK_VERSION
-    ):
+def damaged(name: str) -> PackError:
+    return PackError(
+        tr("“{name}” is damaged or incomplete. Ask for it again; nothing has been changed.", name=name)
+    )
+
+
+def require_known(text: bytes, name: str, kind: type[Struct], newest: int) -> int:
+    """Returns the version of these contents, unless they are of another kind of file or a later version."""
+    try:
+        envelope = msgspec.json.decode(text, type=_Envelope)
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise damaged(name) from error
+    if envelope.format != kind.__struct_config__.tag and envelope.format in _WRONG_KIND:
+        raise PackError(tr(_WRONG_KIND[envelope.format], name=name))
+    if envelope.version > newest:
         raise PackError(
             tr(
                 "“{name}” was made by a newer version of Fluency Desktop. Update the app to open it; "
@@ -133,9 +146,12 @@ def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
                 name=name,
             )
         )
-    if envelope.format != kind.__struct_config__.tag and envelope.format in _WRONG_KIND:
-        raise PackError(tr(_WRONG_KIND[envelope.format], name=name))
-    if kind is HandIn and envelope.version == 1:
+    return envelope.version
+
+
+def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
+    version = require_known(text, name, kind, HAND_IN_VERSION if kind is HandIn else HOMEWORK_VERSION)
+    if kind is HandIn and version == 1:
         return msgspec.convert(_with_flag_codes(msgspec.json.decode(text)), kind)
     return msgspec.json.decode(text, type=kind)
 

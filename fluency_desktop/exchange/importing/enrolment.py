@@ -62,6 +62,15 @@ def enrol(library: Library, class_name: str, entries: Sequence[ListedStudent]) -
     return outcome
 
 
+def give_id(library: Library, student_id: int, entry: ListedStudent, outcome: Enrolment) -> None:
+    """Unless the student has one, or another student has this one."""
+    if entry.number and not (student := get_student(library, student_id)).number:
+        try:
+            update_student(library, replace(student, number=entry.number))
+        except IdTakenError as error:
+            outcome.refused_ids.append((entry, error.holder))
+
+
 def _enrol_in(library: Library, class_id: int, entries: Sequence[ListedStudent], outcome: Enrolment) -> None:
     known = known_students(library, class_id, entries)
     members = {student.id for student in list_students(library, class_id)}
@@ -79,11 +88,7 @@ def _enrol_in(library: Library, class_id: int, entries: Sequence[ListedStudent],
         join_class(library, student.id, class_id)
     for position, entry in enumerate(entries):
         student = known.get(position) or add_student(library, class_id, entry.name, email=entry.email)
-        if entry.number and not (student := get_student(library, student.id)).number:
-            try:
-                update_student(library, replace(student, number=entry.number))
-            except IdTakenError as error:
-                outcome.refused_ids.append((entry, error.holder))
+        give_id(library, student.id, entry, outcome)
         if entry.canvas_id:
             aliases.add_alias(library, student.id, Alias(AliasKind.CANVAS, entry.canvas_id))
     outcome.added += len(list_students(library, class_id)) - len(members)

@@ -1,0 +1,1 @@
+"""A class as one file, which merges into a colleague's library."""
