@@ -12,12 +12,13 @@ from fluency_desktop.library.classes.sentences import sentences_of_assignment
 from fluency_desktop.library.grading.grades import decide, grade_sheet, record_export
 from fluency_desktop.library.grading.situation import Choice
 from fluency_desktop.library.takes import labels, records, word_marks
+from fluency_desktop.library.takes.roll import load_roll, set_absent
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
 
 
 def add_busy_class(library):
     group = add_class_with_takes(library, [2, 3, 4, 5])
-    (amara, bao, _, dara), takes = group.students, group.takes
+    (amara, bao, carlos, dara), takes = group.students, group.takes
     students.update_student(library, replace(amara, number="4217", email="amara@example.org"))
     add_alias(library, bao.id, Alias(AliasKind.MOODLE, "1042"), group.week)
     records.set_override(library, takes[1], 4.5)
@@ -40,6 +41,7 @@ def add_busy_class(library):
     ]
     group.later_takes = records.add_takes(library, later)
     decide(library, timed.id, grade_sheet(library, timed.id).grades[:1], Choice.OWN_SCORE, 4)
+    set_absent(library, timed.id, carlos.id, True)
     students.leave_class(library, [dara.id], group.id)
     return group
 
@@ -62,5 +64,6 @@ def as_shown(library, class_id):
         "takes": [*map(_without_ids, takes)],
         "marks": [word_marks.running_record(library, take.id).marks for take in takes],
         "grades": [(g.student.name, g.score, g.text, g.is_held, g.would_change, g.is_late) for g in grades],
+        "absent": [t.student.name for a in listed for t in load_roll(library, a.id).turns if t.is_absent],
         "exported": {grade.student.name: grade.text for grade in grades if grade.exported},
     }

@@ -103,6 +103,8 @@ class _Merge:
         for chosen in tables.chosen_students:
             if chosen.assignment_id in new:
                 self._add("chosen_students", self._here(chosen), *_GRADE)
+        for absence in tables.absences:
+            self._add("absences", self._here(absence), *_GRADE)
         for sentence in tables.sentences:
             self._ids["sentences"][sentence.id] = self._add(
                 "sentences", self._here(sentence), "assignment_id", "uid"

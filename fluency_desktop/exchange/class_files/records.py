@@ -56,6 +56,10 @@ class ChosenRow(Row, frozen=True):
     student_id: Whole
 
 
+class AbsenceRow(ChosenRow, frozen=True):
+    marked: Moment
+
+
 class SentenceRow(Row, frozen=True):
     id: Whole
     uid: str
@@ -190,6 +194,7 @@ class Tables(Struct, frozen=True):
     assignments: list[AssignmentRow]
     student_aliases: list[AliasRow]
     chosen_students: list[ChosenRow]
+    absences: list[AbsenceRow]
     sentences: list[SentenceRow]
     takes: list[TakeRow]
     analyses: list[AnalysisRow]

@@ -33,6 +33,7 @@ _ROWS = {
     "assignments": "class_id = :class",
     "student_aliases": f"{_THEIRS} AND (assignment_id IS NULL OR {_OF_ASSIGNMENTS})",
     "chosen_students": f"{_THEIRS} AND {_OF_ASSIGNMENTS}",
+    "absences": f"{_THEIRS} AND {_OF_ASSIGNMENTS}",
     "sentences": _OF_ASSIGNMENTS,
     "takes": _OF_ASSIGNMENTS,
     "analyses": _OF_TAKES,

@@ -1,7 +1,7 @@
 """The takes in what was dropped, each read once to know it by its content. The library plays no part yet."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,10 @@ class Incoming:
     sentence_uid: str | None = None  # a hand-in says which sentence it is
     flag: Flag | None = None
     timing: Timing | None = None  # None: the file's time says whether it is late
+
+    def as_late(self) -> "Incoming":
+        """On the teacher's word, unless it has a time of its own."""
+        return replace(self, timing=Timing.LATE) if self.timing else self
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,16 @@ def assignments_of_student(library: Library, student_id: int) -> list[Assignment
     return library.records(Assignment, source, [student_id])
 
 
+def assignments_asked(library: Library, class_id: int) -> dict[int, int]:
+    """For each student, how many of the class's assignments are set for them or have their takes."""
+    sql = f"""SELECT student_id, count(*) FROM (
+        SELECT student_id, assignments.id FROM {_SET_FOR} AND class_id = ?1
+        UNION SELECT student_id, a.id FROM takes JOIN assignments AS a ON a.id = assignment_id
+        WHERE class_id = ?1
+    ) GROUP BY student_id"""
+    return dict(library.query(sql, [class_id]))
+
+
 def chosen_students(library: Library, assignment_id: int) -> set[int] | None:
     """None where it is for the whole class."""
     if not get_assignment(library, assignment_id).is_for_some:

@@ -132,6 +132,13 @@ def join_class(library: Library, student_id: int, class_id: int) -> None:
         )
 
 
+def rejoin_class(library: Library, student_ids: Sequence[int], class_id: int) -> None:
+    caption = tr_count(len(student_ids), "Put a student back in a class", "Put students back in a class")
+    with library.operation(caption):
+        for student_id in student_ids:
+            join_class(library, student_id, class_id)
+
+
 def leave_class(library: Library, student_ids: Sequence[int], class_id: int) -> None:
     """Their work and grades stay in it. One who has none there, and another class, leaves no trace."""
     has_work = " OR ".join(

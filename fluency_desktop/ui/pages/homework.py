@@ -14,6 +14,7 @@ from fluency_desktop.library.classes.assignments import Assignment
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.takes.practice import is_unnamed
+from fluency_desktop.messages.texts import count_texts
 from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.demo_readings import demo_sound
@@ -40,9 +41,9 @@ def send_home(context: Context, parent: QWidget, assignment: Assignment) -> None
                 tr("The homework is saved, with gaps"),
                 tr_count(
                     silent,
-                    "It has no demo reading for {count} sentence. Download a voice in Settings, "
+                    "It has no demo reading for {count} text. Download a voice in Settings, "
                     "or record your own in Sentence sets, and save the file again.",
-                    "It has no demo reading for {count} sentences. Download a voice in Settings, "
+                    "It has no demo reading for {count} texts. Download a voice in Settings, "
                     "or record your own in Sentence sets, and save the file again.",
                 ),
             )
@@ -69,26 +70,21 @@ def open_homework(context: Context, parent: QWidget, path: Path | None = None) -
 def hand_in(context: Context, parent: QWidget, assignment: Assignment, student_id: int) -> None:
     library = context.library
 
-    def look() -> tuple[str, int, int]:
+    def look() -> tuple[str, int, list[str]]:
         return (
             get_student(library, student_id).name,
             len(homework.takes_to_hand_in(library, assignment.id, student_id)),
-            len(sentences.sentences_of_assignment(library, assignment.id)),
+            [sentence.text for sentence in sentences.sentences_of_assignment(library, assignment.id)],
         )
 
-    def ask(found: tuple[str, int, int]) -> None:
-        profile, read, total = found
+    def ask(found: tuple[str, int, list[str]]) -> None:
+        profile, read, texts = found
         if not read:
-            dialogs.tell(parent, tr("Nothing to hand in yet"), tr("Record the sentences first."))
+            dialogs.tell(parent, tr("Nothing to hand in yet"), tr("Record your reading first."))
             return
         question = tr("Type your full name, as your teacher knows it.")
-        if read < total:
-            gaps = tr_count(
-                total,
-                "You have read only {read} of the {count} sentence.",
-                "You have read only {read} of the {count} sentences.",
-                read=read,
-            )
+        if read < len(texts):
+            gaps = tr("You have read only {read} of {texts}.", read=read, texts=count_texts(texts))
             question = " ".join([gaps, question])
         title = tr("Hand in “{name}”", name=assignment.name)
         typed = "" if is_unnamed(profile) else profile

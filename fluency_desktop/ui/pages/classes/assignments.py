@@ -5,20 +5,31 @@ from functools import partial
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import (
     Assignment,
     AssignmentSummary,
     delete_assignment,
 )
 from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.messages.dates import day
+from fluency_desktop.messages.texts import count_texts
 from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.pages import homework
-from fluency_desktop.ui.pages.classes.forms import AssignmentDialog
+from fluency_desktop.ui.pages.classes.forms import ask_assignment
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, ElidedLabel, Label, boxed, column, row
+from fluency_desktop.ui.widgets.basics import (
+    STRETCH,
+    Badge,
+    Button,
+    Card,
+    ElidedLabel,
+    Label,
+    column,
+    row,
+)
 from fluency_desktop.ui.widgets.menus import with_menu
+from fluency_desktop.ui.widgets.theme import Tone
 
 
 class AssignmentCard(Card):
@@ -28,69 +39,53 @@ class AssignmentCard(Card):
         page: QWidget,
         assignment: Assignment,
         summary: AssignmentSummary,
-        class_size: int,
+        is_archived: bool,
         import_into: Callable[[], object],
     ) -> None:
         self._context, self._page, self.assignment, self._summary = context, page, assignment, summary
-        self.content = assignment, summary, class_size
-        text = (
-            tr_count(
-                summary.sentences,
-                "{count} sentence · {first}",
-                "{count} sentences · {first}",
-                first=summary.first_text,
-            )
-            if summary.sentences
-            else tr("No text")
-        )
-        bar = QProgressBar()
+        self.content = assignment, summary, is_archived
+        bar = QProgressBar(maximum=max(summary.asked, 1), value=summary.students)
         bar.setAccessibleName(tr("Students who have handed in"))
-        bar.setRange(0, max(class_size, 1))
-        bar.setValue(min(summary.students, class_size))
-        handed_in = boxed(
-            column(
-                Label(
-                    tr(
-                        "{handed_in} of {students} handed in", handed_in=summary.students, students=class_size
-                    ),
-                    "caption",
-                ),
-                bar,
-                gap=5,
-            )
-        )
-        handed_in.setFixedWidth(124)
+        count = tr("{handed_in} of {students} handed in", handed_in=summary.students, students=summary.asked)
+        caption = Label(count, "caption")
+        bar.setFixedWidth(max(124, caption.sizeHint().width()))
+        handed_in = column(STRETCH, caption, bar, STRETCH, gap=5)
         self.send_home = partial(homework.send_home, context, page, assignment)
+        self.edit = partial(ask_assignment, context, page, assignment.class_id or 0, assignment.id)
         review = partial(context.go, "review", Selection(assignment.class_id, assignment.id))
-        buttons = (
-            [Button(tr("Review"), review), Button(tr("Grades"), partial(context.go, "grades", assignment))]
-            if summary.takes
-            else [Button(tr("Send home…"), self.send_home), Button(tr("Import…"), import_into)]
+        self.record_button = Button(
+            tr("Record"), partial(context.go, "record", assignment), icon="microphone"
         )
+        buttons = [] if is_archived else [self.record_button]
+        if summary.takes:
+            buttons += (
+                Button(tr("Review"), review),
+                Button(tr("Grades"), partial(context.go, "grades", assignment)),
+            )
+        elif not is_archived:
+            buttons += Button(tr("Send home…"), self.send_home), Button(tr("Import…"), import_into)
         for button in buttons:
-            button.setMinimumWidth(112)
+            button.setMinimumWidth(104)
+        new_work = (
+            (tr("Import recordings…"), import_into),
+            (tr("Send home as a homework file…"), self.send_home),
+        )
         more = with_menu(
             Button(
                 tr("More for {assignment}", assignment=assignment.name), role="quiet", icon="more", bare=True
             ),
             (tr("Edit…"), self.edit),
-            (tr("Import recordings…"), import_into),
-            (tr("Send home as a homework file…"), self.send_home),
+            *(() if is_archived else new_work),
             None,
             (tr("Delete…"), self._delete),
         )
-        names = column(ElidedLabel(assignment.name, "heading"), ElidedLabel(text, "muted"), gap=2)
-        super().__init__(
-            row((names, 1), 8, column(STRETCH, handed_in, STRETCH, gap=0), 8, *buttons, more), margin=14
-        )
-
-    def edit(self) -> None:
-        context, page, assignment = self._context, self._page, self.assignment
-        context.tasks.run(
-            lambda: sentences.sentences_of_assignment(context.library, assignment.id),
-            lambda texts: AssignmentDialog(context, page, assignment.class_id or 0, assignment, texts).ask(),
-            owner=page,
-        )
+        texts = summary.texts
+        what = tr("{texts} · {first}", texts=count_texts(texts), first=texts[0]) if texts else tr("No text")
+        self.badges = _badges(assignment, summary)
+        names = column(ElidedLabel(assignment.name, "heading"), ElidedLabel(what, "muted"), gap=2)
+        if self.badges:
+            names.addLayout(column(4, row(*self.badges, STRETCH, gap=4), gap=0))
+        super().__init__(row((names, 1), 8, handed_in, 8, *buttons, more), margin=14)
 
     def _delete(self) -> None:
         context, assignment = self._context, self.assignment
@@ -112,3 +107,16 @@ class AssignmentCard(Card):
                     tr("Deleted {assignment}.", assignment=assignment.name), (tr("Undo"), context.undo)
                 ),
             )
+
+
+def _badges(assignment: Assignment, summary: AssignmentSummary) -> list[Badge]:
+    badges = []
+    if limit := assignment.time_limit:
+        badges.append(Badge(tr("Timed, {seconds:g} s", seconds=limit), Tone.INFO))
+    if assignment.is_for_some:
+        badges.append(Badge(tr("Some students")))
+    if assignment.due:
+        badges.append(Badge(tr("Due {day}", day=day(assignment.due))))
+    if summary.late:
+        badges.append(Badge(tr_count(summary.late, "{count} late", "{count} late"), Tone.WARNING))
+    return badges

@@ -1,29 +1,37 @@
 """The step between dropping files and importing them: where they go, what was read, and the preview."""
 
+import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from fluency_desktop.analysis.text.prompt import TextError, check_can_be_timed
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.plan import Plan, plan_import
 from fluency_desktop.exchange.importing.run import Report, run_import
 from fluency_desktop.library.classes import sentences
-from fluency_desktop.library.classes.assignments import list_assignments
+from fluency_desktop.library.classes.assignments import (
+    Assignment,
+    assignment_by_uid,
+    get_assignment,
+    list_assignments,
+)
 from fluency_desktop.library.classes.classes import list_classes
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.progress import Progress
 from fluency_desktop.translation import listing, tr, tr_count
+from fluency_desktop.ui.pages.classes.name_box import name_box, offer
 from fluency_desktop.ui.pages.classes.preview import Preview
 from fluency_desktop.ui.pages.classes.roster import RosterDialog
 from fluency_desktop.ui.pages.classes.text_chooser import TextChooser
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Header, Label, column, combo, row
-from fluency_desktop.ui.widgets.forms import labelled, name_field
+from fluency_desktop.ui.widgets.basics import Banner, Button, Card, Header, Label, column, row
+from fluency_desktop.ui.widgets.forms import labelled
 from fluency_desktop.ui.widgets.theme import Tone
 
 
@@ -33,6 +41,8 @@ class _Loaded:
     classes: list[str]
     assignments: list[str]
     texts: list[StoredSentence]
+    assignment: Assignment | None
+    timed_otherwise: int  # hand-ins that were read with another time limit than their assignment has now
 
 
 class ImportView(QWidget):
@@ -44,9 +54,15 @@ class ImportView(QWidget):
         self._context = context
         self._delivery: Delivery | None = None
         self._plan: Plan | None = None
-        self.class_name = _name_box(tr("Class"), tr("7B English"))
-        self.assignment_name = _name_box(tr("Assignment"), tr("Week 1"))
-        self.texts, self.preview, self.advice = TextChooser(context), Preview(context), Banner(closable=False)
+        self._timed_otherwise = 0
+        self.class_name = name_box(tr("Class"), tr("7B English"))
+        self.assignment_name = name_box(tr("Assignment"), tr("Week 1"))
+        self.texts, self.preview, self.advice = (
+            TextChooser(context, is_narrow=True),
+            Preview(context),
+            Banner(closable=False),
+        )
+        self.are_late = QCheckBox(tr("Mark the new takes as late"), visible=False)
         self.roster_button = Button(tr("Add a class list…"), self.add_roster, icon="people")
         self.import_button = Button(tr("Import"), self._start, role="primary", icon="download")
         self.header = Header(tr("Import"), "", Button(tr("Cancel"), self.close_import), self.import_button)
@@ -55,6 +71,7 @@ class ImportView(QWidget):
             self.roster_button,
             2,
             labelled(tr("Assignment"), self.assignment_name),
+            self.are_late,
             2,
             Label(tr("What was read"), "strong"),
             (self.texts, 1),
@@ -78,6 +95,8 @@ class ImportView(QWidget):
         self.class_name.setEditText(class_name)
         self.assignment_name.setEditText(assignment_name)
         self.texts.show_sentences([])
+        self.texts.time_limit.set(None)
+        self.are_late.setChecked(False)
         self.replan()
 
     def close_import(self) -> None:
@@ -107,10 +126,15 @@ class ImportView(QWidget):
         if self._plan:
             loaded.plan.keep_answers(self._plan)
         self._plan = loaded.plan
-        _offer(self.class_name, loaded.classes)
-        _offer(self.assignment_name, loaded.assignments)
+        offer(self.class_name, loaded.classes)
+        offer(self.assignment_name, loaded.assignments)
         if loaded.texts or self.texts.lines.isReadOnly():
             self.texts.show_sentences(loaded.texts, fixed=bool(loaded.texts))
+            self.texts.time_limit.set(loaded.assignment.time_limit if loaded.assignment else None)
+        # A file's own time may be that of its download, so only the teacher knows.
+        due = loaded.assignment.due if loaded.assignment else None
+        self.are_late.setVisible(due is not None and due < time.time())
+        self._timed_otherwise = loaded.timed_otherwise
         self.preview.show_plan(loaded.plan)
 
     def _summarise(self) -> None:
@@ -128,6 +152,14 @@ class ImportView(QWidget):
             s.destination.title for s in plan.senders if s.destination is not plan.destination
         )
         where = [tr("Homework goes to {assignments}.", assignments=listing(homework))] if homework else []
+        if self._timed_otherwise:
+            where.append(
+                tr_count(
+                    self._timed_otherwise,
+                    "{count} hand-in was read before the time limit was changed, and may stop too soon.",
+                    "{count} hand-ins were read before the time limit was changed, and may stop too soon.",
+                )
+            )
         if not plan.senders:
             self.advice.say(tr("There is nothing here that can be imported."), Tone.ERROR)
         elif not is_named:
@@ -149,16 +181,29 @@ class ImportView(QWidget):
 
     def _run(self, texts: list[StoredSentence]) -> None:
         context, plan, delivery = self._context, self._plan, self._delivery
-        if not (plan and delivery) or (delivery.recordings and not texts and not self._is_free_speech()):
+        if not (plan and delivery):
             return
-        new_texts = [] if self.texts.lines.isReadOnly() else texts
+        is_fixed = self.texts.lines.isReadOnly() or not delivery.recordings
+        new_texts, limit = ([], None) if is_fixed else (texts, self.texts.time_limit.value())
+        try:
+            check_can_be_timed(limit, has_text=bool(texts))
+        except TextError as error:
+            self.advice.say(str(error), Tone.ERROR)
+            return
+        if delivery.recordings and not texts and not self._is_free_speech():
+            return
+        if self.are_late.isChecked() and not self.are_late.isHidden():
+            for sender in plan.senders:
+                sender.takes = [take.as_late() for take in sender.takes]
 
         def work(progress: Progress) -> Report:
             # One engine in memory is enough, unless somebody practises meanwhile, which wakes the other.
             context.worker.rest()
             context.voice_worker.rest()
             try:
-                return run_import(context.library, plan, new_texts, progress, context.bulk_worker.measure)
+                return run_import(
+                    context.library, plan, new_texts, progress, context.bulk_worker.measure, limit
+                )
             finally:
                 context.bulk_worker.rest()
 
@@ -196,29 +241,12 @@ class ImportView(QWidget):
 def _load(library: Library, delivery: Delivery, class_name: str, assignment_name: str) -> _Loaded:
     plan = plan_import(library, delivery, class_name, assignment_name)
     class_id, assignment_id = plan.destination.class_id, plan.destination.assignment_id
+    handed = [(assignment_by_uid(library, h.contents.assignment), h.contents) for h in delivery.hand_ins]
     return _Loaded(
         plan,
         [found.name for found in list_classes(library)],
         [found.name for found in reversed(list_assignments(library, class_id))] if class_id else [],
         sentences.sentences_of_assignment(library, assignment_id) if assignment_id else [],
+        get_assignment(library, assignment_id) if assignment_id else None,
+        sum(found is not None and found.time_limit != contents.time_limit for found, contents in handed),
     )
-
-
-def _name_box(name: str, example: str) -> QComboBox:
-    """Offers the names that there are, and takes a new one."""
-    box = combo(name)
-    field = name_field(example=example)
-    field.setStyleSheet("padding: 0")
-    box.setLineEdit(field)
-    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-    box.setCompleter(None)  # type: ignore[arg-type]  # or typing “Week 1” would end as “Week 10”
-    return box
-
-
-def _offer(box: QComboBox, names: list[str]) -> None:
-    if names != [box.itemText(index) for index in range(box.count())]:
-        typed = box.currentText()
-        with QSignalBlocker(box):
-            box.clear()
-            box.addItems(names)
-            box.setEditText(typed)

@@ -6,29 +6,36 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
+from fluency_desktop.exchange.class_files.records import SUFFIX as CLASS_SUFFIX
 from fluency_desktop.exchange.homework.packs import HAND_IN_SUFFIX
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.plan import likeliest_class
 from fluency_desktop.exchange.importing.run import Report
 from fluency_desktop.exchange.importing.sources import RECORDING_SUFFIXES, Skipped
 from fluency_desktop.library.classes.assignments import Assignment, AssignmentSummary, summarise_assignments
-from fluency_desktop.library.classes.classes import SchoolClass, find_class, list_classes, rename_class
-from fluency_desktop.library.classes.students import (
-    Student,
-    assignments_handed_in,
-    class_sizes,
-    list_students,
+from fluency_desktop.library.classes.classes import (
+    SchoolClass,
+    all_classes,
+    archive_class,
+    bring_back_class,
+    find_class,
+    rename_class,
 )
-from fluency_desktop.library.storage.names import name_order
+from fluency_desktop.library.classes.students import (
+    WORK_TABLES,
+    class_sizes,
+)
 from fluency_desktop.library.storage.store import Change, Library
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.progress import Progress
 from fluency_desktop.translation import tr, tr_count
-from fluency_desktop.ui.pages.classes import erasure, forms
+from fluency_desktop.ui.pages.classes import erasure, forms, handing_over
 from fluency_desktop.ui.pages.classes.assignments import AssignmentCard
 from fluency_desktop.ui.pages.classes.import_view import ImportView
+from fluency_desktop.ui.pages.classes.moving import MoveDialog
 from fluency_desktop.ui.pages.classes.preview import reasons_table
 from fluency_desktop.ui.pages.classes.roster import ROSTER_SUFFIXES, RosterDialog
+from fluency_desktop.ui.pages.classes.students_tab import Members, StudentsTab
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.shell.page import Page
 from fluency_desktop.ui.widgets import dialogs
@@ -51,11 +58,11 @@ from fluency_desktop.ui.widgets.forms import file_kinds
 from fluency_desktop.ui.widgets.menus import with_menu
 from fluency_desktop.ui.widgets.name_list import ListAndPanel
 from fluency_desktop.ui.widgets.notices import Action
-from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.theme import Tone
 
 _IMPORT_SUFFIXES = (".zip", HAND_IN_SUFFIX, *sorted(RECORDING_SUFFIXES))
 _CARDS_AT_FIRST = 12
+_ARCHIVE = -1  # the list's entry that stands for all the archived classes
 
 
 @dataclass(frozen=True)
@@ -63,8 +70,7 @@ class _Shown:
     classes: list[SchoolClass] = field(default_factory=list)
     sizes: dict[int, int] = field(default_factory=dict)
     current: SchoolClass | None = None
-    students: list[Student] = field(default_factory=list)
-    handed_in: dict[int, int] = field(default_factory=dict)  # assignments, by student
+    members: Members = field(default_factory=Members)
     assignments: list[tuple[Assignment, AssignmentSummary]] = field(default_factory=list)
 
 
@@ -113,55 +119,41 @@ class ClassesPage(Page):
             Button(tr("Import recordings"), role=role, icon="download"),
             (tr("A zip, recordings or hand-in files…"), self._choose_files),
             (tr("A folder…"), self._choose_folder),
+            None,
+            (tr("A colleague’s class file…"), self._open_class_file),
         )
 
     def _class_panel(self) -> QLayout:
         self.class_name, self._card_list = ElidedLabel("", "figure"), column(gap=8)
-        self.students: Table[Student] = Table(
-            tr("Students"),
-            [
-                Column(
-                    tr("Name"),
-                    lambda student: student.name,
-                    sort_key=lambda student: name_order(student.name),
-                ),
-                Column(tr("ID"), lambda student: student.number, 120),
-                Column(tr("Email"), lambda student: student.email),
-                Column(
-                    tr("Handed in"),
-                    self._handed_in,
-                    110,
-                    lambda s: self._shown.handed_in.get(s.id, 0),
-                    numeric=True,
-                ),
-            ],
-        )
-        self.students.opened.connect(partial(forms.edit_student, self.context, self))
-        self._student_buttons = [
-            Button(tr("Edit…"), self._edit_student, icon="edit"),
-            Button(tr("Delete…"), self._delete_student, role="danger", icon="trash"),
-        ]
-        self.students.current_changed.connect(self._enable_student_buttons)
+        self._students_tab, self.archived = StudentsTab(self.context), Banner(closable=False)
+        self._students_tab.move_requested.connect(self.move_students)
+        self.students, self._hint = self._students_tab.table, boxed(column(_drop_hint(), 8, gap=0))
         self.tabs = QTabWidget()
-        self.tabs.addTab(scrolling(column(10, _drop_hint(), 8, self._card_list, STRETCH, gap=0)), "")
-        self.tabs.addTab(
-            boxed(column(10, (self.students, 1), 8, row(STRETCH, *self._student_buttons), gap=0)), ""
-        )
-        more = with_menu(
+        self.tabs.addTab(scrolling(column(10, self._hint, self._card_list, STRETCH, gap=0)), "")
+        self.tabs.addTab(self._students_tab, "")
+        self.more = with_menu(
             Button(tr("More for this class"), role="quiet", icon="more", bare=True),
             (tr("Rename the class…"), self._rename),
+            (tr("Move to next year’s class…"), self.move_students),
+            (tr("Hand to a colleague…"), self._hand_over),
+            (tr("Archive the class…"), self._archive),
+            None,
             (tr("Delete the class…"), self._delete_class),
         )
-        top = row(
-            (self.class_name, 1),
-            Button(tr("Add students"), self.add_students, icon="people"),
-            Button(tr("New assignment"), self.new_assignment, icon="plus"),
-            more,
+        self._archiving = self.more.menu().actions()[3]
+        self._additions = boxed(
+            row(
+                Button(tr("Add students"), self.add_students, icon="people"),
+                Button(tr("New assignment"), self.new_assignment, icon="plus"),
+            )
         )
-        return column(top, (self.tabs, 1), gap=2)
+        top = row((self.class_name, 1), self._additions, self.more)
+        return column(top, self.archived, (self.tabs, 1), gap=4)
 
     def is_affected_by(self, change: Change) -> bool:
-        return change.touches("classes", "students", "enrolments", "assignments", "sentences", "takes")
+        return change.touches(
+            "classes", "enrolments", "assignments", "chosen_students", "sentences", "students", *WORK_TABLES
+        )
 
     def refresh(self) -> None:
         if self._is_importing:
@@ -176,6 +168,9 @@ class ClassesPage(Page):
                 self.import_view.add_roster(paths[0])
             else:
                 self._take_roster(paths[0])
+        elif suffixes == {CLASS_SUFFIX} and not self._is_importing:
+            for path in paths:
+                self._open_class_file(path)
         elif len(paths) == 1 and any(
             s == ".docx" or (".fluency" in s and s != HAND_IN_SUFFIX) for s in suffixes
         ):
@@ -201,6 +196,8 @@ class ClassesPage(Page):
 
         def preview(found: tuple[_Shown, Delivery]) -> None:
             shown, delivery = found
+            if shown.current and shown.current.archived:
+                shown = _Shown()
             # An assignment that was set and is still empty is the one that is being waited for.
             waiting = (assignment.name for assignment, summary in shown.assignments[:1] if not summary.takes)
             name = assignment_name or next(waiting, fallback)
@@ -219,12 +216,20 @@ class ClassesPage(Page):
     def new_assignment(self) -> None:
         if current := self._shown.current:
             self.tabs.setCurrentIndex(0)
-            forms.AssignmentDialog(self.context, self, current.id).ask()
+            forms.ask_assignment(self.context, self, current.id)
+
+    def move_students(self, chosen: list[int] | None = None) -> None:
+        """With nobody chosen, the whole class."""
+        if current := (shown := self._shown).current:
+            students = shown.members.present
+            MoveDialog(self.context, self, current, shown.classes, students, chosen, self._choose).ask()
 
     def _take_roster(self, path: Path) -> None:
         """It starts a new class, unless it is named after one, or the class in view has nobody yet."""
         library, shown = self.context.library, self._shown
-        empty = shown.current if not shown.students else None
+        empty = (
+            shown.current if shown.current and not (shown.current.archived or shown.members.present) else None
+        )
 
         def ask(found: SchoolClass | None) -> None:
             self._ask_roster(found.name if found else "", path)
@@ -238,31 +243,37 @@ class ClassesPage(Page):
             self.tabs.setCurrentIndex(1)
 
     def _choose(self, wanted: int | str | None) -> None:
+        if wanted == _ARCHIVE:
+            wanted = next((found.id for found in self._shown.classes if found.archived), None)
         self._wanted, self._shows_all = wanted, False
         self.refresh()
 
     def _show(self, shown: _Shown) -> None:
-        selected, self._shown = self.students.current(), shown
-        entries = [
-            (c.id, c.name, tr_count(shown.sizes.get(c.id, 0), "{count} student", "{count} students"))
-            for c in shown.classes
-        ]
-        self.classes.show_entries(entries, shown.current.id if shown.current else None)
-        if not shown.current:
+        self._shown, current = shown, shown.current
+        self.classes.show_entries(_entries(shown), current.id if current else None)
+        if not current:
             return
-        self._wanted = shown.current.id
-        self.class_name.setText(shown.current.name)
+        self._wanted = current.id
+        self.class_name.setText(current.name)
+        for part in self._additions, self._hint, self._archiving:
+            part.setVisible(not current.archived)
+        self.archived.hide()
+        if current.archived:
+            bring_back = partial(bring_back_class, self.context.library, current.id)
+            self.archived.say(
+                tr("This class is archived. Its takes and grades are kept, and it is set no new work."),
+                Tone.NEUTRAL,
+                (tr("Bring it back"), partial(self.context.tasks.write, bring_back)),
+            )
         self.tabs.setTabText(0, tr("Assignments  {count}", count=len(shown.assignments)))
-        self.tabs.setTabText(1, tr("Students  {count}", count=len(shown.students)))
-        self.students.set_rows(shown.students)
-        self.students.select_first(lambda student: bool(selected and student.id == selected.id))
-        self._enable_student_buttons()
+        self.tabs.setTabText(1, tr("Students  {count}", count=len(shown.members.present)))
+        self._students_tab.show_members(shown.members)
         self._show_cards()
 
     def _show_cards(self) -> None:
         listed = self._shown.assignments
-        size = len(self._shown.students)
-        wanted = [(*pair, size) for pair in listed[: None if self._shows_all else _CARDS_AT_FIRST]]
+        is_archived = bool(self._shown.current and self._shown.current.archived)
+        wanted = [(*pair, is_archived) for pair in listed[: None if self._shows_all else _CARDS_AT_FIRST]]
         # Cards are slow to make, and during an import only one of them changes.
         kept = {card.content: card for card in self.cards if card.content in wanted}
         for card in kept.values():
@@ -311,25 +322,23 @@ class ClassesPage(Page):
         if folder := dialogs.open_folder(self, tr("Import a folder of recordings")):
             self.start_import([folder])
 
-    def _handed_in(self, student: Student) -> str:
-        total = len(self._shown.assignments)
-        return (
-            tr("{some} of {total}", some=self._shown.handed_in.get(student.id, 0), total=total)
-            if total
-            else ""
+    def _open_class_file(self, path: Path | None = None) -> None:
+        handing_over.open_class(self.context, self, self._choose, path)
+
+    def _hand_over(self) -> None:
+        if current := self._shown.current:
+            handing_over.save_class(self.context, self, current)
+
+    def _archive(self) -> None:
+        context, current = self.context, self._shown.current
+        effect = tr(
+            "It leaves your lists of classes, and its name is free for a new one. Nothing is deleted, and "
+            "you can bring it back."
         )
-
-    def _enable_student_buttons(self) -> None:
-        for button in self._student_buttons:
-            button.setEnabled(self.students.current() is not None)
-
-    def _edit_student(self) -> None:
-        if student := self.students.current():
-            forms.edit_student(self.context, self, student)
-
-    def _delete_student(self) -> None:
-        if student := self.students.current():
-            erasure.ask_and_delete_student(self.context, self, student.id)
+        if current and dialogs.confirm(self, tr("Archive {name}?", name=current.name), effect, tr("Archive")):
+            context.tasks.write(
+                partial(archive_class, context.library, current.id), lambda _: self._choose(None), owner=self
+            )
 
     def _rename(self) -> None:
         current = self._shown.current
@@ -356,12 +365,23 @@ def _drop_hint() -> QFrame:
     return hint
 
 
+def _entries(shown: _Shown) -> list[tuple[int, str, str]]:
+    """The archived classes are one entry, until one of them is chosen."""
+    entries = [
+        (c.id, c.name, tr_count(shown.sizes.get(c.id, 0), "{count} student", "{count} students"))
+        for c in shown.classes
+        if not c.archived
+    ]
+    archived = [(found.id, found.name, tr("Archived")) for found in shown.classes if found.archived]
+    if archived and shown.current and not shown.current.archived:
+        archived = [(_ARCHIVE, tr("Archived"), tr_count(len(archived), "{count} class", "{count} classes"))]
+    return entries + archived
+
+
 def _load(library: Library, wanted: int | str | None) -> _Shown:
-    listed = list_classes(library)
+    listed = all_classes(library)
     named = find_class(library, wanted) if isinstance(wanted, str) else None
     if not (current := named or next((c for c in listed if c.id == wanted), next(iter(listed), None))):
         return _Shown()
-    students, handed_in = list_students(library, current.id), assignments_handed_in(library, current.id)
-    return _Shown(
-        listed, class_sizes(library), current, students, handed_in, summarise_assignments(library, current.id)
-    )
+    members, assignments = Members.load(library, current.id), summarise_assignments(library, current.id)
+    return _Shown(listed, class_sizes(library), current, members, assignments)
