@@ -72,7 +72,7 @@ def _gap(gap: Gap) -> str:
         case GapKind.NOTHING_HANDED_IN:
             return tr("Nothing handed in")
         case GapKind.MISSING if gap.out_of == 1:
-            return tr("the sentence is missing")
+            return tr("the reading is missing")
         case GapKind.MISSING:
             return tr_count(
                 gap.out_of,
@@ -81,7 +81,7 @@ def _gap(gap: Gap) -> str:
                 some=gap.count,
             )
         case GapKind.UNSCORED if gap.out_of == 1:
-            return tr("the sentence could not be scored")
+            return tr("the reading could not be scored")
         case GapKind.UNSCORED:
             return tr_count(
                 gap.out_of,

@@ -2,18 +2,21 @@ from contextlib import closing
 
 import pytest
 
+from fluency_desktop.analysis.measuring import measure
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.importing.delivery import Delivery
 from fluency_desktop.exchange.importing.enrolment import Enrolment, enrol
 from fluency_desktop.exchange.importing.plan import plan_import
 from fluency_desktop.exchange.importing.run import run_import
+from fluency_desktop.library.classes import assignments
 from fluency_desktop.library.classes.bundled import bundled_sets
 from fluency_desktop.library.classes.classes import find_class, list_classes
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import list_students
 from fluency_desktop.library.grading.grades import grade_sheet
 from fluency_desktop.library.takes.concerns import Flag
+from fluency_desktop.library.takes.moving import move_takes
 from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.messages.grades import grade_note
 from fluency_desktop.progress import unreported
@@ -114,3 +117,16 @@ def test_giving_the_text_later_scores_the_takes_against_it(library, bring):
     assert list_takes(library)[0].text is None
     bring({"Ann Lee/a.wav": reading()})
     assert [take.text for take in list_takes(library)] == TEXTS[:1]
+
+
+def test_a_moved_take_does_not_come_in_again_and_only_the_chosen_are_missing(library, bring, tmp_path):
+    enrol(library, "7B", [*map(ListedStudent, ["Ann Lee", "Bo Ek", "Cy Fox"])])
+    files = {moodle("Ann Lee", 1): b"no sound"}
+    week = bring(files).assignment
+    other = assignments.add_assignment(library, week.class_id, "Week 2")
+    move_takes(library, [take.id for take in list_takes(library)], other.id, measure)
+    assert bring(files).known == 1
+    assert [take.assignment_name for take in list_takes(library)] == ["Week 2"]
+    assignments.choose_students(library, week.id, [s.id for s in list_students(library, week.class_id)[:2]])
+    with closing(Delivery([tmp_path / "d.zip"])) as delivery:
+        assert [s.name for s in plan_import(library, delivery, "7B", "Week 1").missing()] == ["Bo Ek"]

@@ -36,7 +36,11 @@ from tests.made_up_class import assert_sound
 from tests.released import FIRST_RELEASE, SCHOOL, as_left_on_disk, restored, unpack
 
 SHOWN = json.loads((FIRST_RELEASE / "shown.json").read_text("utf-8"))
-REWORDED = {"model reading": "demo reading", "the sentence missing": "the sentence is missing"}
+REWORDED = {
+    "model reading": "demo reading",
+    "the sentence missing": "the reading is missing",
+    "the sentence could": "the reading could",
+}
 _COPY = "the same recording was handed in for another student"
 REWORDED[f"scored without its text; {_COPY}"] = f"{_COPY}; scored without its text"
 

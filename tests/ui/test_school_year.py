@@ -105,7 +105,7 @@ def test_a_file_is_late_only_if_the_teacher_or_canvas_says_so(window, context, g
     for seed, (name, says_late) in enumerate(
         [("Amara Okafor", False), ("Bao Nguyen", True), ("ibanezcarlos_LATE_41_977_reading", False)]
     ):
-        (tmp_path / f"{name}.wav").write_bytes(reading(seed=seed))
+        (tmp_path / f"{name}.wav").write_bytes(b"no sound %d" % seed)
         view = preview_import(window, settle, [tmp_path / f"{name}.wav"], "7B", "Week 2")
         view.are_late.setChecked(says_late)
         view.import_button.click()

@@ -17,7 +17,12 @@ from fluency_desktop.exchange.importing.matching import Match, name_in, name_key
 from fluency_desktop.exchange.importing.sources import Skipped
 from fluency_desktop.library.classes import aliases
 from fluency_desktop.library.classes.aliases import Alias, AliasKind
-from fluency_desktop.library.classes.assignments import assignment_by_uid, find_assignment, get_assignment
+from fluency_desktop.library.classes.assignments import (
+    assignment_by_uid,
+    find_assignment,
+    get_assignment,
+    students_of_assignment,
+)
 from fluency_desktop.library.classes.classes import find_class, get_class, list_classes
 from fluency_desktop.library.classes.students import Student, list_students
 from fluency_desktop.library.storage.store import Library, Record
@@ -39,13 +44,15 @@ class Present(Record, frozen=True):
     student_id: int | None
     audio: str
     source_key: str | None
-    status: Status
+    status: Status | None  # None: it was moved to another assignment, and is not to be tried again
 
 
 def present_takes(library: Library, assignment_id: int | None) -> dict[str, list[Present]]:
-    """By the name of their audio."""
+    """By the name of their audio. With those that were moved away, which must not come in again."""
     found: dict[str, list[Present]] = {}
-    for take in library.records(Present, "takes WHERE assignment_id = ?", [assignment_id]):
+    source = """(SELECT id, student_id, audio, source_key, iif(assignment_id = ?1, status, NULL) AS status
+        FROM takes WHERE assignment_id = ?1 OR moved_from = ?1)"""
+    for take in library.records(Present, source, [assignment_id]):
         found.setdefault(take.audio, []).append(take)
     return found
 
@@ -56,6 +63,7 @@ class Destination:
     def __init__(self, library: Library, class_id: int | None, assignment_id: int | None) -> None:
         self.class_id, self.assignment_id = class_id, assignment_id
         self.students = list_students(library, class_id) if class_id else []
+        self.asked = students_of_assignment(library, assignment_id) if assignment_id else self.students
         self.matcher = matcher_for(self.students)
         self.aliases = aliases.aliases_of_class(library, class_id, assignment_id) if class_id else {}
         unlisted = aliases.unlisted_students(library, class_id) if class_id else set()
@@ -124,7 +132,7 @@ class Plan:
         for destination in dict.fromkeys(sender.destination for sender in self.senders):
             seen = {take.student_id for takes in destination.present.values() for take in takes}
             answers = {sender.answer for sender in self.senders if sender.destination is destination}
-            missing += [s for s in destination.students if s.id not in seen and s.id not in answers]
+            missing += [s for s in destination.asked if s.id not in seen and s.id not in answers]
         return missing
 
 

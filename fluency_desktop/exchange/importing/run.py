@@ -214,6 +214,7 @@ class _Import:
                 file_name=take.file.name if student_id else _shown(sender, take),
                 recorded=take.file.modified,
                 flag=flag_for(measured, take.flag),
+                timing=take.timing,
                 source_key=key,
             )
         )

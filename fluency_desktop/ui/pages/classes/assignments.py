@@ -65,7 +65,7 @@ class AssignmentCard(Card):
         elif not is_archived:
             buttons += Button(tr("Send home…"), self.send_home), Button(tr("Import…"), import_into)
         for button in buttons:
-            button.setMinimumWidth(104)
+            button.setMinimumWidth(112)
         new_work = (
             (tr("Import recordings…"), import_into),
             (tr("Send home as a homework file…"), self.send_home),

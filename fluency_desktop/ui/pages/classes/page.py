@@ -262,7 +262,7 @@ class ClassesPage(Page):
             bring_back = partial(bring_back_class, self.context.library, current.id)
             self.archived.say(
                 tr("This class is archived. Its takes and grades are kept, and it is set no new work."),
-                Tone.NEUTRAL,
+                Tone.INFO,
                 (tr("Bring it back"), partial(self.context.tasks.write, bring_back)),
             )
         self.tabs.setTabText(0, tr("Assignments  {count}", count=len(shown.assignments)))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 
 from PySide6.QtCore import QDate, QLocale, Qt, Signal
+from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from fluency_desktop.analysis.text.prompt import TIME_LIMITS
@@ -19,13 +20,14 @@ _USUAL_DAYS = 7
 class TimeLimitField(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.is_timed, self.seconds = QCheckBox(tr("Time limit, in seconds")), QSpinBox(enabled=False)
+        self.is_timed, self.seconds = QCheckBox(tr("Time limit (seconds)")), QSpinBox(enabled=False)
         self.seconds.setAccessibleName(tr("Seconds"))
         self.seconds.setRange(*TIME_LIMITS)
         self.seconds.setSingleStep(TIME_LIMITS[0])
         self.is_timed.toggled.connect(self.seconds.setEnabled)
         self.setToolTip(tr("The clock starts at the first word. Words that are not reached are no fault."))
         self.setLayout(row(self.is_timed, self.seconds, STRETCH))
+        self.seconds.setMinimumWidth(1)  # the label comes first, in a narrow form
         self.set(None)
 
     def set(self, seconds: float | None) -> None:
@@ -47,6 +49,9 @@ class DueField(QWidget):
         self.day.setAccessibleName(tr("The last day"))
         self.day.setDisplayFormat(QLocale().dateFormat(QLocale.FormatType.LongFormat))
         self.day.setDate(QDate(date.fromtimestamp(due)) if due else QDate.currentDate().addDays(_USUAL_DAYS))
+        calendar = self.day.calendarWidget()
+        for weekday in Qt.DayOfWeek:
+            calendar.setWeekdayTextFormat(weekday, QTextCharFormat())  # Qt's weekends are bright red
         self.is_due.toggled.connect(self.day.setEnabled)
         self.is_due.setChecked(due is not None)
         self.setLayout(column(self.is_due, self.day, gap=6))
@@ -64,6 +69,7 @@ class StudentTicks(QWidget):
         self.list, self._count = QListWidget(), Label("", "caption")
         self.list.setAccessibleName(tr("Students"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.ensurePolished()  # or its rows are laid out without their padding
         names = [student.name for student in students]
         self._items = [QListWidgetItem(distinct_name(student, names), self.list) for student in students]
         for item, student in zip(self._items, students, strict=True):
