@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from fluency_desktop.analysis.running_record import WordMark
 from fluency_desktop.exchange.class_files.merging import merge_class_file
 from fluency_desktop.exchange.class_files.reading import read_class_file
 from fluency_desktop.exchange.class_files.writing import write_class_file
@@ -19,6 +20,7 @@ from fluency_desktop.library.classes.merging import merge_students
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.records import NewTake, add_takes, list_takes
+from fluency_desktop.library.takes.word_marks import mark_words, running_record
 from fluency_desktop.library.upkeep import backup
 from tests.busy_class import add_busy_class, as_shown
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents, sound
@@ -64,6 +66,8 @@ def adding_and_labelling(home, name, rounds):
                 acknowledge(f"{uid} take")
             labels.set_label(library, rows[0], 1, 4)
             acknowledge(f"{uids[0]} label")
+            mark_words(library, rows[1], [2, 3], WordMark.TOLD)
+            acknowledge(f"{uids[1]} marks")
 
     return work
 
@@ -73,10 +77,14 @@ def assert_holds(home, acknowledged):
         assert_sound(library)
         assert library.audio.names() <= set(library.column("SELECT name FROM audio_files"))
         held = {take.uid: take for take in list_takes(library)}
+        for take in held.values():  # both marks and their figures, or neither
+            marks = running_record(library, take.id).marks
+            assert (len(marks), take.words_correct) == ((2, 9) if take.marked else (0, 11))
     assert acknowledged
     for uid, kind in map(str.split, acknowledged):
         assert held[uid].score is not None
-        assert kind == "take" or held[uid].label == 4
+        assert kind != "label" or held[uid].label == 4
+        assert kind != "marks" or held[uid].marked
 
 
 def kill_while_writing(folder):
@@ -101,7 +109,7 @@ def kill_while_restoring(folder):
     states, files = [], [folder / "a.fluencybackup", folder / "b.fluencybackup"]
     for scores, file in zip(([2, 3], [2, 3, 4, 5]), files, strict=True):
         with Library(folder / file.stem) as library:
-            add_class_with_takes(library, scores)
+            mark_words(library, add_class_with_takes(library, scores).takes[-1], [1], WordMark.MISREAD)
             backup.write_backup(library, file)
             states.append(contents(library))
 
@@ -167,7 +175,7 @@ def write_at_once(folder):
     writers = [started(adding_and_labelling(folder, name, range(15))) for name in "abc"]
     acknowledged = [line for _, lines in writers for line in lines]
     assert [os.waitpid(child, 0)[1] for child, _ in writers] == [0, 0, 0]
-    assert len(acknowledged) == 3 * 15 * 4
+    assert len(acknowledged) == 3 * 15 * 5
     assert_holds(folder, acknowledged)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from fluency_desktop.analysis.measuring import Measured
+from fluency_desktop.analysis.running_record import WordMark
 from fluency_desktop.library.classes.classes import find_class
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import DamagedLibraryError, LibraryError
@@ -16,6 +17,7 @@ from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.measuring import outdated_takes, update_library
 from fluency_desktop.library.takes.records import NewTake, add_takes, get_take, list_takes
+from fluency_desktop.library.takes.word_marks import mark_words, running_record
 from fluency_desktop.library.upkeep import backup, erasure, repair
 from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents, sound
 
@@ -60,6 +62,7 @@ def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(library, room,
     for work in (
         lambda: add_takes(library, [take]),
         lambda: labels.set_label(library, group.takes[0], 1, 4),
+        lambda: mark_words(library, group.takes[0], [1], WordMark.TOLD),
         lambda: backup.write_backup(library, tmp_path / "full.fluencybackup"),
         lambda: backup.back_up_automatically(library),
     ):
@@ -130,14 +133,18 @@ def test_a_lost_database_is_rebuilt_from_the_backup_and_no_take_is_lost(home, wo
         assert outdated_takes(library) == [found.id]
 
 
-@pytest.mark.parametrize("table", ["analyses", "scores", "sentences", "audio_files", "students"])
-def test_one_damaged_table_costs_no_take_and_no_label(home, worked_in, table):
+def overwrite(home, table):
     with closing(schema.connect(home / schema.DATABASE)) as connection:
         [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
         [(size,)] = connection.execute("PRAGMA page_size")
     with (home / schema.DATABASE).open("r+b") as file:
         file.seek((page - 1) * size)
         file.write(b"\xff" * size)
+
+
+@pytest.mark.parametrize("table", ["analyses", "scores", "sentences", "audio_files", "students"])
+def test_one_damaged_table_costs_no_take_and_no_label(home, worked_in, table):
+    overwrite(home, table)
     with Library(home) as library, pytest.raises(DamagedLibraryError):
         backup.back_up_automatically(library)
     with pytest.raises(DamagedLibraryError):
@@ -149,6 +156,23 @@ def test_one_damaged_table_costs_no_take_and_no_label(home, worked_in, table):
         now = list_takes(library)
         assert [(a.uid, a.label, a.text) for a in now] == [(a.uid, a.label, a.text) for a in worked_in]
         assert all(take.score for take in now)
+
+
+@pytest.mark.parametrize(
+    ("table", "marks"), [("takes", [[1, 2], [3]]), ("analyses", [[1, 2], [3]]), ("word_marks", [[1], []])]
+)
+def test_a_repair_keeps_the_marks_that_it_can_read_and_their_figures_agree(home, table, marks):
+    with Library(home) as library:
+        takes = add_class_with_takes(library, [3, 4]).takes
+        mark_words(library, takes[0], [1], WordMark.TOLD)
+        backup.back_up_automatically(library)
+        mark_words(library, takes[0], [2], WordMark.MISREAD)
+        mark_words(library, takes[1], [3], WordMark.SKIPPED)
+    overwrite(home, table)
+    assert repair.repair(home).lost_tables == (table,)
+    with Library(home) as library:
+        assert [sorted(running_record(library, take).marks) for take in takes] == marks
+        assert [get_take(library, take).words_correct for take in takes] == [11 - len(each) for each in marks]
 
 
 def test_audio_whose_row_never_followed_goes_when_its_student_is_deleted(library):

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fluency_desktop.analysis.running_record import RunningRecord, WordMark, carried_over
@@ -12,7 +12,8 @@ from fluency_desktop.library.storage.journal import RowChange
 
 _RECORD = """
     SELECT analysis, marked_words, last_word,
-        (SELECT json_group_object(word, mark) FROM word_marks WHERE take_id = takes.id)
+        (SELECT json_group_object(word, mark) FROM word_marks WHERE take_id = takes.id
+            AND word_marks.text = json_extract(marked_words, '$[' || word || ']'))
     FROM takes JOIN analyses ON analyses.take_id = takes.id WHERE takes.id = ?
 """
 
@@ -43,6 +44,23 @@ def follow(connection: sqlite3.Connection, changes: Sequence[RowChange]) -> None
     if measured := [change.row for change in changes if change.table == "analyses"]:
         sql = "SELECT id FROM takes WHERE id IN (SELECT value FROM json_each(?)) AND marked"
         takes.update(*connection.execute(sql, [json.dumps(measured)]))
+    _recount(connection, takes)
+
+
+def mend(connection: sqlite3.Connection) -> None:
+    """After a repair, which may have brought a take's row, its marks and its analysis from different days."""
+    sql = """SELECT take_id, max(word_marks.created) FROM word_marks JOIN takes ON takes.id = take_id
+        WHERE marked IS NULL GROUP BY 1"""
+    for take_id, marked in connection.execute(sql).fetchall():
+        if record := read_record(connection, take_id):
+            words = json.dumps([word.text for word in record.words])
+            connection.execute(
+                "UPDATE takes SET marked = ?, marked_words = ? WHERE id = ?", [marked, words, take_id]
+            )
+    _recount(connection, [row for (row,) in connection.execute("SELECT id FROM takes WHERE marked")])
+
+
+def _recount(connection: sqlite3.Connection, takes: Iterable[int]) -> None:
     for take_id in takes:
         if record := read_record(connection, take_id):
             columns = word_columns(record)

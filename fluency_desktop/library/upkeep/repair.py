@@ -11,7 +11,7 @@ from msgspec import Struct
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.library.classes.assignments import add_assignment, find_assignment
 from fluency_desktop.library.classes.classes import add_class, find_class
-from fluency_desktop.library.storage import schema, scores
+from fluency_desktop.library.storage import schema, scores, word_figures
 from fluency_desktop.library.storage.errors import explained
 from fluency_desktop.library.storage.files import replacing
 from fluency_desktop.library.storage.store import Library
@@ -124,6 +124,7 @@ def _reconcile(library: Library, lost: tuple[str, ...]) -> int:
         for row in library.column("SELECT DISTINCT take_id FROM labels"):
             combine_labels(library, row)
         with library.reading() as connection:
+            word_figures.mend(connection)
             scores.score_all(connection)
             for table, column in schema.audio_columns(connection):
                 files -= set(library.column(f"SELECT {column} FROM {table}"))
