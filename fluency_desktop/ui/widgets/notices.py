@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
@@ -11,6 +11,7 @@ from fluency_desktop.ui.shell.tasks import Task
 from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, Label, row
 
 Action = tuple[str, Callable[[], object]]
+_MARGIN = 14
 
 
 def announce(widget: QWidget, text: str) -> None:
@@ -20,7 +21,7 @@ def announce(widget: QWidget, text: str) -> None:
 
 
 class Toast(QFrame):
-    """Floats over the foot of its parent for a few seconds."""
+    """Floats for a few seconds over the page's heading, where it covers no control."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -61,9 +62,27 @@ class Toast(QFrame):
     def _place(self) -> None:
         wanted = self.label.fontMetrics().horizontalAdvance(self.label.text())
         wanted += self.button.sizeHint().width() if self._action else 0
-        width = min(wanted + 44, self._area.width() - 80, 720)
+        start, stop = self._free_stretch()
+        width = min(wanted + 44, stop - start, 720)
         self.resize(width, self.heightForWidth(width))
-        self.move((self._area.width() - width) // 2, self._area.height() - self.height() - 22)
+        self.move(start if self.isRightToLeft() else stop - width, _MARGIN)
+
+    def _free_stretch(self) -> tuple[int, int]:
+        """The widest that lies between the controls at the top of the page."""
+        area, foot = self._area, _MARGIN + self.label.minimumHeight()
+        taken = [(area.width(), area.width())]
+        for control in area.findChildren(QWidget):
+            takes_focus = control.focusPolicy() & Qt.FocusPolicy.TabFocus
+            if takes_focus and control.isVisible() and control is not self.button:
+                corner = control.mapTo(area, QPoint())
+                if 0 < corner.y() < foot:
+                    taken.append((corner.x(), corner.x() + control.width()))
+        stretches, reached = [], 0
+        for left, right in sorted(taken):
+            stretches.append((reached + _MARGIN, left - _MARGIN))
+            reached = max(reached, right)
+        start, stop = max(stretches, key=lambda stretch: stretch[1] - stretch[0])
+        return start, max(stop, start + self.minimumSizeHint().width())
 
     def _act(self) -> None:
         self.hide()
