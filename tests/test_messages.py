@@ -15,7 +15,7 @@ ENGLISH = ("training/", "cli/training.py", "cli/study.py")
 MESSAGE_ARGUMENTS = {"tr": [0], "tr_later": [0], "tr_in": [1], "tr_count": [1, 2]}
 PROSE = re.compile(r"[A-Za-z’]{2}[,.:]? [a-z“]|^\W*[A-Z][a-z]+\b(?![-/_.]\w)|[a-z]…|(?:^|\{\}) [a-z]+\b")
 SQL = re.compile(r"\b(SELECT|FROM|WHERE|SET|INTO|PRAGMA|BY|JOIN|AND|OR|IS|IN|NULLS?|AS|THEN)\b|^\w+\(")
-KEY = re.compile(r"(Ctrl\+)?(\{\}|[A-Z]|Left|Right|Up|Down|Space|Return|Del|Backspace|Esc)")
+KEY = re.compile(r"(Ctrl\+|Shift\+)?(\{\}|[A-Z]|Left|Right|Up|Down|Space|Return|Enter|Del|Backspace|Esc)")
 # How English is read aloud, what other programs call their columns, and what the first release stored.
 FULL_OF_DATA = (
     "analysis/stored.py", "analysis/text/contractions.py", "analysis/text/in_context.py",

@@ -85,6 +85,12 @@ class RunningRecord:
     @cached_property
     def analysis(self) -> Analysis:
         """With her marks in its words, its measures and its concerns. Its status and its vector stay."""
+        is_changed = any(a.status is not b.status for a, b in zip(self.words, self.found.words, strict=True))
+        return _with_word_concerns(self.recounted) if is_changed and self.found.vector else self.recounted
+
+    @cached_property
+    def recounted(self) -> Analysis:
+        """As `analysis`, but with the app's concerns, and so quick enough to draw at each key."""
         if not self.is_marked:
             return self.found
         found, end = self.found, self.reached
@@ -99,8 +105,7 @@ class RunningRecord:
                 pauses=tuple(p for p in found.pauses if p.after_word is None or p.after_word + 1 < end),
                 extras=tuple(e for e in found.extras if e.word < end or e.kind is ExtraKind.AFTER),
             )
-        is_changed = any(a.status is not b.status for a, b in zip(self.words, found.words, strict=True))
-        return _with_word_concerns(analysis) if is_changed and found.vector else analysis
+        return analysis
 
     @property
     def stumbled_words(self) -> list[str]:
@@ -111,15 +116,19 @@ class RunningRecord:
             for number, mark in self.marks.items()
             if mark is WordMark.SELF_CORRECTED and number < self.reached
         )
-        return sorted({*stumbled_words(replace(self.analysis, status=Status.SCORED)), *corrected})
+        return sorted({*stumbled_words(replace(self.recounted, status=Status.SCORED)), *corrected})
 
     @property
     def doubtful(self) -> list[int]:
         """The app's faults and doubts that she has not marked, the least certain first."""
+        return [number for number in self.apps_doubts if number < self.reached and number not in self.marks]
+
+    @cached_property
+    def apps_doubts(self) -> list[int]:
         chances = {
             number: 1.0 if word.confidence is None else word.confidence
-            for number, word in enumerate(self.found.words[: min(self.reached, self._reached_by_app)])
-            if self.was_followed and number not in self.marks and not word.optional
+            for number, word in enumerate(self.found.words[: self._reached_by_app])
+            if self.was_followed and not word.optional
             if word.status is not WordStatus.READ or (word.confidence is not None and word.confidence < _SURE)
         }
         return sorted(chances, key=chances.__getitem__)
@@ -130,7 +139,7 @@ class RunningRecord:
         chosen = {number for number in numbers if 0 <= number < len(words) and not words[number].optional}
         marks = {number: each for number, each in self.marks.items() if number not in chosen}
         if not (mark and chosen):
-            return RunningRecord(self.found, marks, None if self.last_word in chosen else self.last_word)
+            return RunningRecord(self.found, marks, self.last_word)
         last_word = None if self.last_word is None else max(self.last_word, *chosen)
         return RunningRecord(self.found, marks | dict.fromkeys(chosen, mark), last_word)
 
@@ -164,8 +173,8 @@ class RunningRecord:
         if found.measures and self._reached_by_app < total:
             return seconds
         if self.reached < total and found.time_limit:
-            seconds = found.duration - reading.start
-        elif self.reached < total and (ends := [w.end for w in self.words if w.end is not None]):
+            return found.time_limit
+        if self.reached < total and (ends := [w.end for w in self.words if w.end is not None]):
             seconds -= max(0.0, reading.end - max(ends))
         return max(_SHORTEST_READING, min(seconds, found.time_limit or seconds))
 

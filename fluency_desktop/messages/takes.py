@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from fluency_desktop.analysis.records import Analysis, Measures, Span, Status
+from fluency_desktop.analysis.records import Analysis, Measures, Span, Status, Word, WordStatus
+from fluency_desktop.analysis.running_record import RunningRecord, WordMark
 from fluency_desktop.concerns import Concern
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.concerns import concern_name
 from fluency_desktop.messages.dates import day
-from fluency_desktop.translation import number, tr, tr_count, tr_later
+from fluency_desktop.translation import number, tr, tr_count, tr_in, tr_later
 
 _STATUSES = {
     Status.SCORED: tr_later("Scored"),
@@ -21,6 +22,64 @@ _STATUSES = {
 
 def status_name(status: Status) -> str:
     return tr(_STATUSES[status])
+
+
+def mark_name(mark: WordMark) -> str:
+    return {
+        WordMark.CORRECT: tr_in("mark on a word", "Correct"),
+        WordMark.MISREAD: tr_in("mark on a word", "Misread"),
+        WordMark.SKIPPED: tr_in("mark on a word", "Skipped"),
+        WordMark.TOLD: tr_in("mark on a word", "Told"),
+        WordMark.SELF_CORRECTED: tr_in("mark on a word", "Self-corrected"),
+    }[mark]
+
+
+def mark_meaning(mark: WordMark) -> str:
+    return {
+        WordMark.CORRECT: tr("Read rightly. An accent is no error."),
+        WordMark.MISREAD: tr("Something else was said. It is an error."),
+        WordMark.SKIPPED: tr("Left out. It is an error."),
+        WordMark.TOLD: tr("You supplied the word, or it came after 3 seconds. It is an error."),
+        WordMark.SELF_CORRECTED: tr("Wrong at first, and put right within 3 seconds. It is no error."),
+    }[mark]
+
+
+def word_finding(record: RunningRecord, number: int) -> str:
+    """What a word counts as, and who says so."""
+    word = record.words[number]
+    if word.status is WordStatus.NOT_REACHED:
+        return tr("“{word}” was not reached, which is no error.", word=word.text)
+    if word.optional:
+        return tr("“{word}” may be left unsaid, and counts for nothing.", word=word.text)
+    if mark := record.marks.get(number):
+        return tr("“{word}”: {mark}, as you marked it.", word=word.text, mark=mark_name(mark))
+    if not record.was_followed or record.found.words[number].status is WordStatus.NOT_REACHED:
+        return tr("“{word}” counts as correct unless you mark it.", word=word.text)
+    finding = fault_name(word) or tr("correct")
+    if word.confidence is None:
+        return tr("“{word}”: {finding}, by the app.", word=word.text, finding=finding)
+    return tr(
+        "“{word}”: {finding}, by the app, which is {chance:.0%} sure.",
+        word=word.text,
+        finding=finding,
+        chance=min(word.confidence, 0.99),
+    )
+
+
+def marked_note(record: RunningRecord, words: range) -> str:
+    """After the teacher has marked these words alike, or taken her marks back."""
+    if len(words) == 1:
+        return word_finding(record, words[0])
+    if not (marks := [record.marks[word] for word in words if word in record.marks]):
+        return tr("Your marks were taken back.")
+    return tr_count(len(marks), "{count} word: {mark}.", "{count} words: {mark}.", mark=mark_name(marks[0]))
+
+
+def fault_name(word: Word) -> str:
+    """Empty for a word that is no fault."""
+    if word.status is WordStatus.SKIPPED:
+        return tr("told") if word.told else tr("skipped")
+    return tr("misread") if word.status is WordStatus.MISREAD else ""
 
 
 def first_concern(take: Take) -> str:

@@ -14,13 +14,14 @@ from fluency_desktop.library.takes.overview import HardWord, MissingWork, class_
 from fluency_desktop.library.takes.records import (
     NewTake,
     add_takes,
+    delete_takes,
     get_takes,
     list_takes,
     set_aside,
     set_comment,
     set_override,
 )
-from fluency_desktop.library.takes.review import Order, Selection, Show, SortBy, ordered_ids
+from fluency_desktop.library.takes.review import Order, Selection, Show, SortBy, held_still, ordered_ids
 from fluency_desktop.messages.takes import first_concern
 from fluency_desktop.reasons import Reason
 from tests.builders import TEXT, WEAK_MATCH
@@ -162,3 +163,10 @@ def test_work_is_expected_from_an_assignments_own_students_and_stays_with_one_wh
     assert class_overview(library, group.id).missing == [MissingWork(amara.name, "Extra", 0)]
     assert [class_overview(library, group.id, each).students for each in (extra, group.week)] == [1, 3]
     assert [progress.student for progress in student_progress(library, group.id)] == group.students
+
+
+def test_a_list_holds_still_but_for_what_is_deleted_or_new(library):
+    a, b, c, d, e = add_class_with_takes(library, [3] * 5).takes
+    delete_takes(library, [b])
+    assert held_still(library, [a, b, c], [e, c, d]) == [e, a, c, d]
+    assert held_still(library, [a, c], [c, a]) == [a, c]

@@ -83,6 +83,11 @@ def test_the_last_word_of_a_timed_reading_moves_either_way_and_the_time_stays():
     assert record.with_mark([5], WordMark.MISREAD).ending_at(3).figures == (3, 6, 0.75)
 
 
+def test_an_earlier_last_word_never_raises_the_rate_of_a_timed_reading():
+    finished = RunningRecord(made_up_analysis(time_limit=30))  # in four seconds
+    assert finished.ending_at(4).figures == (5, 10, 1)
+
+
 def test_the_time_of_an_untimed_reading_ends_with_its_last_word(library, take):
     words = get_analysis(library, take).words
     set_last_word(library, take, 4)

@@ -6,13 +6,17 @@ import pytest
 import soxr
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextCharFormat
 
 from fluency_desktop.analysis.records import Extra, ExtraKind, Status
+from fluency_desktop.analysis.running_record import RunningRecord, WordMark
 from fluency_desktop.reasons import Reason
 from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
+from fluency_desktop.ui.widgets.take.reading_text import ReadingText, marks_before
 from fluency_desktop.ui.widgets.take.take_panel import COMPARISON, DETAILS
-from tests.builders import made_up_analysis, made_up_samples
+from fluency_desktop.ui.widgets.theme import colours
+from tests.builders import TEXT, made_up_analysis, made_up_samples
 
 
 def take_of(*arguments, **faults):
@@ -45,6 +49,10 @@ def place_of(view, word, lane=0):
     return QPoint(round(lane.x((said.start + said.end) / 2)), round(lane.wave.center().y()))
 
 
+def names_of(marks):
+    return {word: [name for name, _ in found] for word, found in marks.items()}
+
+
 def test_everything_that_happened_is_marked_in_words(view):
     analysis = made_up_analysis(
         "Well, my 🐟 fish <b>likes</b> warm water.", pauses={0: 0.4, 1: 0.9}, skipped=[4]
@@ -58,8 +66,8 @@ def test_everything_that_happened_is_marked_in_words(view):
     }
     analysis = replace(analysis, extras=tuple(Extra(9.0, 9.2, kind, word) for kind, word in kinds.items()))
     view.show_take(DrawnTake(None, analysis))
-    marks = {word: [name for name, _ in found] for word, found in view.text.marks.items()}
-    assert marks == {
+    assert view.text.word_cursor(range(4, 5)).charFormat().fontStrikeOut()
+    assert names_of(view.text.marks) | {5: ["skipped"]} == names_of(marks_before(analysis)) == {
         0: ["talk before"], 1: ["0.4 s"], 2: ["pause 0.9 s", "um"], 3: ["repeat", "restart"], 5: ["skipped"],
         6: ["talk after"],
     }  # fmt: skip
@@ -72,12 +80,30 @@ def test_everything_that_happened_is_marked_in_words(view):
 def test_a_misread_word_is_marked_in_the_text_and_on_the_waveform(view):
     before = view.timeline.waveform.grab().toImage()
     view.show_take(take_of(misread=[4]))
-    assert {word: [name for name, _ in found] for word, found in view.text.marks.items()} == {5: ["misread"]}
+    assert names_of(marks_before(view.take.analysis)) == {5: ["misread"]}
+    underline = view.text.word_cursor(range(4, 5)).charFormat().underlineStyle()
+    assert underline is QTextCharFormat.UnderlineStyle.WaveUnderline
     assert view.figures.accuracy.value.text() == "91%"
     assert view.figures.pace.value.text() == f"{view.take.analysis.measures.words_correct_per_minute:.0f}"
     after = view.timeline.waveform.grab().toImage()
     changed = [before.pixel(place_of(view, word)) != after.pixel(place_of(view, word)) for word in (3, 4)]
     assert changed == [False, True]
+
+
+def test_a_learner_sees_told_and_unreached_words_as_neither_skipped_nor_read(view):
+    record = RunningRecord(made_up_analysis(time_limit=30, skipped=[3]), {1: WordMark.TOLD}, 6)
+    text = ReadingText(20, 3)
+    text.setParent(view)
+    text.show_text(TEXT, [word.text for word in record.words], record.analysis)
+    assert names_of(text.marks) == {2: ["told"], 4: ["skipped"], 7: ["time was up"]}
+    styles = [text.word_cursor(range(n, n + 1)).charFormat() for n in range(11)]
+    assert [n for n, style in enumerate(styles) if style.fontStrikeOut()] == [3]
+    assert [n for n, style in enumerate(styles) if style.foreground().color() == colours().faint] == [
+        7,
+        8,
+        9,
+        10,
+    ]
 
 
 def test_a_click_plays_a_word_in_the_waveform_and_in_the_text(qtbot, view, played):

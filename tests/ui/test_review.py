@@ -1,12 +1,16 @@
+from datetime import date
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QTabBar
 
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.audio.encode import to_opus
 from fluency_desktop.audio.samples import RATE
+from fluency_desktop.library.classes.assignments import assign_sentences, set_due
 from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import add_student
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
@@ -16,10 +20,12 @@ from fluency_desktop.library.takes.records import (
     get_take,
     get_takes,
 )
+from fluency_desktop.library.takes.review import Selection, Show
 from fluency_desktop.reasons import Reason
 from fluency_desktop.ui.pages.review.page import OVERVIEW, STUDENTS
+from fluency_desktop.ui.shell.registry import PAGES
 from fluency_desktop.ui.widgets import dialogs
-from tests.made_up_class import add_class_with_takes, set_analysis
+from tests.made_up_class import add_class_with_takes, analysis_near, set_analysis, sound
 from tests.speech import childlike, example, heard, silence
 from tests.ui.desk_helpers import press
 from tests.ui.teacher import answer_dialogs
@@ -98,6 +104,75 @@ def test_correcting_the_student(page, group, settle, qtbot, monkeypatch):
     page.detail.correct_student()
     settle()
     assert (page.detail.take.id, page.detail.name.text()) == (group.takes[0], "Bao Nguyen")
+
+
+def test_no_edit_moves_a_row_until_she_leaves_the_list(
+    page, group, context, open_page, settle, qtbot, monkeypatch
+):
+    answer_dialogs(
+        qtbot, monkeypatch, lambda dialog: dialog.findChild(QComboBox).setCurrentText("Carlos Ibáñez")
+    )
+    page.detail.correct_student()
+    settle()
+    assert page.take_list.takes.ids == group.takes
+    page.take_list.table.setFocus()
+    press(qtbot, Qt.Key.Key_Down)
+    settle()
+    assert page.detail.name.text() == "Bao Nguyen"
+    open_page("settings")
+    assert open_page("review").take_list.takes.ids == [group.takes[n] for n in (1, 0, 2)]
+    assert page.detail.name.text() == "Bao Nguyen"
+    page.reveal(Selection(group.id, show=Show.UNSCORED))
+    settle()
+    for button in (page.detail.score_buttons[3], page.detail.half):  # after the first it no longer matches
+        qtbot.mouseClick(button, LEFT)
+        settle()
+    assert (page.take_list.takes.ids, page.detail.take.result) == ([group.takes[2]], 3.5)
+
+
+def test_a_late_take_says_so_and_can_be_listed_alone(page, group, context, settle):
+    assert page.detail.late.isHidden()
+    set_due(context.library, group.week, date(2020, 1, 1))
+    early = NewTake(audio=sound(9), analysis=analysis_near(3), assignment_id=group.week, recorded=1e9)
+    add_takes(context.library, [early])
+    page.reveal(Selection(group.id, show=Show.LATE))
+    settle()
+    assert page.take_list.takes.ids == group.takes
+    assert page.detail.late.isVisible() and page.take_list.takes.index(0, 3).data().endswith("late")
+
+
+def test_a_take_moves_to_another_assignment_and_is_scored_on_its_text(
+    context, open_page, settle, qtbot, monkeypatch
+):
+    example, group = bucket_example(5), add_class_with_takes(context.library, [], texts=["The wrong words."])
+    wrong = Analysis(Status.DIFFERENT_TEXT, current_model(), Reason.DIFFERENT_TEXT, text="The wrong words.")
+    add_takes(context.library, [NewTake(audio=example.path, analysis=wrong, assignment_id=group.week)])
+    other = assign_sentences(context.library, group.id, "Week 2", [StoredSentence(example.text)])
+    detail = open_page("review").detail
+    answer_dialogs(qtbot, monkeypatch, lambda dialog: dialog.findChild(QComboBox).setCurrentText("Week 2"))
+    detail.move_to_assignment()
+    settle()
+    assert (detail.take.assignment_id, detail.take.text) == (other.id, example.text) and detail.take.score > 3
+    context.undo()
+    settle()
+    assert (detail.take.assignment_id, detail.take.score) == (group.week, None)
+
+
+def test_a_note_covers_no_control_of_any_page(group, window, context, open_page):
+    window.resize(window.minimumSize())
+    for entry in PAGES:
+        page = open_page(entry.key)
+        context.notify("The take is now under Carlos Ibáñez (0012345).", ("Undo", context.undo))
+        covered = [
+            control.accessibleName()
+            for kind in (QAbstractButton, QComboBox, QLineEdit, QTabBar)
+            for control in page.findChildren(kind)
+            if control.isVisible()
+            and control.visibleRegion()
+            .translated(control.mapTo(page, QPoint()))
+            .intersects(window.toast.geometry())
+        ]
+        assert window.toast.isVisible() and not covered, entry.key
 
 
 def test_correcting_the_text_scores_the_take_again(context, open_page, settle, qtbot, monkeypatch):

@@ -11,7 +11,8 @@ from fluency_desktop.exchange.formats.saving import file_stems, saving
 from fluency_desktop.exchange.formats.spreadsheets import write_csv
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.places import places_of
-from fluency_desktop.library.takes.records import Take, get_analysis
+from fluency_desktop.library.takes.records import Take
+from fluency_desktop.library.takes.word_marks import running_record
 from fluency_desktop.progress import Progress, unreported
 
 MANIFEST = "manifest.csv"
@@ -29,7 +30,7 @@ def export_textgrids(
     stems = file_stems(take.student_name or Path(take.file_name).stem for take in takes)
     for done, (take, stem) in enumerate(zip(takes, stems, strict=True)):
         progress(done, len(takes))
-        analysis = get_analysis(library, take.id)
+        analysis = running_record(library, take.id).analysis
         if not analysis.reading:
             continue
         grid = textgrid.Textgrid(0, analysis.duration)

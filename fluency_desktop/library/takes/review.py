@@ -11,6 +11,7 @@ from msgspec import Struct
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.concerns import NEEDS_A_LOOK
+from fluency_desktop.library.takes.lateness import IS_LATE
 
 # A student's practice is listed in each of their classes. CASE spares it the view's search for a class.
 _IN_CLASS_OR_PRACTICE = """CASE WHEN assignment_id IS NULL
@@ -26,6 +27,7 @@ class Show(Enum):
     UNSCORED = "result IS NULL"
     MINE = "coalesce(override, label) IS NOT NULL"
     COMMENTED = "comment != ''"
+    LATE = IS_LATE
 
 
 class Selection(Struct, frozen=True):
@@ -92,6 +94,27 @@ def ordered_ids(library: Library, selection: Selection, order: Order) -> list[in
     keys = f"{urgency}, {order.by.value} {'DESC' if order.descending else ''} NULLS LAST, id"
     rows = f"(SELECT id FROM take_details WHERE {condition} ORDER BY {keys} LIMIT -1)"
     return library.columns(["id"], rows, values)[0]
+
+
+def held_still(library: Library, shown: list[int], ids: list[int]) -> list[int]:
+    """A list after an edit: its takes keep their places, though they now sort elsewhere or no longer match.
+
+    Deleted ones go, and new ones stand after the take that they follow in `ids`.
+    """
+    if shown == ids:
+        return ids
+    known = set(shown)
+    sql = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM takes)"
+    deleted = set(library.column(sql, [json.dumps(list(known.difference(ids)))]))
+    following: dict[int | None, list[int]] = {}
+    last = None
+    for take in ids:
+        if take in known:
+            last = take
+        else:
+            following.setdefault(last, []).append(take)
+    kept = (take for old in shown if old not in deleted for take in (old, *following.get(old, ())))
+    return [*following.get(None, ()), *kept]
 
 
 def _ranks(library: Library, student_ids: list[int], descending: bool) -> list[int]:

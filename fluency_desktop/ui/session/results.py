@@ -15,7 +15,8 @@ from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.measuring import flag_for, update_take
 from fluency_desktop.library.takes.practice import take_before
-from fluency_desktop.library.takes.records import get_analysis, get_take
+from fluency_desktop.library.takes.records import get_take
+from fluency_desktop.library.takes.word_marks import running_record
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.lesson import Lesson
 from fluency_desktop.ui.session.services import Services
@@ -51,7 +52,7 @@ def example_result(services: Services, lesson: Lesson, example: Example) -> Resu
 def stored_result(services: Services, lesson: Lesson, take_id: int) -> Result:
     library = services.library
     update_take(library, take_id, services.worker.measure)
-    take, analysis = get_take(library, take_id), get_analysis(library, take_id)
+    take, analysis = get_take(library, take_id), running_record(library, take_id).analysis
     samples = decode(path) if (path := library.audio.path(take.audio)).is_file() else None
     return _result(
         services, lesson, samples, analysis, take.student_id, take.recorded, take.flag, tr("An earlier take")

@@ -9,7 +9,7 @@ from fluency_desktop.concerns import Concern
 from fluency_desktop.library.grading.questions import Question
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.places import Place, places_of
-from fluency_desktop.library.takes.records import get_analysis
+from fluency_desktop.library.takes.word_marks import running_record
 from fluency_desktop.messages.concerns import concern_advice, concern_name
 from fluency_desktop.messages.dates import moment
 from fluency_desktop.messages.grades import grade_note, grade_text
@@ -45,9 +45,9 @@ class Loaded:
 def load(library: Library, question: Question) -> Loaded:
     if not (take := question.take or question.stand_in):
         return Loaded(question)
-    analysis = get_analysis(library, take.id)
-    places = places_of(library, take, analysis, question.concerns or take.found)
-    return Loaded(question, drawn_from(library, take, analysis), places)
+    record = running_record(library, take.id)
+    places = places_of(library, take, record.analysis, question.concerns or take.found)
+    return Loaded(question, drawn_from(library, take, record), places)
 
 
 class QuestionCard(QWidget):
@@ -140,7 +140,7 @@ class QuestionCard(QWidget):
                 self._context.player.play(drawn.samples, span.start, span.end, source=twin)
 
         self._context.tasks.run(
-            lambda: drawn_from(library, twin, get_analysis(library, twin.id)), play, owner=self, key="twin"
+            lambda: drawn_from(library, twin, running_record(library, twin.id)), play, owner=self, key="twin"
         )
 
     def score_place(self) -> None:

@@ -15,7 +15,7 @@ from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.grading.graded_takes import GradedTake
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet, record_export
 from fluency_desktop.library.storage.store import Library
-from fluency_desktop.library.takes.records import get_analysis
+from fluency_desktop.library.takes.word_marks import running_record
 from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.grades import grade_text
 from fluency_desktop.messages.scale import bucket_name, rubric
@@ -81,9 +81,9 @@ def _pdf(library: Library, sheet: GradeSheet, grade: Grade, history: History) ->
         if listed:
             page.sentences(listed, is_graded=grade.step is not None)
             shown = min(listed, key=lambda take: take.score or BUCKETS[-1])
-            analysis = get_analysis(library, shown.stored.id)
-            if analysis.reading:
-                page.reading(drawn_from(library, shown.stored, analysis), is_only=len(listed) == 1)
+            record = running_record(library, shown.stored.id)
+            if record.found.reading:
+                page.reading(drawn_from(library, shown.stored, record), is_only=len(listed) == 1)
         if len(history) > 1:
             page.history(history)
         page.comments([take.stored.comment for take in grade.takes if take.stored.comment])

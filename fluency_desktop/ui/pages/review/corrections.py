@@ -1,17 +1,26 @@
-"""Asks whose a take is, what was read in it, or where."""
+"""Asks whose a take is, what it is for, what was read in it, or where."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from fluency_desktop.analysis.records import Span
 from fluency_desktop.library.classes.sentences import sentences_of_assignment
 from fluency_desktop.library.classes.students import list_students
 from fluency_desktop.library.takes import measuring
-from fluency_desktop.library.takes.records import Take, set_student
+from fluency_desktop.library.takes.moving import destinations, move_takes
+from fluency_desktop.library.takes.records import Take, get_takes, set_student
 from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Label, combo
 from fluency_desktop.ui.widgets.scope import fill
+
+
+def _ask_which(parent: QWidget, title: str, box: QComboBox, accept: str, *hints: QWidget) -> int | None:
+    """The first entry only asks for a choice."""
+    dialog = dialogs.Dialog(parent, title, box, *hints, accept=accept)
+    box.currentIndexChanged.connect(lambda number: dialog.accept_button.setEnabled(number > 0))
+    dialog.accept_button.setEnabled(box.currentIndex() > 0)
+    return box.currentData() if dialog.ask() else None
 
 
 def correct_student(context: Context, parent: QWidget, take: Take) -> None:
@@ -26,10 +35,7 @@ def correct_student(context: Context, parent: QWidget, take: Take) -> None:
         (f"{s.name} ({s.number or s.email})" if s.number or s.email else s.name, s.id) for s in students
     ]
     fill(box, [(tr("Choose a student"), None), *entries], take.student_id)
-    dialog = dialogs.Dialog(parent, tr("Who is speaking?"), box, accept=tr("Save"))
-    box.currentIndexChanged.connect(lambda number: dialog.accept_button.setEnabled(number > 0))
-    dialog.accept_button.setEnabled(box.currentIndex() > 0)
-    if dialog.ask() and (student_id := box.currentData()) is not None:
+    if (student_id := _ask_which(parent, tr("Who is speaking?"), box, tr("Save"))) is not None:
         message = tr("The take is now under {student}.", student=box.currentText())
         context.tasks.write(
             lambda: set_student(context.library, take.id, student_id),
@@ -70,6 +76,38 @@ def correct_text(context: Context, parent: QWidget, take: Take, ids: list[int]) 
             tr_count(len(ids), "{count} take scored again.", "{count} takes scored again."),
             (tr("Undo"), context.undo),
         ),
+    )
+
+
+def move_to_assignment(context: Context, parent: QWidget, ids: list[int]) -> None:
+    if not (takes := get_takes(context.library, ids)):
+        return
+    if not (places := destinations(context.library, takes)):
+        dialogs.tell(
+            parent, tr("No other assignment"), tr("Add one to this class on the Classes page first.")
+        )
+        return
+    box = combo(tr("Assignment"))
+    entries = [
+        (each.name if group.id == takes[0].class_id else f"{group.name} · {each.name}", each.id)
+        for group, each in places
+    ]
+    fill(box, [(tr("Choose an assignment"), None), *entries], None)
+    title = tr_count(len(takes), "Move {count} take", "Move {count} takes")
+    hint = tr("A take is scored again, against that assignment’s text. Your score and comment go with it.")
+    if (to := _ask_which(parent, title, box, tr("Move"), Label(hint, "caption", wrap=True))) is None:
+        return
+    message = tr_count(
+        len(takes),
+        "{count} take is now in {assignment}.",
+        "{count} takes are now in {assignment}.",
+        assignment=box.currentText(),
+    )
+    worker = context.worker if len(ids) == 1 else context.bulk_worker
+    context.tasks.run_bulk(
+        tr("Scoring again"),
+        lambda progress: move_takes(context.library, ids, to, worker.measure, progress),
+        lambda _: context.notify(message, (tr("Undo"), context.undo)),
     )
 
 

@@ -22,9 +22,7 @@ from fluency_desktop.ui.widgets.tables import Column, Table
 
 
 def _missing_part(work: MissingWork) -> str:
-    return (
-        tr_count(work.missing, "{count} sentence", "{count} sentences") if work.missing else tr("All of it")
-    )
+    return tr_count(work.missing, "{count} text", "{count} texts") if work.missing else tr("All of it")
 
 
 class OverviewTab(QWidget):
@@ -68,7 +66,7 @@ class OverviewTab(QWidget):
         self.missing.set_rows(overview.missing)
         self._missing_or_none.setCurrentIndex(int(bool(overview.missing)))
         self._about_words.setText(
-            tr("Students who skipped the word, repeated it or stopped before it.")
+            tr("Students who got the word wrong, repeated it or stopped before it.")
             if overview.stumbles
             else tr("No word has tripped up more than one student.")
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from fluency_desktop.library.classes.students import Student, get_student
 from fluency_desktop.library.storage.store import Change
 from fluency_desktop.library.takes.overview import Overview, StudentProgress, class_overview, student_progress
-from fluency_desktop.library.takes.review import Selection, Show, count_to_check, ordered_ids
+from fluency_desktop.library.takes.review import Selection, Show, count_to_check, held_still, ordered_ids
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.review.overview import OverviewTab
 from fluency_desktop.ui.pages.review.students import StudentsTab
@@ -29,6 +29,7 @@ class ReviewPage(Page):
         super().__init__(context, parent)
         self._student_id: int | None = None
         self._listed: object = None
+        self._holds_still = False  # while she works down the list, an edit moves no row
         self.picker, self.tabs, self._stack = ScopePicker(), QTabBar(), QStackedWidget()
         self.take_list = TakeList(context.library)
         self.detail = TakeDetail(context, self.take_list.selected_ids)
@@ -45,7 +46,7 @@ class ReviewPage(Page):
             ),
             Button(tr("Import recordings"), lambda: context.go("classes"), role="primary", icon="download"),
         )
-        self._takes = boxed(row((self.take_list, 43), (self.detail, 57), gap=12))
+        self._takes = boxed(row((self.take_list, 40), (self.detail, 60), gap=12))
         self._no_class = EmptyState(
             "people", tr("Choose a class"), tr("Pick one at the top right to see how it is doing.")
         )
@@ -71,6 +72,12 @@ class ReviewPage(Page):
         self.take_list.table.activated.connect(self.detail.view.toggle_play)
         deleting = dict.fromkeys(("Del", "Backspace"), self.detail.delete)
         bind_keys(self.take_list.table, {"Space": self.detail.view.toggle_play, **deleting})
+        self.detail.marker.bind_keys(self.take_list.table, with_arrows=True)
+        bind_keys(self.detail.view.text, {"Esc": self.take_list.table.setFocus})
+        bind_keys(
+            self._takes,
+            {"Ctrl+Down": partial(self.take_list.step, 1), "Ctrl+Up": partial(self.take_list.step, -1)},
+        )
         self.setFocusProxy(self.take_list.table)
 
     @cached_property
@@ -107,10 +114,12 @@ class ReviewPage(Page):
 
     def leave(self) -> None:
         self.detail.save_comment()
+        self._holds_still, self._is_stale = False, True
 
     def refresh(self) -> None:
         library, wanted, tab = self.context.library, self.picker.wanted, self.tabs.currentIndex()
-        order = self.take_list.order
+        order, listed, shown = self.take_list.order, self._listed, self.take_list.takes.ids
+        is_held = self._holds_still
         narrowing = {
             "student_id": self._student_id,
             "show": self.take_list.kind.currentData(),
@@ -123,6 +132,8 @@ class ReviewPage(Page):
             if tab == TAKES:
                 selection = replace(scope.selection, **narrowing)
                 ids = ordered_ids(library, selection, order)
+                if is_held and listed == (selection, order):
+                    ids = held_still(library, shown, ids)
                 is_empty = not ids and selection == scope.selection
                 to_check = count_to_check(library, selection)
                 return scope, partial(self._show_takes, ids, to_check, is_empty, (selection, order))
@@ -144,6 +155,7 @@ class ReviewPage(Page):
     def _show_takes(self, ids: list[int], to_check: int, is_empty: bool, query: object) -> None:
         self._stack.setCurrentWidget(self.empty if is_empty else self._takes)
         is_new_list, self._listed = query != self._listed, query
+        self._holds_still = self.isVisible()
         self.take_list.show_ids(ids, to_check, from_top=is_new_list)
         self.detail.load(self.take_list.current_id)
 
@@ -157,6 +169,7 @@ class ReviewPage(Page):
 
     def _tab_chosen(self) -> None:
         self.context.player.stop()
+        self._holds_still = False
         self.student_filter.setVisible(self._student_id is not None and self.tabs.currentIndex() == TAKES)
         self.refresh()
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget
 
 from fluency_desktop.analysis.records import Analysis
+from fluency_desktop.analysis.running_record import RunningRecord
 from fluency_desktop.concerns import Concern, concerns_in
 from fluency_desktop.library.anchors.anchor_sets import set_title
 from fluency_desktop.library.grading.situation import HOLDING_CONCERNS
@@ -18,12 +20,12 @@ from fluency_desktop.library.takes.records import (
     Take,
     accept_concerns,
     delete_takes,
-    get_analysis,
     get_takes,
     reopen,
     set_comment,
     set_override,
 )
+from fluency_desktop.library.takes.word_marks import running_record
 from fluency_desktop.messages.concerns import concern_advice, concern_reasons
 from fluency_desktop.messages.dates import moment
 from fluency_desktop.messages.scale import bucket_name
@@ -34,6 +36,7 @@ from fluency_desktop.ui.pages.review import corrections
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import (
+    STRETCH,
     Badge,
     Banner,
     Button,
@@ -47,8 +50,10 @@ from fluency_desktop.ui.widgets.basics import (
     row,
     scrolling,
 )
+from fluency_desktop.ui.widgets.keys import bind_keys
 from fluency_desktop.ui.widgets.take.analysis_view import AnalysisView
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
+from fluency_desktop.ui.widgets.take.marker import Marker
 from fluency_desktop.ui.widgets.take.stored_take import drawn_from
 from fluency_desktop.ui.widgets.theme import Tone
 from fluency_desktop.ui.widgets.why import WhyButton
@@ -58,6 +63,7 @@ from fluency_desktop.ui.widgets.why import WhyButton
 class _Loaded:
     take: Take
     drawn: DrawnTake
+    record: RunningRecord
     scored_with: str
     caution: str
 
@@ -66,24 +72,19 @@ def _load(library: Library, take_id: int, shown: _Loaded | None) -> _Loaded | No
     """An edit that leaves the analysis and the score alone keeps the drawing, and whatever is playing."""
     if not (found := get_takes(library, [take_id])):
         return None
-    take, analysis = found[0], get_analysis(library, take_id)
+    take, record = found[0], running_record(library, take_id)
     is_current = take.score_model == current_model() if take.score is not None else False
-    if shown and (shown.take.id, shown.take.score, shown.drawn.analysis) == (
-        take.id,
-        take.score,
-        analysis,
-    ):
+    if shown and (shown.take.id, shown.take.score, shown.record.found) == (take.id, take.score, record.found):
         drawn = shown.drawn
     else:
-        drawn = drawn_from(library, take, analysis)
+        drawn = drawn_from(library, take, record)
     scored_with = tr(
         "Scored with {anchor_set}, by model {model}",
         anchor_set=set_title(library, take.score_anchor_set_id),
         model=take.score_model,
     )
-    return _Loaded(
-        take, drawn, "" if take.score is None else scored_with, _caution(library, take, analysis, is_current)
-    )
+    caution = _caution(library, take, record.found, is_current)
+    return _Loaded(take, drawn, record, "" if take.score is None else scored_with, caution)
 
 
 def _caution(library: Library, take: Take, analysis: Analysis, is_current: bool) -> str:
@@ -115,9 +116,15 @@ class TakeDetail(Card):
         super().__init__(self._pages, margin=14)
         self._context, self._selected_ids = context, selected_ids
         self._shown: _Loaded | None = None
+        self._wanted: int | None = None
         self._unsaved: tuple[int, str] | None = None
         self.name, self.about = ElidedLabel("", "heading"), ElidedLabel("", "caption")
         self.verdict, self.caution, self.view = Badge(), Banner(closable=False), AnalysisView(context)
+        self.late, self.marker = Badge(), Marker(context, self.view)
+        self.late.setToolTip(tr("It came after the due date. That does not change its grade."))
+        self.marker.bind_keys(self.view)
+        self.marker.settled.connect(lambda: self.load(self._wanted))
+        bind_keys(self.view.text, {"Space": self.view.toggle_play})
         self.score_buttons = {
             k: self._score_button(number(k), tr("{bucket} {rating}", bucket=k, rating=bucket_name(k)), k)
             for k in BUCKETS
@@ -131,13 +138,17 @@ class TakeDetail(Card):
         self._saving.timeout.connect(self.save_comment)
         self.comment.textEdited.connect(self._comment_edited)
         self.comment.editingFinished.connect(self.save_comment)
-        heading = row((column(self.name, self.about, gap=1), 1), self.verdict, self.why, *self._menus())
+        for line in (self.name, self.about):  # so that a badge moves nothing when it comes
+            line.setMinimumHeight(self.late.sizeHint().height())
+        titles = column(row(self.name, self.late, STRETCH), row(self.verdict, (self.about, 1)), gap=0)
+        heading = row((titles, 1), self.why, *self._menus(), gap=4)
         marks = row(*self.score_buttons.values(), self.half, gap=3)
         footer = row(Label(tr("Your score"), "strong"), marks, 4, (self.comment, 1))
         self._pages.addWidget(
             EmptyState("search", tr("No take matches"), tr("Try another search or filter."))
         )
-        middle = scrolling(column(self.caution, (self.view, 1), gap=4))
+        # The caution comes and goes with her marks. Above the text, it would shift the words.
+        middle = scrolling(column((self.view, 1), self.caution, gap=4))
         self._pages.addWidget(boxed(column(heading, (middle, 1), footer, gap=8)))
 
     @property
@@ -147,10 +158,13 @@ class TakeDetail(Card):
     def load(self, take_id: int | None) -> None:
         if not self.take or self.take.id != take_id:
             self.save_comment()
-        library, shown = self._context.library, self._shown
+            self.view.text.choose(
+                range(0)
+            )  # a key that comes before the next take shows must not mark this one
+        library, shown, self._wanted = self._context.library, self._shown, take_id
         self._context.tasks.run(
             lambda: None if take_id is None else _load(library, take_id, shown),
-            self._show,
+            partial(self._show, edition=self.marker.edition),
             owner=self,
             key="take",
         )
@@ -167,6 +181,9 @@ class TakeDetail(Card):
     def correct_text(self) -> None:
         if self.take:
             corrections.correct_text(self._context, self, self.take, self._selected_ids())
+
+    def move_to_assignment(self) -> None:
+        corrections.move_to_assignment(self._context, self, self._selected_ids())
 
     def score_selection(self) -> None:
         if not self.take:
@@ -191,15 +208,21 @@ class TakeDetail(Card):
                 lambda _: context.notify(message, (tr("Undo"), context.undo)),
             )
 
-    def _show(self, loaded: _Loaded | None) -> None:
+    def _show(self, loaded: _Loaded | None, edition: int | None = None) -> None:
+        """`edition` is the marker's, from before the take was read."""
         before, self._shown = self._shown, loaded
         self._pages.setCurrentIndex(int(loaded is not None))
         if not loaded:
             self.view.clear()
+            self.marker.show_take(None)
             return
         take = loaded.take
         if self.view.take is not loaded.drawn:
             self.view.show_take(loaded.drawn)
+        elif edition is not None and edition == self.marker.edition:
+            self.view.show_record(loaded.record)
+        self.marker.show_take(take.id)
+        self.late.set(tr("Late") if take.is_late else "", Tone.WARNING)
         self.why.show_take(take)
         self.name.setText(take.student_name or tr("Unknown student"))
         chosen = tr("Your stretch: {times}", times=stretch_text(take.stretch)) if take.stretch else ""
@@ -225,6 +248,7 @@ class TakeDetail(Card):
         self._promote.setEnabled(loaded.drawn.score is not None)
         self._selection.setEnabled(loaded.drawn.samples is not None)
         self._whole.setEnabled(take.stretch is not None)
+        self._unmark.setEnabled(loaded.record.is_marked)
 
     def _answers(self, take: Take) -> list[tuple[str, Callable[[], object]]]:
         library, write = self._context.library, self._context.tasks.write
@@ -282,9 +306,12 @@ class TakeDetail(Card):
         corrections_menu, others = QMenu(correct), QMenu(more)
         corrections_menu.addAction(tr("Student…"), self.correct_student)
         corrections_menu.addAction(tr("Text…"), self.correct_text)
+        corrections_menu.addAction(tr("Assignment…"), self.move_to_assignment)
         corrections_menu.addSeparator()
         self._selection = corrections_menu.addAction(tr("Score the selected stretch"), self.score_selection)
         self._whole = corrections_menu.addAction(tr("Score the whole take"), self.score_whole)
+        corrections_menu.addSeparator()
+        self._unmark = corrections_menu.addAction(tr("Take all my marks back"), self.marker.take_all_back)
         self._promote = others.addAction(
             tr("Make it an anchor…"), lambda: self._context.go("anchors", self.take)
         )

@@ -37,6 +37,7 @@ _SHOWS = {
     Show.UNSCORED: tr_later("Unscored"),
     Show.MINE: tr_later("With my score"),
     Show.COMMENTED: tr_later("With a comment"),
+    Show.LATE: tr_later("Late"),
 }
 _TEXT, _DATE, _SCORE = 1, 2, 3
 _BLOCK, _BLOCKS_KEPT = 50, 20
@@ -47,8 +48,9 @@ _Role = Qt.ItemDataRole
 def _cell(take: Take, column: int) -> str:
     if column == _SCORE:
         value = "" if take.result is None else score_text(take.result)
-        whose = tr("your score") if take.teachers_score else ""
-        return listing(filter(None, (value, whose, first_concern(take))), "unit-short")
+        whose = tr("your score") if take.teachers_score else tr("your marks") if take.marked else ""
+        late = tr("late") if take.is_late else ""
+        return listing(filter(None, (value, whose, first_concern(take), late)), "unit-short")
     if column == _DATE:
         return day(take.recorded)
     if column == _TEXT:
@@ -102,7 +104,7 @@ class TakesModel(QAbstractTableModel):
 
 
 class _ScoreCell(QStyledItemDelegate):
-    """The score that counts, with a pencil if it is the teacher's and a warning if it needs a look."""
+    """The score that counts, with a pencil for the teacher's work, a warning, and a clock if it is late."""
 
     def __init__(self, model: TakesModel) -> None:
         super().__init__(model)
@@ -130,11 +132,11 @@ class _ScoreCell(QStyledItemDelegate):
         painter.drawRoundedRect(pill, 10, 10)
         painter.setPen(QColor(colour))
         painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
-        if take.result is not None:
-            marks = [("edit", theme.muted)] if take.teachers_score else []
-            marks += [("warning", theme.warning)] if concern else []
-            for place, (name, tint) in enumerate(marks):
-                paint_icon(painter, name, tint, QRectF(pill.right() + 7 + 21 * place, pill.top() + 3, 15, 15))
+        marks = [("edit", theme.muted)] if take.teachers_score or take.marked else []
+        marks += [("warning", theme.warning)] if concern and take.result is not None else []
+        marks += [("clock", theme.warning)] if take.is_late else []
+        for place, (name, tint) in enumerate(marks):
+            paint_icon(painter, name, tint, QRectF(pill.right() + 5 + 19 * place, pill.top() + 3, 15, 15))
         painter.restore()
 
 
@@ -216,11 +218,18 @@ class TakeList(Card):
             self.table.updateGeometries()
             self.table.verticalScrollBar().setValue(scrolled)
             number = 0 if from_top else ids.index(current) if current in ids else min(number, len(ids) - 1)
-            flag = QItemSelectionModel.SelectionFlag
-            self.table.selectionModel().setCurrentIndex(
-                self.takes.index(number, 0), flag.ClearAndSelect | flag.Rows
-            )
-            self.table.scrollTo(self.table.currentIndex())
+            self._choose(number)
+
+    def step(self, by: int) -> None:
+        if 0 <= (number := self.table.currentIndex().row() + by) < len(self.takes.ids):
+            self._choose(number)
+
+    def _choose(self, number: int) -> None:
+        flag = QItemSelectionModel.SelectionFlag
+        self.table.selectionModel().setCurrentIndex(
+            self.takes.index(number, 0), flag.ClearAndSelect | flag.Rows
+        )
+        self.table.scrollTo(self.table.currentIndex())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.table.setColumnHidden(_DATE, self.width() < 400)

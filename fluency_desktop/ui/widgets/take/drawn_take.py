@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Sentence, Span
+from fluency_desktop.analysis.running_record import RunningRecord
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.scoring.scorer import Score, Scorer
 from fluency_desktop.translation import tr_later
@@ -22,6 +23,7 @@ EXTRA_NAMES = {
     ExtraKind.AFTER: tr_later("talk after"),
 }
 _FINEST_BLOCK, _COARSER = 16, 8
+_AFTER_THE_END = 2.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class DrawnTake:
         self, samples: Samples | None, analysis: Analysis | None = None, scorer: Scorer | None = None
     ) -> None:
         self.samples, self.analysis = samples, analysis
+        self.record = RunningRecord(analysis) if analysis else None
         self.duration = len(samples) / RATE if samples is not None else analysis.duration if analysis else 0.0
         self._outlines = _outlines(samples if samples is not None else np.zeros(0, np.float32))
         read = [
@@ -65,11 +68,20 @@ class DrawnTake:
             }
             self.sentences = _scored(analysis.sentences, scorer) if len(analysis.sentences) > 1 else []
 
+    def lay_marks(self, record: RunningRecord) -> None:
+        """A teacher's marks on the same analysis. Every word can still be heard."""
+        self.record, self.analysis = record, record.recounted
+
     def word_at(self, seconds: float, slack: float = 0.0) -> int | None:
         index = int(np.searchsorted(self.word_starts, seconds, "right")) - 1
         return (
             int(self.word_numbers[index]) if index >= 0 and seconds <= self.word_ends[index] + slack else None
         )
+
+    def word_heard_by(self, seconds: float) -> int | None:
+        """The latest of which half has sounded: a listener cannot have judged a later one yet."""
+        heard = self.word_numbers[self.word_starts + self.word_ends <= 2 * seconds]
+        return int(heard[-1]) if len(heard) else None
 
     def words_between(self, start: float, end: float) -> range:
         """The words of which at least the middle lies in this time."""
@@ -83,6 +95,16 @@ class DrawnTake:
         if not inside.any():
             return None
         return Span(float(self.word_starts[inside].min()), float(self.word_ends[inside].max()))
+
+    def span_around(self, words: range) -> Span | None:
+        """From the word said before them to the one after, so that a gap can be heard too."""
+        numbers = self.word_numbers
+        before, after = numbers[numbers < words.start], numbers[numbers >= words.stop]
+        first, last = max(before, default=words.start), min(after, default=words.stop - 1)
+        span = self.span_of(range(first, last + 1))
+        return span and Span(
+            span.start, span.end if len(after) else min(self.duration, span.end + _AFTER_THE_END)
+        )
 
     def loudness(self, edges: Floats) -> Floats:
         """The peak, from 0 to 1, between each two of these evenly spaced times."""

@@ -9,10 +9,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPolygonF
 
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
-from fluency_desktop.analysis.records import Span, WordStatus
+from fluency_desktop.analysis.records import ExtraKind, Span, Word, WordStatus
+from fluency_desktop.messages.takes import fault_name
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, DrawnTake, Floats
-from fluency_desktop.ui.widgets.theme import colours, font, translucent
+from fluency_desktop.ui.widgets.theme import Tone, colours, font, translucent
 
 S = TypeVar("S", bound=Span)
 
@@ -33,6 +34,10 @@ def pause_text(pause: Span, *, is_named: bool) -> str:
     if is_named:
         return tr("pause {seconds:.1f} s", seconds=pause.duration)
     return tr("{seconds:.1f} s", seconds=pause.duration)
+
+
+def fault_tone(word: Word) -> Tone:
+    return Tone.WARNING if word.told else Tone.ERROR
 
 
 @dataclass(frozen=True)
@@ -91,9 +96,17 @@ def paint_lane(painter: QPainter, lane: Lane) -> None:
         _paint_pauses(painter, lane)
         if lane.shows_words:
             _paint_pitch(painter, lane)
+        _paint_faults(painter, lane)
         (_paint_words if lane.shows_words else _paint_sentences)(painter, lane)
         for extra in lane.visible(lane.take.analysis.extras):
-            _chip(painter, lane.box(extra, lane.words), tr(EXTRA_NAMES[extra.kind]), colours().error, 0.16)
+            if lane.shows_words or extra.kind in (
+                ExtraKind.BEFORE,
+                ExtraKind.AFTER,
+            ):  # or it hides a sentence
+                _chip(
+                    painter, lane.box(extra, lane.words), tr(EXTRA_NAMES[extra.kind]), colours().error, 0.16
+                )
+        _paint_time_up(painter, lane)
 
 
 def paint_links(painter: QPainter, upper: Lane, lower: Lane) -> None:
@@ -210,13 +223,46 @@ def _paint_words(painter: QPainter, lane: Lane) -> None:
     words = lane.take.analysis.words if lane.take.analysis else ()
     for number, span in lane.visible_words():
         box, theme = lane.box(span, lane.words), colours()
-        if words[number].status is WordStatus.MISREAD:
-            painter.fillRect(lane.box(span, lane.wave), translucent(theme.error, 0.1))
-            _chip(painter, box, words[number].text, theme.error, 0.16)
+        if fault_name(word := words[number]):
+            colour = theme.tone(fault_tone(word))
+            _chip(painter, box, word.text, colour, 0.16)
             # Underlined too, for those who cannot tell the colours apart.
-            painter.fillRect(box.adjusted(3, box.height() - 2, -3, 0), QColor(theme.error))
+            painter.fillRect(box.adjusted(3, box.height() - 2, -3, 0), QColor(colour))
+        elif word.status is WordStatus.NOT_REACHED:
+            _chip(painter, box, word.text, theme.faint, 0.14)
         else:
-            _chip(painter, box, words[number].text, lane.colour, 0.14, theme.text)
+            _chip(painter, box, word.text, lane.colour, 0.14, theme.text)
+
+
+def _paint_faults(painter: QPainter, lane: Lane) -> None:
+    """At any zoom. A word that has no time of its own is a line after the word before it."""
+    record, gap = lane.take.record, None
+    if not (record and record.was_followed):
+        return
+    for word, found in zip(record.words, record.found.words, strict=True):
+        start, end = (gap, gap) if found.start is None else (found.start, found.end)
+        gap = end
+        if start is None or end is None or end < lane.start or start > lane.end or not fault_name(word):
+            continue
+        box, colour = lane.box(Span(start, end), lane.wave), colours().tone(fault_tone(word))
+        if end > start:
+            painter.fillRect(box, translucent(colour, 0.1 if lane.shows_words else 0.3))
+        else:
+            painter.fillRect(box.adjusted(0, 0, 1.5, 0), QColor(colour))
+
+
+def _paint_time_up(painter: QPainter, lane: Lane) -> None:
+    """What follows the limit of a timed reading is veiled."""
+    analysis = lane.take.analysis
+    if not (analysis and analysis.time_limit and analysis.reading):
+        return
+    if (limit := analysis.reading.start + analysis.time_limit) < min(lane.end, lane.take.duration):
+        box = lane.box(Span(limit, lane.end), lane.whole)
+        painter.fillRect(box, translucent(colours().card, 0.65))
+        painter.setPen(QPen(QColor(colours().text), 1.2, Qt.PenStyle.DashLine))
+        painter.drawLine(QLineF(box.topLeft(), box.bottomLeft()))
+        if painter.fontMetrics().horizontalAdvance(text := tr("time was up")) + 8 < box.width():
+            painter.drawText(QPointF(box.left() + 5, box.top() + 12), text)
 
 
 def _paint_sentences(painter: QPainter, lane: Lane) -> None:

@@ -14,6 +14,7 @@ from fluency_desktop.ui.widgets.theme import BUCKET_FILLS, colours, font, transl
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _SWEEP = 240  # degrees of the dial
+_SMALL = 80  # pixels; under it there is room for the number alone
 
 
 def score_colour(value: float | None) -> str:
@@ -55,7 +56,8 @@ class ScoreDial(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, score, side = colours(), self.score, self.width()
-        ring = QRectF(12, 12, side - 24, side - 24)
+        inset, stroke = (4, 5) if side < _SMALL else (12, 9)
+        ring = QRectF(inset, inset, side - 2 * inset, side - 2 * inset)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -72,11 +74,17 @@ class ScoreDial(QWidget):
                 painter.setPen(QColor(colour))
                 painter.drawText(QRectF(0, y - 24, side, 48), _CENTRE, text)
 
-            arc(ring, 0, 1, QColor(theme.line), 9)
+            arc(ring, 0, 1, QColor(theme.line), stroke)
             colour = score_colour(score.value if score else None)
             if score:
                 vivid = BUCKET_FILLS[nearest_bucket(score.value) - 1]
-                arc(ring, 0, scale_share(score.value), QColor(vivid), 9)
+                arc(ring, 0, scale_share(score.value), QColor(vivid), stroke)
+            if side < _SMALL:
+                write(
+                    number(score.value, ".1f") if score else "–", side / 2, 17, QFont.Weight.Bold, theme.text
+                )
+                return
+            if score:
                 arc(
                     ring.adjusted(-9, -9, 9, 9),
                     scale_share(score.low),

@@ -1,7 +1,7 @@
-"""The tabs under a score: the waveform, the measurements, and a passage's weakest sentences."""
+"""The tabs under a score: the text, the waveform, the measurements, and a passage's weakest sentences."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QGridLayout, QTabWidget
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from fluency_desktop.analysis.records import Analysis
 from fluency_desktop.messages.scale import score_text
@@ -24,7 +24,7 @@ from fluency_desktop.ui.widgets.take.reading_text import ReadingText
 from fluency_desktop.ui.widgets.take.score import AnchorPlot, score_colour
 from fluency_desktop.ui.widgets.take.timeline import Timeline
 
-WAVEFORM, COMPARISON, SENTENCES, DETAILS = range(4)
+TEXT, WAVEFORM, COMPARISON, SENTENCES, DETAILS = range(5)
 
 
 def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
@@ -46,7 +46,7 @@ def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
             tr("With the pauses left out"),
         ),
         (tr("Words a minute"), m.words_per_minute, "{value:.0f}", tr("Words of the text, right or wrong")),
-        (tr("Words correct"), m.words_correct, "{value}", tr("Neither misread nor skipped")),
+        (tr("Words correct"), m.words_correct, "{value}", tr("Not misread, skipped or told")),
         (
             tr("Words correct a minute"),
             m.words_correct_per_minute,
@@ -100,13 +100,17 @@ def _score_or_status(row: ScoredSentence) -> str:
 
 
 class TakePanel(QTabWidget):
-    """It keeps `text` in step: words light up as they sound, and a word clicked there plays here."""
+    """It keeps `text` in step: words light up as they sound, and a word clicked there plays here.
 
-    def __init__(self, context: Context, text: ReadingText) -> None:
+    With `above`, which holds the text, its first tab is that over a strip of the waveform.
+    """
+
+    def __init__(self, context: Context, text: ReadingText, above: QWidget | None = None) -> None:
         super().__init__()
         self._text = text
         self._take: DrawnTake | None = None
         self._demo: DrawnTake | None = None
+        self._has_text_tab = above is not None
         self._preferred_tab = COMPARISON
         self.timeline, self.anchors, self._figures = Timeline(context), AnchorPlot(), QGridLayout()
         self._figures.setVerticalSpacing(4)
@@ -127,10 +131,11 @@ class TakePanel(QTabWidget):
         )
         self.sentences.verticalHeader().setDefaultSectionSize(30)
         details = row((scrolling(column(row(self._figures, 8), STRETCH)), 4), (self.anchors, 5), gap=14)
-        # One timeline serves the first two tabs, and moves to whichever is open.
-        self._holders = [column(), column()]
+        # One timeline serves the first three tabs, and moves to whichever is open.
+        self._holders = [column(*filter(None, [above]), gap=4), column(), column()]
         for layout in (*self._holders, details):
             layout.setContentsMargins(0, 8, 0, 0)
+        self.addTab(boxed(self._holders[TEXT]), tr("Running record"))
         self.addTab(boxed(self._holders[WAVEFORM]), tr("Waveform"))
         self.addTab(boxed(self._holders[COMPARISON]), tr("Me and the demo"))
         self.addTab(self.sentences, tr("Weakest sentences"))
@@ -148,29 +153,43 @@ class TakePanel(QTabWidget):
         self._take, self._demo = take, demo if take and len(take.word_numbers) else None
         analysis = take.analysis if take else None
         self.blockSignals(True)
+        self.setTabVisible(TEXT, bool(self._has_text_tab and analysis and analysis.text))
         self.setTabVisible(COMPARISON, self._demo is not None)
         self.setTabVisible(SENTENCES, bool(take and take.sentences))
         self.setTabVisible(DETAILS, bool(analysis and analysis.measures))
-        self.setCurrentIndex(self._preferred_tab if self.isTabVisible(self._preferred_tab) else WAVEFORM)
+        self._open_first_of(self._preferred_tab, TEXT, WAVEFORM)
         self.blockSignals(False)
         self.sentences.set_rows(sorted(take.sentences if take else [], key=lambda row: row.score or 0))
         self.anchors.show_take(take)
-        self.timeline.show_take(take, self._demo if self.currentIndex() == COMPARISON else None)
+        self._show_timeline()
         self._fill_tab()
+
+    def show_marks(self) -> None:
+        """After its take's marks have changed. Whatever is playing plays on."""
+        self.timeline.waveform.redraw()
+        if self.currentIndex() == DETAILS:
+            self._fill_tab()
 
     def sizeHint(self) -> QSize:
         """It takes what room there is, and never makes its page scroll for more."""
         return self.minimumSizeHint()
 
     def show_timeline(self) -> None:
-        if self.currentIndex() not in (WAVEFORM, COMPARISON):
-            self.setCurrentIndex(COMPARISON if self._demo else WAVEFORM)
+        if self.currentIndex() > COMPARISON:
+            self._open_first_of(COMPARISON, TEXT, WAVEFORM)
+
+    def _open_first_of(self, *tabs: int) -> None:
+        self.setCurrentIndex(next(filter(self.isTabVisible, tabs)))
 
     def _tab_chosen(self, index: int) -> None:
         self._preferred_tab = index
-        if index in (WAVEFORM, COMPARISON):
-            self.timeline.show_take(self._take, self._demo if index == COMPARISON else None)
+        if index <= COMPARISON:
+            self._show_timeline()
         self._fill_tab()
+
+    def _show_timeline(self) -> None:
+        self.timeline.waveform.is_strip = self.currentIndex() == TEXT
+        self.timeline.show_take(self._take, self._demo if self.currentIndex() == COMPARISON else None)
 
     def _fill_tab(self) -> None:
         if self.currentIndex() == DETAILS and self._take and self._take.analysis:
@@ -181,14 +200,15 @@ class TakePanel(QTabWidget):
                 self._figures.addWidget(label, number, 0)
                 self._figures.addWidget(Label(value, "strong"), number, 1)
         elif self.currentIndex() < len(self._holders) or not self.timeline.parent():
-            self._holders[self.currentIndex() % len(self._holders)].addWidget(self.timeline)
+            self._holders[self.currentIndex() % len(self._holders)].addWidget(self.timeline, 1)
 
     def _show_selection(self) -> None:
         chosen = self.timeline.waveform.selection
         self._text.choose(chosen.words if chosen else range(0))
 
     def _play_words(self, words: range) -> None:
-        if self._take:
+        self._text.choose(words)
+        if not (self.timeline.plays_on and self.timeline.is_running):
             self.timeline.play_words(words)
 
     def _play_sentence(self, row: ScoredSentence | None) -> None:

@@ -23,6 +23,8 @@ class Timeline(QWidget):
         super().__init__()
         self._player = context.player
         self.waveform = Waveform()
+        self.plays_on = False  # Play goes on from a chosen word, as marking needs, and not from the start
+        self.is_running = False  # it is playing on to the end, and not just a selection
         self.play_button = Button(tr("Play"), self.toggle_play, icon="play")
         self.demo_button = Button(tr("Demo"), lambda: self._toggle(self.waveform.demo), icon="play")
         self.loop_button = Button(tr("Loop"), self._loop_changed, role="quiet", icon="loop", bare=True)
@@ -59,7 +61,8 @@ class Timeline(QWidget):
         self.play_button.setEnabled(take is not None and take.samples is not None)
         self.demo_button.setVisible(demo is not None)
         has_words = bool(take and len(take.word_numbers))
-        self._hint.setText(tr("Click a word to hear it. Line: pitch.") if has_words else "")
+        is_explained = has_words and not self.waveform.is_strip
+        self._hint.setText(tr("Click a word to hear it. Line: pitch.") if is_explained else "")
         if take and take.samples is None:
             self._hint.setText(tr("The sound of this take is missing."))
         self._show_time(0.0)
@@ -79,6 +82,13 @@ class Timeline(QWidget):
         takes = (self.waveform.take, self.waveform.demo)
         if found := next((take for take in takes if take and take.span_of(words)), None):
             self.waveform.pick_words(found, words)
+        else:
+            self.play_around(words)
+
+    def play_around(self, words: range) -> None:
+        """With a word on either side."""
+        if (take := self.waveform.take) and (span := take.span_around(words)):
+            self.play_span(span, words)
 
     def play_span(self, span: Span, words: range) -> None:
         if take := self.waveform.take:
@@ -98,6 +108,9 @@ class Timeline(QWidget):
         keeps_to_selection = chosen and (len(chosen.words) != 1 or self.loop_button.isChecked())
         if chosen and keeps_to_selection and (span := chosen.span_in(take)):
             self._play(take, span)
+        elif chosen and self.plays_on:
+            self.waveform.select(None)
+            self._play(take, Span(chosen.span.start, take.duration))
         else:
             start = self.waveform.resume_at if take is self.waveform.take else 0.0
             self._play(take, Span(start, take.duration))
@@ -115,6 +128,7 @@ class Timeline(QWidget):
         if take.samples is not None:
             loop = self.loop_button.isChecked()
             self._player.play(take.samples, span.start - _MARGIN, span.end + _MARGIN, source=take, loop=loop)
+            self.is_running = span.end >= take.duration and not self.waveform.selection
 
     def _loop_changed(self) -> None:
         source, chosen = self._player.source, self.waveform.selection
@@ -135,6 +149,7 @@ class Timeline(QWidget):
 
     def _stopped(self, source: object) -> None:
         if self._is_mine(source):
+            self.is_running = False
             self.waveform.set_cursor(None)
             self.word_reached.emit(None)
             self._show_state()

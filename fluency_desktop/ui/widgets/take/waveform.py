@@ -28,6 +28,7 @@ from fluency_desktop.ui.widgets.theme import colours, font, translucent
 
 _GUTTER, _WORDS, _AXIS, _LINKS = 54, 22, 17, 16
 _SHORTEST_VIEW = 0.5
+_LEAST_HEIGHT, _STRIP_HEIGHT = 104, 74
 _DRAG_PIXELS = 5
 
 
@@ -56,7 +57,8 @@ class Waveform(QWidget):
         self._cursor: tuple[DrawnTake, float] | None = None
         self._pressed: tuple[Lane, float] | None = None
         self._picture: tuple[object, QPixmap] | None = None
-        self.setMinimumHeight(104)
+        self.is_strip = False  # it may be too low for the pace, under a text that needs the room
+        self.setMinimumHeight(_LEAST_HEIGHT)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(tr("Waveform"))
@@ -72,8 +74,13 @@ class Waveform(QWidget):
             self.selection = self._cursor = None
         self.take, self.demo, self._picture = take, demo, None
         self._link(take, demo)
-        self.setMinimumHeight(160 if demo else 104)
+        self.setMinimumHeight(160 if demo else _STRIP_HEIGHT if self.is_strip else _LEAST_HEIGHT)
         self.fit()
+
+    def redraw(self) -> None:
+        """After its take's marks have changed."""
+        self._picture = None
+        self.update()
 
     @property
     def extent(self) -> float:
@@ -290,7 +297,7 @@ class Waveform(QWidget):
 
     def _pace_height(self) -> float:
         has_pace = self.take and self.take.analysis and self.take.analysis.syllable_times and not self.demo
-        return min(52.0, self.height() * 0.22) if has_pace else 0.0
+        return min(52.0, self.height() * 0.22) if has_pace and self.height() >= _LEAST_HEIGHT else 0.0
 
     def _draw(self, lanes: list[Lane]) -> QPixmap:
         picture, area = QPixmap(self.size() * self.devicePixelRatioF()), self._area()
