@@ -15,12 +15,15 @@ if TYPE_CHECKING:
 
 
 def class_called(library: "Library", name: str) -> "SchoolClass":
-    from fluency_desktop.library.classes.classes import find_class, list_classes
+    from fluency_desktop.library.classes.classes import all_classes
+    from fluency_desktop.library.storage.names import same_name
 
-    if found := find_class(library, name):
+    # An archived class can be exported too, unless one in use has taken its name.
+    classes = all_classes(library)
+    if found := next((known for known in classes if same_name(known.name, name)), None):
         return found
     problem = tr("There is no class called “{name}”.", name=name)
-    raise _with_choices(problem, [known.name for known in list_classes(library)])
+    raise _with_choices(problem, [known.name for known in classes])
 
 
 def assignment_called(library: "Library", class_id: int, name: str) -> "Assignment":

@@ -204,7 +204,7 @@ def test_every_table_and_column_is_carried_or_left_behind_on_purpose(library):
     carried = {f.name: {*f.type.__args__[0].__struct_fields__} for f in msgspec.structs.fields(Tables)}
     with library.reading() as connection:
         assert {*schema.tables(connection)} - {*carried} == {
-            *("classes", "enrolments", "audio_files", "anchor_sets", "anchors"),  # in another form
+            *("classes", "enrolments", "audio_files", "anchor_sets", "anchors", "set_labels"),  # in another form
             *("scores", "fingerprints", "sound_keys"),  # computed again
             *("settings", "sentence_sets"),  # not the class's
         }

@@ -386,8 +386,10 @@ def test_no_row_is_dropped_without_a_word(rows, roles):
         "7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 / 7B / ID,Name / 1003,Dunn, Cy / 1004,Fox, Di",
         "7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 / 7B / 1003,Cy Dunn / 1004,Di Fox",
         "Class 7A / Ann Lee\t1001 / Bo Chan\t1002 / Class 7B / 1003\tCy Dunn / 1004\tDi Fox",
+        "Hill Lane / Class 7A / Name,ID / Ann Lee,1001 / Bo Chan,1002 /  / "
+        "Hill Lane / Class 7B / Mary Poole / Name,ID / Cy Dunn,1003 / Di Fox,1004",
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_each_of_several_stacked_lists_is_read_by_its_own_columns(text):
     roster = read(text)
@@ -395,6 +397,11 @@ def test_each_of_several_stacked_lists_is_read_by_its_own_columns(text):
     assert [(s.name, s.number, s.class_name) for s in roster.students] == [
         *zip(FOUR, ["1001", "1002", "1003", "1004"], ["7A", "7A", "7B", "7B"], strict=True)
     ]
+
+
+def test_the_last_student_over_a_second_list_is_no_title():
+    text = "7A / Name,ID / Ann Lee,1001 / Bo Chan, / 7B / Name,ID / Cy Dunn,1003 / Di Fox,1004"
+    assert classes(read(text)) == dict(zip(FOUR, ["7A", "7A", "7B", "7B"], strict=True))
 
 
 def test_a_student_whose_role_is_student_heads_no_list():

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from fluency_desktop.cli.lookup import class_called
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.classes import assignments, classes, merging, students
 from fluency_desktop.library.classes.aliases import Alias, AliasKind, add_alias, aliases_of_class
@@ -62,6 +63,13 @@ def test_next_years_class_may_have_the_same_name_and_the_old_one_can_come_back(l
     assert [c.id for c in classes.list_classes(library, also=group.id)] == [new.id, group.id]
     assert assignments.last_handed_in(library) is None
     assert classes.bring_back_class(library, group.id).name == "7B (2)"
+
+
+def test_the_command_line_finds_an_archived_class_until_another_has_its_name(library, group):
+    classes.archive_class(library, group.id)
+    assert class_called(library, "7b").id == group.id
+    new = classes.add_class(library, "7B")
+    assert class_called(library, "7b") == new
 
 
 def test_one_who_left_is_set_no_more_work_and_outlasts_their_new_class(library, group):

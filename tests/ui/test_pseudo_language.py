@@ -27,12 +27,14 @@ from fluency_desktop.library.classes.assignments import list_assignments
 from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
 from fluency_desktop.library.classes.classes import find_class
 from fluency_desktop.library.classes.passages import bundled_passages
+from fluency_desktop.library.classes.students import get_student
 from fluency_desktop.library.grading.grades import grade_sheet
 from fluency_desktop.library.storage.schema import BACKUPS
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.scoring.anchors import bundled_anchors
 from fluency_desktop.translation import CATALOGUES, LOCALE_VARIABLE, tr
+from fluency_desktop.ui.pages.classes.forms import StudentDialog
 from fluency_desktop.ui.pages.grades.report import export_reports
 from fluency_desktop.ui.shell.help import HelpDialog
 from fluency_desktop.ui.shell.player import Player
@@ -219,6 +221,7 @@ def test_a_full_library_with_its_dialogs_and_reports(visit, home, tmp_path, monk
     for entry in reversed(PAGES):
         visitor.visit(entry.key)
     ProblemDialog(window, "").ask()
+    StudentDialog(window.context, window, get_student(library, 1)).ask()
     help_dialog = HelpDialog(window.context, window)
     visitor.settle()
     help_dialog.ask()

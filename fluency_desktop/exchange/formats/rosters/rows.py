@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fluency_desktop.exchange.formats import canvas
-from fluency_desktop.exchange.formats.rosters import cells
+from fluency_desktop.exchange.formats.rosters import cells, stacks
 from fluency_desktop.exchange.formats.rosters.layout import Block, Layout, blocks_of
 from fluency_desktop.exchange.formats.rosters.records import (
     MAX_STUDENTS,
@@ -41,9 +41,13 @@ class SheetReader:
         for row in self._layout.above:
             self._note_captions(row, is_title=True)
             titles.append(self._whole_row(row, Why.TITLE))
-        for row in self._layout.body:
+        headings, body = self._layout.headings, self._layout.body
+        later_titles = stacks.later_titles(headings, body) if headings else set()
+        for row in body:
             self._note_captions(row)
-            found += self._entries_in(row)
+            for entry in self._entries_in(row):
+                is_title = row.line in later_titles and not entry.left_out
+                found.append(self._whole_row(row, Why.TITLE) if is_title else entry)
             if len(found) > MOST_ENTRIES:
                 raise too_many(self._table.name)
         found.sort(key=lambda entry: entry.spot.column)

@@ -59,6 +59,26 @@ def under_headings(headings: Row, body: list[Row], mend: Mend) -> tuple[Row, lis
     return joined, found[1:], [role for role, _, _ in order]
 
 
+def later_titles(headings: Row, body: list[Row]) -> set[int]:
+    """The lines of lone cells over a later list's headings, from the empty line or caption that parts them.
+
+    Before that, a lone cell is the last student of the list above, without an id.
+    """
+    found: set[int] = set()
+    run: list[int] = []
+    if filled_cells(headings) < 2:
+        return found
+    for above, row in pairwise(body):
+        if filled_cells(row) > 1:
+            found.update(run if is_same(row, headings) else ())
+            run = []
+        elif (
+            run or cells.class_named_in(row.get(0)) or (row.line > above.line + 1 and filled_cells(above) > 1)
+        ):
+            run.append(row.line)
+    return found
+
+
 def by_contents(rows: list[Row], roles: list[Role]) -> list[Row]:
     """A list without headings of its own is put in order where it has no names in the names' columns."""
     named = [n for n, role in enumerate(roles) if role in NAMING]
