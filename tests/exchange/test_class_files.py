@@ -20,6 +20,7 @@ from fluency_desktop.exchange.formats.rosters import ListedStudent
 from fluency_desktop.exchange.homework import homework
 from fluency_desktop.exchange.importing.enrolment import enrol
 from fluency_desktop.library.anchors import anchor_sets
+from fluency_desktop.library.anchors.learning import learn_set
 from fluency_desktop.library.classes import assignments, classes, students
 from fluency_desktop.library.classes.merging import merge_students
 from fluency_desktop.library.grading.grades import grade_sheet, record_export
@@ -72,8 +73,9 @@ def hand_over(tmp_path):
 
 
 def test_a_class_arrives_as_it_was_shown_and_a_second_time_adds_nothing(library, group, colleague, hand_over):
-    strict = anchor_sets.create_set(library, "Strict", dict(zip(group.takes, [1, 2, 3, 4], strict=True)))
-    anchor_sets.activate(library, strict, [group.id])
+    for take_id, label in zip([*group.takes, *group.later_takes], [1, 2, 2.5, 4, 2, 1.5], strict=True):
+        labels.set_label(library, take_id, 1, label)
+    anchor_sets.activate(library, learn_set(library, "Strict", [group.id]), [group.id])
     before = contents(colleague)
     arrived = hand_over(library, group.id, colleague).school_class
     assert as_shown(colleague, arrived.id) == as_shown(library, group.id)
@@ -204,7 +206,14 @@ def test_every_table_and_column_is_carried_or_left_behind_on_purpose(library):
     carried = {f.name: {*f.type.__args__[0].__struct_fields__} for f in msgspec.structs.fields(Tables)}
     with library.reading() as connection:
         assert {*schema.tables(connection)} - {*carried} == {
-            *("classes", "enrolments", "audio_files", "anchor_sets", "anchors", "set_labels"),  # in another form
+            *(
+                "classes",
+                "enrolments",
+                "audio_files",
+                "anchor_sets",
+                "anchors",
+                "set_labels",
+            ),  # in another form
             *("scores", "fingerprints", "sound_keys"),  # computed again
             *("settings", "sentence_sets"),  # not the class's
         }

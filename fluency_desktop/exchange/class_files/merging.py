@@ -206,7 +206,8 @@ class _Merge:
 
     def _complete(self, take_id: int, row: TakeRow) -> bool:
         """Returns whether the take is to get the file's marks on its words."""
-        theirs, gained, differs = self._here(row), {}, False
+        gained: dict[str, Any] = {}
+        theirs, differs = self._here(row), False
         is_exported = self._library.value("SELECT 1 FROM kept_scores WHERE take_id = ?", [take_id])
         for group in _WORK:
             [ours] = self._library.query(f"SELECT {', '.join(group)} FROM takes WHERE id = ?", [take_id])

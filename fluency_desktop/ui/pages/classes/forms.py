@@ -87,7 +87,8 @@ class AssignmentDialog(SavingDialog):
         self.texts.show_sentences(before.texts)
         self.texts.time_limit.set(assignment.time_limit if assignment else None)
         self.texts.titled.connect(lambda title: self.name.setText(self.name.text() or title))
-        self.is_for_some = QCheckBox(tr("Only for some students"), checked=before.chosen is not None)
+        self.is_for_some = QCheckBox(tr("Only for some students"))
+        self.is_for_some.setChecked(before.chosen is not None)
         everyone = [student.id for student in before.students]
         self.students = StudentTicks(before.students, everyone if before.chosen is None else before.chosen)
         self.students.setEnabled(self.is_for_some.isChecked())

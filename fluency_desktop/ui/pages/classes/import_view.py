@@ -62,7 +62,8 @@ class ImportView(QWidget):
             Preview(context),
             Banner(closable=False),
         )
-        self.are_late = QCheckBox(tr("Mark the new takes as late"), visible=False)
+        self.are_late = QCheckBox(tr("Mark the new takes as late"))
+        self.are_late.hide()
         self.roster_button = Button(tr("Add a class list…"), self.add_roster, icon="people")
         self.import_button = Button(tr("Import"), self._start, role="primary", icon="download")
         self.header = Header(tr("Import"), "", Button(tr("Cancel"), self.close_import), self.import_button)

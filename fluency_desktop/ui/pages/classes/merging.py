@@ -48,7 +48,8 @@ class MergeDialog(SavingDialog):
             ],
             sortable=False,
         )
-        self.keeps_first, self.keeps_other = QRadioButton(checked=True), QRadioButton()
+        self.keeps_first, self.keeps_other = QRadioButton(), QRadioButton()
+        self.keeps_first.setChecked(True)
         self.warning = Banner(closable=False)
         effect = tr("They become one student, with the takes, grades and classes of both.")
         super().__init__(

@@ -20,7 +20,8 @@ _USUAL_DAYS = 7
 class TimeLimitField(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.is_timed, self.seconds = QCheckBox(tr("Time limit (seconds)")), QSpinBox(enabled=False)
+        self.is_timed, self.seconds = QCheckBox(tr("Time limit (seconds)")), QSpinBox()
+        self.seconds.setEnabled(False)
         self.seconds.setAccessibleName(tr("Seconds"))
         self.seconds.setRange(*TIME_LIMITS)
         self.seconds.setSingleStep(TIME_LIMITS[0])
@@ -45,7 +46,9 @@ class TimeLimitField(QWidget):
 class DueField(QWidget):
     def __init__(self, due: float | None) -> None:
         super().__init__()
-        self.is_due, self.day = QCheckBox(tr("Due date")), QDateEdit(calendarPopup=True, enabled=False)
+        self.is_due, self.day = QCheckBox(tr("Due date")), QDateEdit()
+        self.day.setCalendarPopup(True)
+        self.day.setEnabled(False)
         self.day.setAccessibleName(tr("The last day"))
         self.day.setDisplayFormat(QLocale().dateFormat(QLocale.FormatType.LongFormat))
         self.day.setDate(QDate(date.fromtimestamp(due)) if due else QDate.currentDate().addDays(_USUAL_DAYS))
