@@ -2,7 +2,6 @@
 
 from textwrap import shorten
 
-from fluency_desktop.concerns import concerns_in
 from fluency_desktop.library.grading.grades import Grade
 from fluency_desktop.library.grading.situation import Choice, Gap, GapKind, Situation
 from fluency_desktop.messages.concerns import concern_reasons
@@ -33,10 +32,7 @@ def grade_note(grade: Grade) -> str:
         return tr("Waiting for another take")
     if not grade.step:
         return held_for(grade.situation)
-    accepted = (
-        c for take in grade.counted for c in concerns_in(take.stored.accepted & take.stored.found_bits)
-    )
-    reasons = "; ".join(concern_reasons(accepted))
+    reasons = "; ".join(concern_reasons(grade.accepted))
     return reasons and tr("Heard and accepted by the teacher: {reasons}", reasons=reasons)
 
 

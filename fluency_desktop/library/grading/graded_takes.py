@@ -1,5 +1,6 @@
 """A take as a grade sees it, and which sentence it counts for."""
 
+import json
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -80,10 +81,10 @@ def as_graded(library: Library, takes: Iterable[Take]) -> list[GradedTake]:
     return [GradedTake(take, marks(take)) for take in takes]
 
 
-def kept_marks(library: Library, assignment_id: int) -> dict[tuple[int, int | None], Marks]:
+def kept_marks(library: Library, take_ids: Iterable[int]) -> dict[tuple[int, int | None], Marks]:
     """By take and student, since a take may have gone to another student."""
-    source = "kept_scores WHERE take_id IN (SELECT id FROM takes WHERE assignment_id = ?)"
-    return {(m.take_id, m.student_id): m for m in library.records(Marks, source, [assignment_id])}
+    source = "kept_scores WHERE take_id IN (SELECT value FROM json_each(?))"
+    return {(m.take_id, m.student_id): m for m in library.records(Marks, source, [json.dumps([*take_ids])])}
 
 
 def keep_marks(library: Library, takes: Iterable[GradedTake]) -> None:

@@ -1,5 +1,6 @@
 """Each student's grade for an assignment: fair, never averaged silently, and fixed once it is exported."""
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +9,7 @@ from functools import cache
 
 import msgspec
 
-from fluency_desktop.concerns import Concern, in_order
+from fluency_desktop.concerns import Concern, concerns_in, in_order
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.library.classes.assignments import Assignment, get_assignment, students_of_assignment
 from fluency_desktop.library.classes.classes import SchoolClass, get_class
@@ -18,9 +19,9 @@ from fluency_desktop.library.grading.graded_takes import (
     GradedTake,
     Marks,
     Sorter,
+    as_graded,
     keep_marks,
     kept_marks,
-    todays_takes,
 )
 from fluency_desktop.library.grading.rules import Retakes, Rules, Step, rules_of, save_rules
 from fluency_desktop.library.grading.situation import (
@@ -32,6 +33,7 @@ from fluency_desktop.library.grading.situation import (
     Situation,
 )
 from fluency_desktop.library.storage.store import Library, Record
+from fluency_desktop.library.takes.records import takes_of_students
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr
 
@@ -43,7 +45,7 @@ class Exported(Record, frozen=True):
     exported: float
 
 
-class _Standing(Record, frozen=True):
+class StandingGrade(Record, frozen=True):
     """A grade as it was exported, or as the teacher has since let it become."""
 
     student_id: int
@@ -53,13 +55,21 @@ class _Standing(Record, frozen=True):
     rules: str  # as JSON
     decision_id: int | None
 
+    @property
+    def step(self) -> Step:
+        return Step(self.score, self.points, self.name)
+
+    @property
+    def its_rules(self) -> Rules:
+        return _rules_in(self.rules)
+
 
 @dataclass(frozen=True)
 class Grade:
     student: Student
     rules: Rules  # of an exported grade, those that it was exported with
-    takes: list[GradedTake]  # oldest first
-    counted: list[GradedTake]  # one a sentence
+    takes: Sequence[GradedTake]  # oldest first
+    counted: Sequence[GradedTake]  # one a sentence
     unscored: list[GradedTake]  # those that leave a gap
     gaps: int  # sentences with no score
     situation: Situation
@@ -93,6 +103,16 @@ class Grade:
         """All that the app found in the takes that count or were set aside, and any other that holds it."""
         takes = (*self.counted, *self.unscored, *(take for take in self.takes if take.stored.set_aside))
         return in_order([*self.situation.concerns, *(c for take in takes for c in take.stored.found)])
+
+    @property
+    def accepted(self) -> tuple[Concern, ...]:
+        """Those of the takes that count which the teacher has heard and let pass."""
+        takes = (take.stored for take in self.counted)
+        return in_order(c for take in takes for c in concerns_in(take.accepted & take.found_bits))
+
+    @property
+    def takes_counted(self) -> int:
+        return len({take.stored.id for take in self.counted})
 
     @property
     def is_late(self) -> bool:
@@ -130,28 +150,43 @@ class GradeSheet:
         return [grade for grade in self.grades if grade.would_change]
 
 
-def grade_sheet(library: Library, assignment_id: int, rules: Rules | None = None) -> GradeSheet:
-    """`rules` previews other rules."""
+def grade_sheet(
+    library: Library, assignment_id: int, rules: Rules | None = None, *, only: Sequence[Student] | None = None
+) -> GradeSheet:
+    """`rules` previews other rules. `only` leaves the other students out."""
     assignment = get_assignment(library, assignment_id)
     if assignment.class_id is None:
         raise FluencyError(tr("Homework is graded on the teacher’s computer."))
     rules = rules or rules_of(library, assignment_id)
     texts = sentences_of_assignment(library, assignment_id)
     takes: dict[int | None, list[GradedTake]] = defaultdict(list)
-    for take in todays_takes(library, assignment_id):
+    students = students_of_assignment(library, assignment_id) if only is None else only
+    listed = takes_of_students(library, assignment_id, [student.id for student in students])
+    for take in as_graded(library, listed):
         takes[take.stored.student_id].append(take)
-    which, chosen = "WHERE assignment_id = ? ORDER BY id", [assignment_id]
-    decisions = {d.student_id: d for d in library.records(Decision, f"grade_decisions {which}", chosen)}
-    exported = {e.student_id: e for e in library.records(Exported, f"exported_grades {which}", chosen)}
-    standing = {s.student_id: s for s in library.records(_Standing, f"standing_grades {which}", chosen)}
-    sorter, kept, grades = Sorter(texts), kept_marks(library, assignment_id), []
-    for student in students_of_assignment(library, assignment_id):
+    decisions, exported, standing = rulings(library, assignment_id, students)
+    kept = kept_marks(library, (take.id for take in listed if take.student_id in standing))
+    sorter, grades = Sorter(texts), []
+    for student in students:
         decision = decisions.get(student.id)
         grade = grade_from(student, takes[student.id], sorter, rules, decision, exported.get(student.id))
         if student.id in standing:
             grade = _staying_put(grade, standing[student.id], kept, sorter, decision)
         grades.append(grade)
     return GradeSheet(get_class(library, assignment.class_id), assignment, texts, rules, grades, takes[None])
+
+
+def rulings(
+    library: Library, assignment_id: int, students: Sequence[Student]
+) -> tuple[dict[int, Decision], dict[int, Exported], dict[int, StandingGrade]]:
+    """The latest of each kind, by student."""
+    which = "WHERE assignment_id = ? AND student_id IN (SELECT value FROM json_each(?)) ORDER BY id"
+    chosen = [assignment_id, json.dumps([student.id for student in students])]
+    return (
+        {d.student_id: d for d in library.records(Decision, f"grade_decisions {which}", chosen)},
+        {e.student_id: e for e in library.records(Exported, f"exported_grades {which}", chosen)},
+        {s.student_id: s for s in library.records(StandingGrade, f"standing_grades {which}", chosen)},
+    )
 
 
 def decide(
@@ -245,13 +280,13 @@ def _rules_in(stored: str) -> Rules:
 
 def _staying_put(
     today: Grade,
-    standing: _Standing,
+    standing: StandingGrade,
     kept: dict[tuple[int, int | None], Marks],
     sorter: Sorter,
     decision: Decision | None,
 ) -> Grade:
     """Only the teacher's own scores, marks and decisions move it; all else counts as it did at the export."""
-    rules = _rules_in(standing.rules)
+    rules = standing.its_rules
     takes, basis, is_set = [], [], (decision and decision.id) != standing.decision_id
     for take in today.takes:
         if marks := kept.get((take.stored.id, today.student.id)):
@@ -268,7 +303,7 @@ def _staying_put(
     if is_set:
         score, step = then.score, then.step
     else:
-        score, step = standing.score, Step(standing.score, standing.points, standing.name)
+        score, step = standing.score, standing.step
     # Her change may bring a take to the front that she has never heard.
     if score is None or (score != standing.score and then.situation.concerns and not then.decision):
         return today

@@ -37,5 +37,8 @@ OPEN_BITS = f"""((student_id IS NULL) * {Concern.NO_STUDENT.bit}
     | CASE WHEN override IS NULL AND NOT set_aside
     THEN ({_ALL_BITS}) & ~accepted & ~((label IS NOT NULL) * {_SETTLED_BY_A_LABEL}) ELSE 0 END)"""
 NEEDS_A_LOOK = f"({OPEN_BITS} != 0)"
+# It has no concern, open or dealt with. This is quicker to tell than which it has.
+IS_BEYOND_DOUBT = f"""NOT (found OR flag IS NOT NULL OR id IN (SELECT take_id FROM copies)
+    OR {" OR ".join(_CIRCUMSTANCES.values())})"""
 # Such a take makes a poor anchor.
 IS_SUSPECT = f"({FOUND_BITS} != 0 OR stretch_start IS NOT NULL)"

@@ -10,6 +10,9 @@ class Timing(StrEnum):
     LATE = "late"  # the system that it was handed in to says so
 
 
-# SQL on `takes` or `take_details`.
-IS_LATE = f"""coalesce(timing IS '{Timing.LATE}'
-    OR timing IS NULL AND recorded > (SELECT due FROM assignments AS own WHERE own.id = assignment_id), 0)"""
+def is_late_for(due: str) -> str:
+    """SQL on `takes` or `take_details`, given the SQL of the due date."""
+    return f"coalesce(timing IS '{Timing.LATE}' OR timing IS NULL AND recorded > {due}, 0)"
+
+
+IS_LATE = is_late_for("(SELECT due FROM assignments AS a WHERE a.id = assignment_id)")

@@ -170,6 +170,15 @@ def list_takes(
     return library.records(Take, source, list(wanted.values()))
 
 
+def takes_of_students(library: Library, assignment_id: int, student_ids: Sequence[int]) -> list[Take]:
+    """Theirs for an assignment, and those of nobody. Oldest first."""
+    source = f"""{_TAKES} WHERE id IN (
+        SELECT id FROM takes WHERE assignment_id = ?1 AND student_id IN (SELECT value FROM json_each(?2))
+        UNION ALL SELECT id FROM takes WHERE assignment_id = ?1 AND student_id IS NULL
+    ) ORDER BY recorded, id"""
+    return library.records(Take, source, [assignment_id, json.dumps(student_ids)])
+
+
 def labelled_takes(library: Library) -> list[Take]:
     """Those on which the raters have settled."""
     return library.records(Take, f"{_TAKES} WHERE label IS NOT NULL AND NOT disputed ORDER BY id")

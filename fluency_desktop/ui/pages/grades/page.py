@@ -15,8 +15,9 @@ from fluency_desktop.library.classes.assignments import (
     list_assignments,
 )
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
-from fluency_desktop.library.grading.grades import Grade, GradeSheet, grade_sheet
+from fluency_desktop.library.grading.grades import Grade, GradeSheet
 from fluency_desktop.library.grading.questions import questions
+from fluency_desktop.library.grading.quick_sheet import quick_sheet
 from fluency_desktop.library.grading.rules import Rules, save_rules
 from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library
@@ -114,7 +115,7 @@ class GradesPage(Page):
             entry(tr("CSV, a row a take…"), Exports.takes_csv),
             None,
             entry(tr("Fill in a Moodle worksheet or Canvas gradebook…"), Exports.gradebook),
-            entry(tr("A one-page PDF for each student…"), Exports.reports),
+            entry(tr("A one-page PDF for each student, to send home…"), Exports.reports),
             None,
             entry(tr("Praat TextGrids…"), Exports.textgrids),
             entry(tr("All labelled takes, for a study…"), Exports.labelled_takes),
@@ -271,9 +272,7 @@ def _note(grade: Grade) -> tuple[str, Tone]:
         notes.append(tr("Exported {day}", day=day(grade.exported.exported)))
     if grade.would_change:
         notes, tone = [tr("Would now be {grade}", grade=change_text(grade)), *notes], Tone.INFO
-    ready = tr_count(
-        len({take.stored.id for take in grade.counted}), "From {count} take", "From {count} takes"
-    )
+    ready = tr_count(grade.takes_counted, "From {count} take", "From {count} takes")
     late = tr("Late") if grade.is_late else ""
     return " · ".join(filter(None, [late, " · ".join(filter(None, notes)) or ready])), tone
 
@@ -289,4 +288,4 @@ def _load(library: Library, class_id: int | None, assignment_id: int | None) -> 
         class_id, assignment_id = (latest.class_id, latest.id) if latest else (listed[0].id, None)
     assignments = list_assignments(library, class_id or listed[0].id)[::-1]
     current = next((found for found in assignments if found.id == assignment_id), assignments[0])
-    return _Shown(listed, assignments, grade_sheet(library, current.id))
+    return _Shown(listed, assignments, quick_sheet(library, current.id))
