@@ -23,6 +23,11 @@ class WordCounts(NamedTuple):
         return round(self.correct / self.reached, 3) if self.reached else None
 
 
+def whole_percent(accuracy: float) -> int:
+    """To the nearest, as a spreadsheet rounds it, except that 100 means every word."""
+    return min(int(accuracy * 100 + 0.5 + 1e-6), 99 if accuracy < 1 else 100)
+
+
 def count_words(words: Iterable[Word], seconds: float) -> WordCounts:
     """Of a reading that took that long. Words that are optional or not reached count for nothing."""
     statuses = [w.status for w in words if not w.optional and w.status is not WordStatus.NOT_REACHED]

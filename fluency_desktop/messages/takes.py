@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fluency_desktop.analysis.records import Analysis, Measures, Span, Status, Word, WordStatus
 from fluency_desktop.analysis.running_record import RunningRecord, WordMark
+from fluency_desktop.analysis.word_counts import whole_percent
 from fluency_desktop.concerns import Concern
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.concerns import concern_name
@@ -101,9 +102,7 @@ def copy_text(twin: Take) -> str:
 
 
 def accuracy_text(accuracy: float) -> str:
-    """To the nearest, as a spreadsheet rounds it, except that 100% means every word."""
-    percent = int(accuracy * 100 + 0.5 + 1e-6)
-    return number(min(percent, 99 if accuracy < 1 else 100) / 100, ".0%")
+    return number(whole_percent(accuracy) / 100, ".0%")
 
 
 def counted_pauses(analysis: Analysis) -> int:

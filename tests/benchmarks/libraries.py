@@ -1,16 +1,20 @@
 """Libraries of 50,000 made-up takes, which share one sound file, in the shapes that strain each page."""
 
 import shutil
+import time
 
 import numpy as np
 from msgspec.structs import replace
 
+from fluency_desktop.concerns import Concern
 from fluency_desktop.library.anchors import anchor_sets, curation
 from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import add_assignment
 from fluency_desktop.library.classes.bundled import bucket_example, bundled_sets
 from fluency_desktop.library.classes.classes import add_class
 from fluency_desktop.library.classes.students import add_student
+from fluency_desktop.library.growth.goals import Goal, set_goal
+from fluency_desktop.library.growth.results import DAY
 from fluency_desktop.library.storage.scores import current_model
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes import labels
@@ -20,6 +24,7 @@ from fluency_desktop.scoring.scale import nearest_bucket
 from fluency_desktop.scoring.scorer import make_anchor
 from tests.builders import made_up_analysis
 from tests.made_up_class import NAMES, vector_near
+from tests.made_up_growth import add_cohort
 
 # Classes, students in each, assignments in each, and sentences in each of those.
 SIZES = {"school": (5, 40, 25, 10), "one assignment": (1, 2_000, 1, 25), "many classes": (50, 20, 50, 1)}
@@ -47,12 +52,26 @@ def build(folder, shape):
     if shape in RESHAPINGS:
         shutil.copytree(build(folder, "school"), home)
     with Library(home) as library:
+        if shape == "five years":
+            _five_years(library)
         if shape in SIZES:
             _fill(library, *SIZES[shape])
         with library.operation() as operation:
             for statement in RESHAPINGS.get(shape, ()):
                 operation.execute(statement)
     return home
+
+
+def _five_years(library):
+    """1,000 pupils in 40 classes read for a minute ten times a year. A tenth of the takes has a concern."""
+    for number in range(40):
+        group = add_cohort(library, f"-{number}", 25, 5, 10, seed=number)
+        set_goal(library, Goal(group.id, None, time.time() + 100 * DAY, 140, us_grade=5))
+    with library.operation() as operation:
+        doubt = Concern.WEAK_MATCH.bit
+        operation.execute(
+            f"UPDATE takes SET found = {doubt}, accepted = {doubt} * (id % 3 > 0) WHERE id % 10 = 0"
+        )
 
 
 def teachers_set(library):

@@ -100,13 +100,31 @@ def sortings(header, column):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_page(large_library, shape, sound_server, loops, known_miss):
+def test_every_page(large_library, shape, sound_server, loops):
     large_library(shape)
     slow = {name for name, seconds, _ in timings("visit_every_page") if loops(seconds) > 20}
-    if shape == "one assignment":
-        assert slow <= {"grades, first opening"}
-        known_miss("Grades reads every take of the assignment in view, here all 50,000")
     assert not slow
+
+
+def follow_growth(window):
+    yield from after_the_start(window)
+    timed(window, "Growth, first opening", partial(window.show_page, "growth"))
+    page = window.page("growth")
+    view, choose = page.over_time, page.over_time.table.setCurrentIndex
+    yield
+    timed(window, "Growth, a class over all years", *[view.all_years.toggle] * 5)
+    timed(window, "Growth, a student", *(partial(choose, view.table.records.index(n, 0)) for n in range(3)))
+    assert len(view.chart.trend.points) > 40
+    for tab, name in ((1, "the grid"), (2, "hard words"), (0, "over time")):
+        timed(window, f"Growth, {name}", partial(page.tabs.setCurrentIndex, tab))
+    for box, name in ((page.metric_box, "figure"), (page.class_box, "class")):
+        choices = (lambda n=n, box=box: (box.setCurrentIndex(n), box.activated.emit(n)) for n in (1, 2, 0))
+        timed(window, f"Growth, another {name}", *choices)
+
+
+def test_growth_over_five_years(large_library, sound_server, loops):
+    large_library("five years")
+    assert not {name for name, seconds, _ in timings("follow_growth") if loops(seconds) > 20}
 
 
 def while_changing_pages(window, name, action):

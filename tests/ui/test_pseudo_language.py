@@ -217,7 +217,7 @@ def test_a_full_library_with_its_dialogs_and_reports(visit, home, tmp_path, monk
     window, library = visitor.window, visitor.window.context.library
     for assignment in list_assignments(library, find_class(library, "7B").id):
         export_reports(library, grade_sheet(library, assignment.id), tmp_path)
-    assert tr("READING FLUENCY") in visitor.texts
+    assert tr("Your reading") in visitor.texts
     for entry in reversed(PAGES):
         visitor.visit(entry.key)
     ProblemDialog(window, "").ask()

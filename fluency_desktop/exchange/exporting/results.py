@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from statistics import fmean
 
+from fluency_desktop.analysis.word_counts import whole_percent
 from fluency_desktop.concerns import in_order
 from fluency_desktop.exchange.formats.spreadsheets import Cell, Rows, write_csv, write_workbook
 from fluency_desktop.library.anchors.anchor_sets import title_of
 from fluency_desktop.library.grading.graded_takes import GradedTake
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, record_export
 from fluency_desktop.library.grading.situation import HOLDING_CONCERNS
+from fluency_desktop.library.growth.results import fluency_of, sure_takes, word_figures
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.messages.concerns import concern_advice
@@ -26,16 +27,25 @@ _GRADE_HEADINGS = (
     "student", "student_id", "class", "assignment", "score", "grade", "points", "out_of", "note",
     "words_correct", "words_correct_per_minute", "accuracy", "concerns",
 )  # fmt: skip
+_PLAIN_HEADINGS = (
+    "Student", "Student ID", "Assignment", "Read on", "Words correct a minute", "Words read correctly (%)",
+    "Fluency (1 to 5)", "Grade", "Full mark (points)", "Note",
+)  # fmt: skip
 
 
 def export_results(
     library: Library, sheets: Sequence[GradeSheet], path: Path, *, by_student: bool = False
 ) -> int:
-    """A CSV has a row a take, or a row a student; a workbook has both. Returns the number of takes."""
+    """A CSV has a row a take, or a row a student; a workbook has both, and opens at one in plain words.
+
+    Returns the number of takes.
+    """
     takes = [_TAKE_HEADINGS, *(row for sheet in sheets for row in _take_rows(sheet))]
     grades = [_GRADE_HEADINGS, *(_grade_row(sheet, grade) for sheet in sheets for grade in sheet.grades)]
     if path.suffix.lower() == ".xlsx":
-        write_workbook(path, {"Attempts": takes, "Grades": grades, "Rules": _rule_rows(sheets)})
+        plain = [_PLAIN_HEADINGS, *(_plain_row(sheet, grade) for sheet in sheets for grade in sheet.grades)]
+        book = {"Attempts": takes, "Grades": grades, "Rules": _rule_rows(sheets), "Results": plain}
+        write_workbook(path, book, opens_at="Results")
     else:
         write_csv(path, grades if by_student else takes)
     with library.operation():
@@ -72,7 +82,7 @@ def _take_row(sheet: GradeSheet, graded: GradedTake, grade: Grade | None) -> Seq
         take.text,
         take.comment,
         " ".join(filter(None, [reason and reason.explained(), concern_advice(take.found)])),
-        datetime.fromtimestamp(max(take.recorded, 86_400)).strftime("%Y-%m-%d %H:%M"),
+        _written(take.recorded, "%Y-%m-%d %H:%M"),
         app.model,
         "" if app.score is None else title_of(app.anchor_set, app.anchor_set_version),
         *_word_figures([take]),
@@ -91,22 +101,35 @@ def _grade_row(sheet: GradeSheet, grade: Grade) -> Sequence[Cell]:
         _plain(grade.step.points) if grade.step else None,
         _plain(grade.out_of),
         grade_note(grade),
-        *_word_figures({take.stored.id: take.stored for take in grade.counted}.values()),
+        *_word_figures(take.stored for take in sure_takes(grade)),
         " ".join(grade.concerns),
     )
 
 
+def _plain_row(sheet: GradeSheet, grade: Grade) -> Sequence[Cell]:
+    _, rate, accuracy = word_figures(take.stored for take in sure_takes(grade))
+    latest = max((take.stored.recorded for take in grade.counted or grade.takes), default=None)
+    return (
+        grade.student.name,
+        grade.student.number,
+        sheet.assignment.name,
+        None if latest is None else _written(latest, "%Y-%m-%d"),
+        None if rate is None else round(rate),
+        None if accuracy is None else whole_percent(accuracy),
+        _rounded(fluency_of(grade)),
+        _grade_cell(grade),
+        _plain(grade.out_of),
+        " · ".join(filter(None, [tr("Late") if grade.is_late else "", grade_note(grade)])),
+    )
+
+
 def _word_figures(takes: Iterable[Take]) -> tuple[Cell, Cell, Cell]:
-    """Of several takes: all their words correct, and the means of the other two."""
-    figures = [
-        (take.words_correct, take.words_correct_per_minute or 0, take.accuracy or 0)
-        for take in takes
-        if take.words_correct is not None
-    ]
-    if not figures:
-        return None, None, None
-    correct, rates, shares = zip(*figures, strict=True)
-    return sum(correct), round(fmean(rates), 1), round(fmean(shares), 3)
+    correct, rate, accuracy = word_figures(takes)
+    return correct, rate and round(rate, 1), accuracy and round(accuracy, 3)
+
+
+def _written(recorded: float, form: str) -> str:
+    return datetime.fromtimestamp(max(recorded, 86_400)).strftime(form)
 
 
 def _rule_rows(sheets: Sequence[GradeSheet]) -> Rows:

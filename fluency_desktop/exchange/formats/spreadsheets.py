@@ -35,7 +35,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
+def write_workbook(path: Path, sheets: Mapping[str, Rows], opens_at: str | None = None) -> None:
     import xlsxwriter
 
     # Rows stream through scratch files: joined in memory, a large sheet would hold up the window.
@@ -44,6 +44,8 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
         try:
             with xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": scratch}) as book:
                 _add_sheets(book, sheets)
+                if opens_at:
+                    book.get_worksheet_by_name(opens_at).activate()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from error
         partial.write_bytes(buffer.getvalue())

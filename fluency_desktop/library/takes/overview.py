@@ -113,8 +113,8 @@ def student_progress(library: Library, class_id: int) -> list[StudentProgress]:
     """Each student of the class, or who left work in it, with their mean in each assignment, oldest first."""
     assignments = {assignment.id: assignment.name for assignment in list_assignments(library, class_id)}
     rows = library.query(
-        """
-        SELECT student_id, assignment_id, count(*), avg(result) FROM take_details
+        f"""
+        SELECT student_id, assignment_id, count(*), avg(iif({NEEDS_A_LOOK}, NULL, result)) FROM take_details
         WHERE student_id IN (SELECT student_id FROM enrolments WHERE class_id = :class) AND NOT set_aside
             AND coalesce(assignment_id, 0) NOT IN (SELECT id FROM assignments WHERE class_id != :class)
         GROUP BY 1, 2 ORDER BY 1, 2

@@ -47,6 +47,7 @@ PAGES = (
         "anchors", tr_later("Anchors"), "anchor", TEACHER, "anchors.page:AnchorsPage", (".fluency-anchors",)
     ),
     PageEntry("grades", tr_later("Grades"), "grades", TEACHER, "grades.page:GradesPage"),
+    PageEntry("growth", tr_later("Growth"), "growth", TEACHER, "growth.page:GrowthPage"),
     PageEntry("sets", tr_later("Sentence sets"), "book", TEACHER, "sets.page:SetsPage", (".txt", ".docx")),
     PageEntry("backup", tr_later("Backup"), "archive", FOOT, "backup:BackupPage", (".fluencybackup",)),
     PageEntry("settings", tr_later("Settings"), "settings", FOOT, "settings:SettingsPage"),

@@ -1,10 +1,13 @@
 """Fields with their titles, and the dialog that reads pasted text or a file."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Generic
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QDate, QLocale, Qt
+from PySide6.QtGui import QTextCharFormat
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QPlainTextEdit, QWidget
 
 from fluency_desktop.library.storage.names import MAX_NAME_CHARACTERS
 from fluency_desktop.translation import tr
@@ -25,6 +28,19 @@ def name_field(text: str = "", example: str = "") -> QLineEdit:
     field.setMaxLength(MAX_NAME_CHARACTERS)
     field.setPlaceholderText(example and tr("For example, {name}", name=example))
     return field
+
+
+class DayField(QDateEdit):
+    def __init__(self, day: date) -> None:
+        super().__init__(QDate(day.year, day.month, day.day))
+        self.setCalendarPopup(True)
+        self.setDisplayFormat(QLocale().dateFormat(QLocale.FormatType.LongFormat))
+        for weekday in Qt.DayOfWeek:  # Qt's weekends are bright red
+            self.calendarWidget().setWeekdayTextFormat(weekday, QTextCharFormat())
+
+    def value(self) -> date:
+        day = self.date()
+        return date(day.year(), day.month(), day.day())
 
 
 def file_kinds(title: str, suffixes: Sequence[str]) -> str:

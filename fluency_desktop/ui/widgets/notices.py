@@ -1,9 +1,10 @@
 """How the window reports what happens behind a page: a passing note, and the progress of long work."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QDesktopServices
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from fluency_desktop.translation import number, tr
@@ -12,6 +13,11 @@ from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, Label, row
 
 Action = tuple[str, Callable[[], object]]
 _MARGIN = 14
+
+
+def showing(folder: Path) -> Action:
+    """For a note that something was saved there."""
+    return tr("Show"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 def announce(widget: QWidget, text: str) -> None:

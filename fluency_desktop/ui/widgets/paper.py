@@ -1,6 +1,6 @@
 """Pages of a PDF, filled from the top down. They are light in any theme, and any thread may draw them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -40,6 +40,11 @@ def printing(path: Path, title: str) -> Iterator["Paper"]:
         paper.end_page()
     with saving(path) as partial:
         partial.write_bytes(buffer.data().data())
+
+
+def side_by_side(box: QRectF, count: int, gap: float = 10) -> list[QRectF]:
+    step = (box.width() + gap) / count
+    return [QRectF(box.left() + place * step, box.top(), step - gap, box.height()) for place in range(count)]
 
 
 class Paper:
@@ -87,6 +92,19 @@ class Paper:
         self.keep_together(26 + keep_with)
         self.line(text, box := self.next(26), 15, weight=_Weight.Bold)
         return box
+
+    def figures(self, figures: Sequence[tuple[str, str]]) -> None:
+        """A row of cards, each a figure over its caption."""
+        for (figure, caption), card in zip(figures, side_by_side(self.next(68), len(figures)), strict=True):
+            self.fill(card, LIGHT.well, 10)
+            card = card.adjusted(14, 8, -6, -8)
+            fits = (
+                p
+                for p in (26, 20, 17)
+                if self.metrics(p, _Weight.Bold).horizontalAdvance(figure) < card.width()
+            )
+            self.line(figure, card.adjusted(0, 0, 0, -18), next(fits, 14), weight=_Weight.Bold)
+            self.line(caption, card.adjusted(0, 34, 0, 0), 11, LIGHT.muted)
 
     def line(
         self,

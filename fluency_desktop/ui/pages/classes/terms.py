@@ -1,17 +1,17 @@
 """The fields that say how long an assignment's reading lasts, when it is due and whom it is for."""
 
 from collections.abc import Collection, Sequence
-from datetime import date
+from datetime import date, timedelta
 
-from PySide6.QtCore import QDate, QLocale, Qt, Signal
-from PySide6.QtGui import QTextCharFormat
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from fluency_desktop.analysis.text.prompt import TIME_LIMITS
 from fluency_desktop.library.classes.passages import TEST_SECONDS
 from fluency_desktop.library.classes.students import Student
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Label, column, row
+from fluency_desktop.ui.widgets.forms import DayField
 
 _ID = Qt.ItemDataRole.UserRole
 _USUAL_DAYS = 7
@@ -46,22 +46,16 @@ class TimeLimitField(QWidget):
 class DueField(QWidget):
     def __init__(self, due: float | None) -> None:
         super().__init__()
-        self.is_due, self.day = QCheckBox(tr("Due date")), QDateEdit()
-        self.day.setCalendarPopup(True)
-        self.day.setEnabled(False)
+        self.is_due = QCheckBox(tr("Due date"))
+        self.day = DayField(date.fromtimestamp(due) if due else date.today() + timedelta(_USUAL_DAYS))
         self.day.setAccessibleName(tr("The last day"))
-        self.day.setDisplayFormat(QLocale().dateFormat(QLocale.FormatType.LongFormat))
-        self.day.setDate(QDate(date.fromtimestamp(due)) if due else QDate.currentDate().addDays(_USUAL_DAYS))
-        calendar = self.day.calendarWidget()
-        for weekday in Qt.DayOfWeek:
-            calendar.setWeekdayTextFormat(weekday, QTextCharFormat())  # Qt's weekends are bright red
+        self.day.setEnabled(False)
         self.is_due.toggled.connect(self.day.setEnabled)
         self.is_due.setChecked(due is not None)
         self.setLayout(column(self.is_due, self.day, gap=6))
 
     def value(self) -> date | None:
-        day = self.day.date()
-        return date(day.year(), day.month(), day.day()) if self.is_due.isChecked() else None
+        return self.day.value() if self.is_due.isChecked() else None
 
 
 class StudentTicks(QWidget):

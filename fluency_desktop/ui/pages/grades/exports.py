@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.exchange.exporting import research
@@ -19,6 +17,7 @@ from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.pages.grades.gradebook import fill_gradebook
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
+from fluency_desktop.ui.widgets.notices import showing
 
 
 class Exports:
@@ -136,4 +135,4 @@ class Exports:
         return f"{text} {note}" if held else text
 
     def _announce(self, text: str, folder: Path) -> None:
-        self._context.notify(text, (tr("Show"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))))
+        self._context.notify(text, showing(folder))

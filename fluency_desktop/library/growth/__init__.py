@@ -1,0 +1,1 @@
+"""How students and classes read over time, against a goal."""
