@@ -45,7 +45,7 @@ def record_class(window):
         page.sitting.record_again()
         recording, listener = page.recorder.recording, page.recorder.listener
         while page.sitting.is_busy:
-            print(turn.student.id, recording.levels.seconds)
+            print(f"{turn.student.id} {recording.levels.seconds}")  # whole, however it is killed
             if listener.seconds > 1.5:
                 recording.stop()
             yield lambda: True

@@ -1,10 +1,13 @@
 """The Record page, with a real sound server and the shipped model."""
 
+from itertools import product
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.audio.devices import DeviceError
 from fluency_desktop.library.classes.assignments import assign_sentences, choose_students
 from fluency_desktop.library.classes.passages import bundled_passages
 from fluency_desktop.library.classes.sentences import StoredSentence
@@ -57,7 +60,6 @@ def test_three_children_in_a_row_with_one_key_and_one_mark_corrected(
         shown.append(int(page.desk.result.figure.text()))
     settle()
     takes = list_takes(context.library)
-    print(shown, [(t.duration, t.accuracy, t.concerns) for t in takes])
     assert statuses(page) == ["Done"] * 3
     assert [take.student_name for take in takes] == ["Ana", "Bo", "Cy"]
     assert all(5.6 < take.duration < 8 and take.accuracy > 0.75 for take in takes)
@@ -105,21 +107,17 @@ def shown_lists(page):
 
 
 @pytest.mark.parametrize("key", ["record", "practice"])
-@pytest.mark.parametrize("is_reached_by_tab", [False, True])
-def test_space_records_after_a_list_was_closed_with_esc(
-    key, is_reached_by_tab, group, open_page, qtbot, monkeypatch
-):
+def test_space_records_after_a_list_was_closed_with_esc(key, group, open_page, qtbot, monkeypatch):
     page, started = open_page(key), []
-    for box in shown_lists(page):
+    for is_reached_by_tab, box in product((False, True), shown_lists(page)):
         monkeypatch.setattr(page.recorder, "start", lambda *_, box=box, **__: started.append(box))
         if is_reached_by_tab:
             box.setFocus(Qt.FocusReason.TabFocusReason)
         open_and_escape(qtbot, box)
         press(qtbot, Key.Key_Space)
         assert (started[-1:], QApplication.activePopupWidget()) == ([box], None)
-        if key == "record":
-            page.recorder.failed.emit(OSError(1, "Unplugged"))
-    assert len(started) == 2
+        page.recorder.failed.emit(DeviceError("Unplugged."))  # which ends the take
+    assert len(started) == 4
 
 
 def test_no_page_loses_its_keys_to_a_list_that_was_clicked(context, open_page, qtbot):

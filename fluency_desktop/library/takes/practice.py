@@ -166,7 +166,8 @@ def list_collections(library: Library, learner: int | None) -> list[Collection]:
 
 def class_exercises(assignment: Assignment, sentences: Sequence[StoredSentence]) -> list[Exercise]:
     """An assignment without a text is free speech."""
-    return [Exercise(sentence, assignment.id, assignment.class_id) for sentence in [*sentences] or [None]]
+    texts: Sequence[StoredSentence | None] = sentences or [None]
+    return [Exercise(text, assignment.id, assignment.class_id) for text in texts]
 
 
 def sentences_read(library: Library, assignment_id: int, learner: int | None) -> set[int | None]:

@@ -98,7 +98,7 @@ class RecordPage(Page):
         self.roll.chosen.connect(sitting.choose)
         desk.review_button.clicked.connect(lambda: self._review(None))
         desk.result.review_button.clicked.connect(
-            lambda: self._review(sitting.turn and sitting.turn.student.id)
+            lambda: self._review(sitting.turn.student.id if sitting.turn else None)
         )
         desk.grades_button.clicked.connect(lambda: self.context.go("grades", self._choice.assignment))
         sitting.changed.connect(self._show_sitting)

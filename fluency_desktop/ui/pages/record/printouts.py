@@ -24,7 +24,7 @@ _FORM_HEIGHT = 64
 
 class Line(NamedTuple):
     text: str
-    count: int  # the words of its text so far
+    words_so_far: int
     ends_paragraph: bool
 
 
@@ -72,14 +72,8 @@ def print_for_teacher(path: Path, assignment: Assignment, class_name: str, promp
         for line in lines:
             box = paper.next(_LINE * pixels * squeeze)
             paper.line(line.text, box, int(pixels * _TEACHERS_SHARE))
-            paper.line(
-                number(line.count),
-                box,
-                13,
-                LIGHT.accent_text,
-                QFont.Weight.DemiBold,
-                Qt.AlignmentFlag.AlignRight,
-            )
+            count, right = number(line.words_so_far), Qt.AlignmentFlag.AlignRight
+            paper.line(count, box, 13, LIGHT.accent_text, QFont.Weight.DemiBold, right)
             paper.rule(box.bottom())
             paper.top += _GAP * pixels * squeeze * line.ends_paragraph
         captions = tr("Words reached"), tr("Errors"), tr("Words correct"), tr("Seconds")
