@@ -14,6 +14,15 @@ class Metric(NamedTuple):
     text: Callable[[Agreement], str]
 
 
+def plain_metrics() -> tuple[Metric, Metric]:
+    """The two that a recommendation rests on, without their statistical names."""
+    _, gap, close, _ = metrics()
+    return (
+        close._replace(meaning=tr("within half a point of you")),
+        gap._replace(meaning=tr("points from you, on average")),
+    )
+
+
 def metrics() -> tuple[Metric, ...]:
     return (
         Metric(

@@ -28,6 +28,10 @@ def origin_name(origin: Origin) -> str:
     return tr(_ORIGINS[origin])
 
 
+def bucket_meaning() -> str:
+    return tr("A bucket is one score, 1 to 5, with the readings that show what it sounds like.")
+
+
 def bucket_warning(bucket: Bucket) -> str:
     match bucket.shortage:
         case Shortage.EMPTY:

@@ -22,7 +22,9 @@ _WORDS = {
     Concern.RATERS_DIFFER: _Words(
         tr_later("Raters differ"),
         tr_later("the raters disagree"),
-        tr_later("Two raters are more than 1 apart. Ask a third on the Label page, or give your own score."),
+        tr_later(
+            "Two raters are more than 1 apart. Ask a third under Grade like me, or give your own score."
+        ),
     ),
     Concern.UNSCORED: _Words(
         tr_later("Not scored"), tr_later("it could not be scored"), tr_later("This take has no score.")

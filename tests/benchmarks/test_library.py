@@ -88,7 +88,9 @@ def visit_every_page(window):
     label = window.page("label")
     yield
     timed(window, "Label, everything", *(partial(label.reveal, Selection(practice=p)) for p in (False, None)))
-    timed(window, "Label, agreement", partial(label.tabs.setCurrentIndex, 2))
+    for tab, name in ((1, "preview"), (3, "agreement")):
+        yield
+        timed(window, f"Label, {name}", partial(label.tabs.setCurrentIndex, tab))
 
     window.show_page("grades")
     yield

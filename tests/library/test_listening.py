@@ -4,6 +4,7 @@ from fluency_desktop.audio.decode import decode
 from fluency_desktop.library.anchors import anchor_sets
 from fluency_desktop.library.anchors.corpus import is_altered, point_at_corpus
 from fluency_desktop.library.anchors.listening import Origin, listening_examples, neighbours
+from fluency_desktop.library.takes.labels import set_label
 from fluency_desktop.library.takes.records import get_take, get_takes
 from fluency_desktop.scoring.anchors import bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS
@@ -70,3 +71,12 @@ def test_a_synthetic_example_is_placed_on_a_stricter_teachers_scale(library):
         (3, "bucket-4"),
         (4, "bucket-5"),
     ]
+
+
+def test_while_a_stricter_teacher_labels_the_synthetic_examples_follow_her(library):
+    levels = [3, 4, 5] * 6
+    group = add_class_with_takes(library, levels)
+    for take, level in zip(group.takes, levels, strict=True):
+        set_label(library, take, 1, level - 1)
+    examples = listening_examples(library, None, [group.id])
+    assert [examples[k][-1].path.stem for k in (2, 3, 4)] == ["bucket-3", "bucket-4", "bucket-5"]

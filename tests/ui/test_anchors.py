@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from fluency_desktop.library.classes.bundled import bucket_example
 from fluency_desktop.library.classes.classes import get_class
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.records import get_take
@@ -44,7 +45,7 @@ def use(page, settle):
     page.use_button.click()
     settle()
     dialog = page.findChild(ActivationDialog)
-    verdict = dialog.verdict.text()
+    verdict = dialog.panel.verdict.text()
     assert not dialog.grab().isNull()
     dialog.accept_button.click()
     settle()
@@ -61,6 +62,15 @@ def test_the_bundled_set_is_read_only(open_page, qtbot, settle):
     settle()
     assert all(before) and counts(page) == before
     assert (page.state.text(), tiles.dragEnabled()) == ("Read-only", False)
+
+
+def test_with_no_corpus_each_bucket_has_something_to_hear(context, open_page, settle, monkeypatch):
+    played = note_what_plays(context, monkeypatch)
+    for column in open_page("anchors").columns.values():
+        assert column.stand_in.isVisible() and "Synthetic" in column.stand_in.text()
+        column.stand_in.click()
+        settle()
+    assert played == [bucket_example(bucket).path for bucket in range(1, 6)]
 
 
 def test_listen_drag_remove_and_promote(page, context, qtbot, settle, monkeypatch):
@@ -90,7 +100,7 @@ def test_listen_drag_remove_and_promote(page, context, qtbot, settle, monkeypatc
 
 
 def test_a_set_is_previewed_then_used_and_later_edits_go_to_one_new_version(page, group, context, settle):
-    assert "agree better" in use(page, settle)
+    assert use(page, settle).startswith("Recommended")
     assert get_class(context.library, group.id).anchor_set_id == page.set_id
     assert page.state.text() == "In use"
     for tile in page.columns[2].anchors.tiles[:2]:

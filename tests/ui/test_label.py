@@ -7,7 +7,7 @@ from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.takes import labels
 from fluency_desktop.library.takes.records import delete_takes, get_takes, list_takes
 from fluency_desktop.ui.pages.label import queue
-from fluency_desktop.ui.pages.label.page import AGREEMENT, COMPARE
+from fluency_desktop.ui.pages.label.page import DETAILS
 from fluency_desktop.ui.widgets import dialogs
 from tests.made_up_class import add_class_with_takes
 from tests.ui.desk_helpers import note_what_plays, press
@@ -19,9 +19,20 @@ def played(context, monkeypatch):
 
 
 @pytest.fixture
-def page(context, played, open_page):
+def start(played, open_page, settle):
+    def open_desk():
+        page = open_page("label")
+        page.start()
+        settle()
+        return page
+
+    return open_desk
+
+
+@pytest.fixture
+def page(context, start):
     add_class_with_takes(context.library, [2, 3, 4, 5])
-    return open_page("label")
+    return start()
 
 
 def labelled(context):
@@ -32,8 +43,8 @@ def front(page):
     return page.desk.queue.current.take.id
 
 
-def test_every_bucket_has_an_example_from_the_first_launch(played, open_page, settle):
-    desk = open_page("label").desk
+def test_every_bucket_has_an_example_from_the_first_launch(played, start, settle):
+    desk = start().desk
     assert desk.finished.title.text() == "Nothing to label yet"
     assert {badge.text() for badge in desk.rubric.origins.values()} == {"Synthetic"}
     desk.rubric.buttons[2].click()
@@ -53,6 +64,24 @@ def test_a_key_labels_and_the_next_take_plays_at_once(page, context, played, qtb
     press(qtbot, "3")
     settle()
     assert page.desk.finished.isVisible() and page.desk.finished.title.text() == "All labelled"
+
+
+def test_half_points_come_from_a_button_or_from_h_after_a_key(page, context, qtbot, settle):
+    press(qtbot, "h")
+    order = []
+    for keys in ("3hh", "5h"):
+        order.append(front(page))
+        for key in keys:
+            press(qtbot, key)
+    order.append(front(page))
+    page.desk.scale.halves[1.5].click()
+    settle()
+    assert labelled(context) == dict(zip(order, (3.5, 5, 1.5), strict=True))
+    assert page.desk.last.text() == "Last: 1.5"
+    press(qtbot, Qt.Key.Key_Backspace)
+    press(qtbot, "h")
+    settle()
+    assert labelled(context) == {order[0]: 3.5, order[1]: 5}
 
 
 def test_the_name_and_the_apps_score_are_hidden_until_asked_for(page):
@@ -99,9 +128,9 @@ def test_a_label_that_cannot_be_saved_is_reported_and_its_take_comes_back(
     assert page.desk.progress.text() == "0 labelled · 4 waiting"
 
 
-def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, played, open_page, qtbot, settle):
+def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, start, qtbot, settle):
     takes = add_class_with_takes(context.library, [3]).takes
-    page = open_page("label")
+    page = start()
     press(qtbot, "3")
     settle()
     delete_takes(context.library, takes)
@@ -109,12 +138,10 @@ def test_a_labelled_take_that_is_then_deleted_is_forgotten(context, played, open
     assert page.desk.finished.isVisible() and not page.desk.undo_button.isEnabled()
 
 
-def test_skipped_takes_wait_and_those_without_audio_are_passed_over(
-    context, played, open_page, qtbot, settle
-):
+def test_skipped_takes_wait_and_those_without_audio_are_passed_over(context, start, qtbot, settle):
     heard, lost = get_takes(context.library, add_class_with_takes(context.library, [2, 4]).takes)
     context.library.audio.path(lost.audio).unlink()
-    page = open_page("label")
+    page = start()
     assert front(page) == heard.id
     press(qtbot, "s")
     settle()
@@ -124,9 +151,12 @@ def test_skipped_takes_wait_and_those_without_audio_are_passed_over(
     assert front(page) == heard.id
 
 
-@pytest.mark.parametrize(("keys", "bucket"), [("Down", 3), ("Left Left Left", 5), ("Right Left Right", 2)])
+@pytest.mark.parametrize(
+    ("keys", "bucket"),
+    [("Down", 3), ("Left Left Left", 5), ("Right Left Right", 2.25), ("Right Left Down", 2.5)],
+)
 def test_comparing_finds_the_bucket(page, context, qtbot, settle, keys, bucket):
-    page.tabs.setCurrentIndex(COMPARE)
+    page.desk.compare.click()
     settle()
     take = front(page)
     assert page.desk.comparison.example.play.path == bucket_example(3).path
@@ -146,7 +176,7 @@ def test_a_second_rater_starts_afresh_and_their_agreement_is_shown(page, context
     for _ in range(4):
         press(qtbot, str((3, 3, 4, 5)[front(page) - 1]))
         settle()
-    page.tabs.setCurrentIndex(AGREEMENT)
+    page.tabs.setCurrentIndex(DETAILS)
     settle()
     page.agreement.table.select_first(lambda pairing: pairing.second == "Sam")
     assert [stat.value.text() for stat in page.agreement.stats] == ["0.87", "0.50", "75%", "25%"]

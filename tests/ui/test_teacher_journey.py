@@ -3,12 +3,10 @@
 from itertools import cycle
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.library.takes.records import list_takes
 from fluency_desktop.training.corpora import speechocean
-from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from tests.classroom import FORMATS, csv_rows, download, encoded, moodle
 from tests.made_up_class import NAMES
 from tests.ui.desk_helpers import note_what_plays, press
@@ -61,7 +59,10 @@ def test_roster_zip_review_label_anchors_export(
     commented = review.detail.take.student_name
     qtbot.keyClicks(review.detail.comment, "Keep going")
 
-    queue = open_page("label").desk.queue
+    guide = open_page("label")
+    guide.welcome.start.click()
+    settle()
+    queue = guide.desk.queue
     for _ in range(30):
         qtbot.waitUntil(lambda: queue.current is not None, timeout=60_000)
         press(qtbot, str(teacher[queue.current.take.student_name]))
@@ -69,14 +70,10 @@ def test_roster_zip_review_label_anchors_export(
     labelled = {take.student_name for take in list_takes(context.library) if take.label}
     assert len(labelled) == 30
 
-    anchors = open_page("anchors")
-    qtbot.mouseClick(anchors.new_button, Qt.MouseButton.LeftButton)
+    guide.strip.next.click()
     settle()
-    qtbot.mouseClick(anchors.use_button, Qt.MouseButton.LeftButton)
-    settle()
-    dialog = anchors.findChild(ActivationDialog)
-    assert "agree better" in dialog.verdict.text()
-    dialog.accept_button.click()
+    assert guide.preview.panel.verdict.text().startswith("Recommended")
+    guide.preview.use.click()
     settle()
 
     choose_path(monkeypatch, save_file=tmp_path / "scores.csv")

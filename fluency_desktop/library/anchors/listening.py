@@ -1,7 +1,9 @@
 """Readings to listen to, for a bucket or beside a score: real ones where there are any, else synthetic."""
 
+from collections.abc import Collection
 from enum import Enum, auto
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
@@ -9,10 +11,16 @@ from msgspec import Struct
 from fluency_desktop.library.anchors.anchor_sets import list_anchors, load_anchor_set, scorer_for
 from fluency_desktop.library.anchors.corpus import corpus_recordings
 from fluency_desktop.library.anchors.curation import load_board, suggestions
+from fluency_desktop.library.anchors.held_out import rated_takes
+from fluency_desktop.library.anchors.learning import learned
 from fluency_desktop.library.classes.bundled import bucket_example
+from fluency_desktop.library.storage.scores import scorer_of
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import Take
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
+
+if TYPE_CHECKING:
+    from fluency_desktop.scoring.scorer import Scorer
 
 
 class Origin(Enum):
@@ -29,8 +37,17 @@ class ListeningExample(Struct, frozen=True):
     take_id: int | None = None
 
 
-def listening_examples(library: Library, set_id: int | None) -> dict[int, list[ListeningExample]]:
-    """For each bucket, the best first; the last is always the synthetic one."""
+def listening_examples(
+    library: Library, set_id: int | None, class_ids: Collection[int] = ()
+) -> dict[int, list[ListeningExample]]:
+    """For each bucket, the best first; the last is always a synthetic one.
+
+    That one follows these classes' labels, or a strict teacher's own 3 would sound better than a synthetic 4.
+    """
+    rated = rated_takes(library, class_ids)
+    # Not the cached scorer, since every label makes another.
+    scorer = scorer_of.__wrapped__(*learned(rated).rows) if rated else scorer_for(library, set_id)
+    synthetic = stand_ins(library, scorer)
     anchors = [tile for bucket in load_board(library, set_id).buckets.values() for tile in bucket.anchors]
     sources = [
         (Origin.CORPUS if set_id is None else Origin.ANCHOR, anchors),
@@ -44,7 +61,7 @@ def listening_examples(library: Library, set_id: int | None) -> dict[int, list[L
                 for tile in tiles
                 if tile.bucket == bucket and tile.audio and not tile.misfit and tile.audio.is_file()
             ),
-            _synthetic(bucket),
+            synthetic[bucket],
         ]
         for bucket in BUCKETS
     }
@@ -82,9 +99,20 @@ def neighbours(library: Library, take: Take) -> Neighbours:
     return Neighbours(nearest(-1), nearest(1))
 
 
-def _synthetic(bucket: int) -> ListeningExample:
-    example = bucket_example(bucket)
-    return ListeningExample(example.path, example.text, Origin.SYNTHETIC)
+def stand_ins(library: Library, scorer: "Scorer") -> dict[int, ListeningExample]:
+    """For each bucket, the synthetic example that scores nearest to it."""
+    placed = _synthetic(library, scorer)
+    return {k: min(placed, key=lambda found: abs(found.score - k)).example for k in BUCKETS}
+
+
+def _synthetic(library: Library, scorer: "Scorer") -> list[Neighbour]:
+    """An example scores as its bucket's typical bundled anchor does, which spares analysing it here."""
+    bundled = load_anchor_set(library, None).anchors
+    typical = np.array([np.mean([a.vector for a in bundled if a.bucket == k], axis=0) for k in BUCKETS])
+    return [
+        Neighbour(ListeningExample(made.path, made.text, Origin.SYNTHETIC), nearest_bucket(value), value)
+        for made, value in zip(map(bucket_example, BUCKETS), scorer.values(typical).tolist(), strict=True)
+    ]
 
 
 def _audible(library: Library, set_id: int | None) -> list[Neighbour]:
@@ -102,10 +130,4 @@ def _audible(library: Library, set_id: int | None) -> list[Neighbour]:
         for anchor, value in zip(anchors, scorer.values([a.vector for a in anchors]).tolist(), strict=True)
         if (path := own.get(anchor.id) or corpus.get(anchor.id)) and path.is_file()
     ]
-    # An example scores as its bucket's typical bundled anchor does, which spares analysing it here.
-    bundled = load_anchor_set(library, None).anchors
-    typical = np.array([np.mean([a.vector for a in bundled if a.bucket == k], axis=0) for k in BUCKETS])
-    return found + [
-        Neighbour(_synthetic(bucket), nearest_bucket(value), value)
-        for bucket, value in zip(BUCKETS, scorer.values(typical).tolist(), strict=True)
-    ]
+    return found + _synthetic(library, scorer)

@@ -42,7 +42,7 @@ PAGES = (
     PageEntry("classes", tr_later("Classes"), "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
     PageEntry("record", tr_later("Record"), "stopwatch", TEACHER, "record.page:RecordPage"),
     PageEntry("review", tr_later("Review"), "review", TEACHER, "review.page:ReviewPage"),
-    PageEntry("label", tr_later("Label"), "label", TEACHER, "label.page:LabelPage"),
+    PageEntry("label", tr_later("Grade like me"), "label", TEACHER, "label.page:LabelPage"),
     PageEntry(
         "anchors", tr_later("Anchors"), "anchor", TEACHER, "anchors.page:AnchorsPage", (".fluency-anchors",)
     ),

@@ -1,13 +1,15 @@
 """One bucket's column of the board."""
 
 from fluency_desktop.library.anchors.curation import Bucket
-from fluency_desktop.messages.anchors import bucket_warning
+from fluency_desktop.library.anchors.listening import ListeningExample, Origin
+from fluency_desktop.messages.anchors import bucket_warning, origin_meaning
 from fluency_desktop.messages.scale import bucket_name, rubric
 from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.pages.anchors.tiles import TILE_HEIGHT, TileList
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import Badge, Card, ElidedLabel, Label, row
 from fluency_desktop.ui.widgets.charts import BucketMark
+from fluency_desktop.ui.widgets.clips import ClipButton
 from fluency_desktop.ui.widgets.theme import Tone
 
 _SUGGESTIONS_IN_VIEW = 2
@@ -27,11 +29,14 @@ class BucketColumn(Card):
             Badge(),
             Label(tr("Suggested"), "caption"),
         )
+        self.stand_in = ClipButton(context, tr("Synthetic example"))
+        self.stand_in.setToolTip(origin_meaning(Origin.SYNTHETIC))
         title = ElidedLabel(name, "heading")
         title.setToolTip(rubric(bucket))
         super().__init__(
             row(BucketMark(bucket), (title, 1), self.count),
             self.warning,
+            self.stand_in,
             (self.anchors, 1),
             self._suggested,
             self.suggestions,
@@ -39,9 +44,11 @@ class BucketColumn(Card):
         )
         self.body.setSpacing(8)
 
-    def show_bucket(self, bucket: Bucket, *, editable: bool) -> None:
+    def show_bucket(self, bucket: Bucket, stand_in: ListeningExample, *, editable: bool) -> None:
         self.count.setText(number(len(bucket.anchors)))
         self.warning.set(bucket_warning(bucket) if editable else "", Tone.WARNING)
+        self.stand_in.path = stand_in.path
+        self.stand_in.setVisible(not any(tile.audio for tile in bucket.anchors))
         self.anchors.show_tiles(bucket.anchors, editable=editable)
         self.suggestions.show_tiles(bucket.suggestions, editable=editable)
         self.suggestions.setFixedHeight(TILE_HEIGHT * min(_SUGGESTIONS_IN_VIEW, len(bucket.suggestions)))

@@ -11,9 +11,12 @@ from fluency_desktop.library.anchors.activation import likely_classes
 from fluency_desktop.library.anchors.anchor_sets import SetVersion, title_of
 from fluency_desktop.library.anchors.corpus import point_at_corpus
 from fluency_desktop.library.anchors.curation import Board, Tile, best_additions, load_board
+from fluency_desktop.library.anchors.listening import ListeningExample, stand_ins
+from fluency_desktop.library.anchors.switching import use_set
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.records import Take
+from fluency_desktop.messages.anchors import bucket_meaning
 from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.scale import bucket_name
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
@@ -39,6 +42,7 @@ class _Loaded:
     classes: list[SchoolClass]
     board: Board
     additions: int
+    stand_ins: dict[int, ListeningExample]
 
     @classmethod
     def read(cls, library: Library, wanted: int | None, name: str) -> "_Loaded":
@@ -47,7 +51,11 @@ class _Loaded:
         if wanted is not None and wanted not in [version.id for version in versions]:
             wanted = max([v.id for v in versions if v.name == name] or [v.id for v in versions], default=None)
         additions = len(best_additions(library, wanted))
-        return cls(asked, wanted, versions, list_classes(library), load_board(library, wanted), additions)
+        board, examples = (
+            load_board(library, wanted),
+            stand_ins(library, anchor_sets.scorer_for(library, wanted)),
+        )
+        return cls(asked, wanted, versions, list_classes(library), board, additions, examples)
 
 
 class AnchorsPage(Page):
@@ -72,6 +80,7 @@ class AnchorsPage(Page):
             ),
             row(self.sets, self.state, (self.usage, 1), self.add_button, self._menu()),
             self.banner,
+            Label(bucket_meaning(), "muted", wrap=True),
             (row(*((found, 1) for found in self.columns.values()), gap=10), 1),
             self.hint,
         )
@@ -102,7 +111,8 @@ class AnchorsPage(Page):
             [(tr("{bucket} {rating}", bucket=k, rating=bucket_name(k)), k) for k in BUCKETS],
             nearest_bucket(what.result or 3),
         )
-        items = Label(tr("Set"), "muted"), sets, Label(tr("Bucket"), "muted"), buckets
+        meaning = Label(bucket_meaning(), "caption", wrap=True)
+        items = Label(tr("Set"), "muted"), sets, Label(tr("Bucket"), "muted"), buckets, meaning
         if dialogs.Dialog(self, tr("Make it an anchor"), *items, accept=tr("Add")).ask():
             set_id, name, take = sets.currentData(), sets.currentText(), {what.id: buckets.currentData()}
             self._write(
@@ -210,7 +220,7 @@ class AnchorsPage(Page):
                 )
             )
             context.tasks.write(
-                lambda: anchor_sets.activate(context.library, set_id, class_ids),
+                lambda: use_set(context.library, set_id, class_ids),
                 lambda _: context.notify(message, (tr("Undo"), context.undo)),
             )
 
@@ -281,7 +291,9 @@ class AnchorsPage(Page):
         ]
         self.usage.setText(" · ".join(filter(None, facts)))
         for bucket, found in self.columns.items():
-            found.show_bucket(loaded.board.buckets[bucket], editable=version is not None)
+            found.show_bucket(
+                loaded.board.buckets[bucket], loaded.stand_ins[bucket], editable=version is not None
+            )
         self.use_button.setEnabled(count > 0)
         self._export.setEnabled(count > 0)
         self.add_button.setVisible(version is not None and loaded.additions > 0)
@@ -292,8 +304,8 @@ class AnchorsPage(Page):
         self._advise(loaded, count)
 
     def _advise(self, loaded: _Loaded, count: int) -> None:
-        board, label = loaded.board, (tr("Label takes"), lambda: self.context.go("label"))
-        corpus = [(tr("Hear these anchors…"), self.find_corpus)] if board.needs_corpus else []
+        board, label = loaded.board, (tr("Make it grade like me"), lambda: self.context.go("label"))
+        corpus = [(tr("Hear the real anchors…"), self.find_corpus)] if board.needs_corpus else []
         if board.approximate:
             self.banner.say(
                 tr(
@@ -302,15 +314,10 @@ class AnchorsPage(Page):
                 ),
                 Tone.WARNING,
             )
-        elif board.version is None and loaded.additions:
-            text = tr_count(
-                loaded.additions,
-                "Your labels give {count} anchor, for a set that scores as you do.",
-                "Your labels give {count} anchors, for a set that scores as you do.",
-            )
-            self.banner.say(text, Tone.SUCCESS, (tr("Build my set"), self.new_set), *corpus)
         elif board.version is None:
-            text = tr("To make the app score as you do, label about 30 takes and build your own set.")
+            text = tr(
+                "These are the experts’ anchors. The app can learn your own scale in about ten minutes."
+            )
             self.banner.say(text, Tone.INFO, label, *corpus)
         elif not count and not loaded.additions:
             self.banner.say(tr("Takes are suggested here once you have labelled them."), Tone.INFO, label)

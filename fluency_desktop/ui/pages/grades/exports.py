@@ -92,7 +92,7 @@ class Exports:
                 )
             else:
                 dialogs.tell(
-                    self._parent, tr("No labels yet"), tr("Label some takes on the Label page first.")
+                    self._parent, tr("No labels yet"), tr("Label some takes under Grade like me first.")
                 )
 
         self._context.tasks.run(partial(labelled_takes, self._library), ask, owner=self._parent)

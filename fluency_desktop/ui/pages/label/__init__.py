@@ -1,1 +1,1 @@
-"""The Label page: rating takes by ear, and how well raters agree."""
+"""The “Grade like me” page: labelling takes by ear, using the scale that they give, and raters’ agreement."""

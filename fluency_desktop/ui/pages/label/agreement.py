@@ -59,7 +59,7 @@ class AgreementTab(QStackedWidget):
         note = Label(
             tr(
                 "Dots in the band are less than half a point apart. The app’s scores are those of the "
-                "anchors in use, which may include these takes; the Anchors page has a fair test."
+                "anchors in use, which may include these takes; the preview has a fair test."
             ),
             "caption",
             wrap=True,

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QWidget
 
+from fluency_desktop.library.anchors.activation import ENOUGH_TO_JUDGE
 from fluency_desktop.library.anchors.listening import ListeningExample
 from fluency_desktop.library.takes.labelling import Answer
-from fluency_desktop.messages.scale import bucket_name, score_text
+from fluency_desktop.messages.scale import score_text
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr, tr_count, tr_in
 from fluency_desktop.ui.pages.label.answers import ComparisonAnswers, ScaleAnswers
@@ -31,9 +32,12 @@ from fluency_desktop.ui.widgets.take.timeline import Timeline
 from fluency_desktop.ui.widgets.theme import Tone
 
 _TEXT_SHOWN = 150
+_LONG_SECONDS = 20
 
 
 class LabelDesk(QWidget):
+    preview_wanted = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
@@ -48,7 +52,12 @@ class LabelDesk(QWidget):
         )
         self.text, self.last = Label("", "reading", wrap=True), Badge()
         self.text.setMinimumHeight(56)
+        self.long_take = Label(
+            tr("Answer as soon as you are sure. You need not hear it to the end."), "muted", wrap=True
+        )
         self.show_name, self.show_score = QCheckBox(tr("Show name")), QCheckBox(tr("Show score"))
+        self.compare = QCheckBox(tr("Compare two"))
+        self.compare.setToolTip(tr("Say which of two readings is more fluent, instead of giving a score"))
         self.undo_button = Button(tr("Undo"), self.go_back, icon="undo")
         self.undo_button.setToolTip(tr("Take back your last label (Backspace)"))
         skip = Button(tr("Skip"), self.queue.skip, icon="right")
@@ -57,17 +66,19 @@ class LabelDesk(QWidget):
         self.timeline.extra_buttons.addWidget(skip)
         self.timeline.extra_buttons.addWidget(self.last)
         self._answers = QStackedWidget()
-        self._answers.setFixedHeight(132)
+        self._answers.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._answers.addWidget(self.scale)
         self._answers.addWidget(self.comparison)
         self._next_step = Button("", self._take_next_step, role="primary")
         self.finished = EmptyState("label", "", "", self._next_step)
         who = row(self.speaker, self.app_score, STRETCH)
-        self._work = boxed(column(who, self.text, (self.timeline, 1), 4, self._answers, gap=6))
+        self._work = boxed(
+            column(who, self.text, self.long_take, (self.timeline, 1), 4, self._answers, gap=6)
+        )
         self._stage = QStackedWidget()
         for view in (self._work, self.finished):
             self._stage.addWidget(view)
-        top = row((self.progress, 1), self.show_name, self.show_score, self.undo_button, gap=8)
+        top = row((self.progress, 1), self.compare, self.show_name, self.show_score, self.undo_button, gap=12)
         self.setLayout(row((Card(top, (self._stage, 1)), 1), self.rubric, gap=12))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(
@@ -79,9 +90,11 @@ class LabelDesk(QWidget):
         self.queue.counted.connect(self._show_counts)
         for answers in (self.scale, self.comparison):
             answers.given.connect(self.label)
-        for box in (self.show_name, self.show_score):
+        for box in (self.compare, self.show_name, self.show_score):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for box in (self.show_name, self.show_score):
             box.toggled.connect(self._show_identity)
+        self.compare.toggled.connect(self._set_comparing)
         context.player.moved.connect(self._note_ending)
         context.player.stopped.connect(self._follow_with_example)
 
@@ -96,6 +109,7 @@ class LabelDesk(QWidget):
 
         keys = {str(k): partial(self._key_label, k) for k in BUCKETS}
         keys |= {
+            "H": partial(self.queue.add_half),
             "S": partial(self.queue.skip),
             "Backspace": partial(self.go_back),
             "U": partial(self.go_back),
@@ -110,23 +124,14 @@ class LabelDesk(QWidget):
         }
         bind_keys(self, own, with_children=False)
 
-    def set_comparing(self, is_comparing: bool) -> None:
-        self._answers.setCurrentWidget(self.comparison if is_comparing else self.scale)
-        self.comparison.begin()
-
     def show_examples(self, examples: dict[int, list[ListeningExample]]) -> None:
         self._examples = examples
         self._offer_examples()
 
-    def label(self, value: int) -> None:
-        if self.queue.current:
-            self.last.set(
-                tr("Last: {bucket} {rating}", bucket=value, rating=bucket_name(value)), Tone.NEUTRAL
-            )
-            self.queue.label(value)
+    def label(self, value: float) -> None:
+        self.queue.label(value)
 
     def go_back(self) -> None:
-        self.last.hide()
         if self.is_comparing and self.comparison.is_under_way:
             self.comparison.begin()
         else:
@@ -135,6 +140,12 @@ class LabelDesk(QWidget):
     def play(self) -> None:
         if self.isVisible() and self.queue.current:
             self.timeline.play()
+
+    def _set_comparing(self, is_comparing: bool) -> None:
+        self._answers.setCurrentWidget(self.comparison if is_comparing else self.scale)
+        self.comparison.begin()
+        self.setFocus()
+        self.play()
 
     def _key_label(self, value: int) -> None:
         if not self.is_comparing:
@@ -161,6 +172,7 @@ class LabelDesk(QWidget):
         self._stage.setCurrentWidget(self._work if current or self.queue.is_loading else self.finished)
         text = " ".join((current.take.text or tr("Free speech")).split()) if current else ""
         self.text.setText(text if len(text) <= _TEXT_SHOWN else text[:_TEXT_SHOWN].rsplit(" ", 1)[0] + " …")
+        self.long_take.setVisible(current is not None and current.drawn.duration > _LONG_SECONDS)
         self._offer_examples()
         self.comparison.begin()
         self._show_identity()
@@ -182,6 +194,7 @@ class LabelDesk(QWidget):
             tr("{labelled} labelled · {waiting} waiting", labelled=done, waiting=queue.waiting)
         )
         self.scale.show_counts(queue.labelled)
+        self.last.set(tr("Last: {score:g}", score=queue.last[1]) if queue.last else "")
         self.undo_button.setEnabled(queue.can_go_back or self.is_comparing)
         self._show_identity()
         if queue.skipped:
@@ -190,11 +203,17 @@ class LabelDesk(QWidget):
                 tr_count(len(queue.skipped), "You skipped {count} take.", "You skipped {count} takes."),
                 tr("Hear them again"),
             )
+        elif done >= ENOUGH_TO_JUDGE:
+            words = (tr("All labelled"), tr("See what your scale would do."), tr("See the preview"))
         elif done:
             words = (
                 tr("All labelled"),
-                tr("Turn your labels into anchors, and the app will score as you do."),
-                tr("Build anchors"),
+                tr(
+                    "The app needs at least {least} labels. Yours are kept: go on when you have more "
+                    "readings.",
+                    least=ENOUGH_TO_JUDGE,
+                ),
+                tr("Import recordings"),
             )
         else:
             words = (
@@ -209,8 +228,10 @@ class LabelDesk(QWidget):
     def _take_next_step(self) -> None:
         if self.queue.skipped:
             self.queue.revisit_skipped()
+        elif sum(self.queue.labelled.values()) >= ENOUGH_TO_JUDGE:
+            self.preview_wanted.emit()
         else:
-            self._context.go("anchors" if any(self.queue.labelled.values()) else "classes")
+            self._context.go("classes")
 
     def _note_ending(self, source: object, seconds: float) -> None:
         current = self.queue.current

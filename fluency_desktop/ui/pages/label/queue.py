@@ -11,6 +11,7 @@ from fluency_desktop.library.takes.labelling import Queue, label_queue
 from fluency_desktop.library.takes.labels import labels_of, set_label
 from fluency_desktop.library.takes.records import Take, get_take, get_takes
 from fluency_desktop.library.takes.review import Selection
+from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.take.drawn_take import DrawnTake
 
@@ -89,7 +90,8 @@ class LabelQueue(QObject):
         self._unheard: set[int] = set()
         self._behind = 0
         self.skipped: set[int] = set()
-        self.labelled: dict[int, int] = {}
+        self.labelled: dict[float, int] = {}
+        self.last: tuple[int, float] | None = None  # the take that was just labelled, and how
         self.is_loading = True
 
     @property
@@ -106,7 +108,7 @@ class LabelQueue(QObject):
 
     def open(self, rater_id: int, selection: Selection) -> None:
         if (rater_id, selection) != self._asked:
-            self._asked = rater_id, selection
+            self._asked, self.last = (rater_id, selection), None
             self._ready, self._done, self.skipped, self.is_loading = [], [], set(), True
             self.moved.emit()
         self.update()
@@ -120,7 +122,7 @@ class LabelQueue(QObject):
             lambda: _update(library, *asked, in_hand, done, passed), self._apply, owner=self, key="queue"
         )
 
-    def label(self, value: int) -> None:
+    def label(self, value: float) -> None:
         if not ((current := self.current) and (asked := self._asked)):
             return
         take_id = current.take.id
@@ -135,15 +137,31 @@ class LabelQueue(QObject):
             self._context.report(error)
             if asked == self._asked:
                 self._ready.insert(0, current)
+                self.last = None
                 self.moved.emit()
             self.update()
 
         self._saving.add(take_id)
+        self.last = take_id, value
         self.labelled[value] = self.labelled.get(value, 0) + 1
         self._context.tasks.write(
             lambda: set_label(self._context.library, take_id, asked[0], value), saved, failed, owner=self
         )
         self._advance()
+
+    def add_half(self) -> None:
+        """To the label that was just given, since a key moves on before a second could follow."""
+        if not (self.last and self._asked) or self.last[1] not in BUCKETS[:-1]:
+            return
+        library, rater_id, (take_id, value) = self._context.library, self._asked[0], self.last
+
+        def amend() -> None:
+            if labels_of(library, take_id).get(rater_id) == value:
+                set_label(library, take_id, rater_id, value + 0.5)
+
+        self.last = take_id, value + 0.5
+        self._context.tasks.write(amend)
+        self.counted.emit()
 
     def skip(self) -> None:
         if self.current:
@@ -156,7 +174,7 @@ class LabelQueue(QObject):
 
     def go_back(self) -> None:
         """Takes back this rater's last label here, and no other edit. The take then returns to the front."""
-        library = self._context.library
+        library, self.last = self._context.library, None
 
         def take_back(_: object) -> None:
             if self._done and self._asked:
@@ -185,6 +203,8 @@ class LabelQueue(QObject):
         returned = {waiting.take.id for waiting in update.returned}
         self._done = [take for take in self._done if take not in returned | update.unheard]
         self._unheard |= update.unheard
+        if returned:
+            self.last = None
         self._behind = max(0, update.queue.waiting - len(update.added) - len(update.unheard))
         self.labelled = update.queue.labelled
         self.is_loading = bool(update.unheard and not self._ready)

@@ -35,7 +35,7 @@ class Rubric(Card):
             entries.addLayout(row(mark, (words, 1), play, gap=10), 1)
         hint = Label(tr("Judge how it flows, not the accent."), "muted", wrap=True)
         super().__init__(hint, 6, (scrolling(entries), 1), title=tr("The scale"))
-        self.setFixedWidth(320)
+        self.setFixedWidth(41 * self.fontMetrics().averageCharWidth())
 
     def show_examples(self, examples: Mapping[int, ListeningExample]) -> None:
         for bucket, example in examples.items():

@@ -30,7 +30,7 @@ class OverviewTab(QWidget):
         super().__init__()
         self.mean, self.handed_in = Stat(tr("Class average")), Stat(tr("Students have handed in"))
         self.takes, self.to_check = Stat(tr("Takes")), Stat(tr("To check by ear"))
-        self.bars = BucketBars(tr("Takes in each bucket"))
+        self.bars = BucketBars(tr("Takes at each score"))
         self.missing = Table[MissingWork](
             tr("Missing work"),
             [
