@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from fluency_desktop.analysis.measuring import Measured
 from fluency_desktop.analysis.records import Analysis, Status
 from fluency_desktop.library.anchors import anchor_sets, corpus, curation
-from fluency_desktop.library.anchors.activation import preview
+from fluency_desktop.library.anchors.activation import Advice, preview
 from fluency_desktop.library.anchors.corpus import point_at_corpus
 from fluency_desktop.library.storage.errors import LibraryError
 from fluency_desktop.library.storage.scores import current_model
@@ -73,7 +73,7 @@ def test_editing_a_version_in_use_starts_a_draft_and_the_old_one_can_be_returned
 
 def test_the_preview_shows_the_scores_that_activating_then_gives(library, strict):
     found = preview(library, strict.set, [strict.id])
-    assert (found.falling, found.rising, found.comparison.gain) == (16, 0, 1)
+    assert (found.falling, found.rising, found.comparison.advice) == (16, 0, Advice.USE)
     anchor_sets.activate(library, strict.set, [strict.id])
     assert sorted(found.then) == pytest.approx(sorted(scores_of(library, strict)), abs=1e-4)
 
@@ -90,7 +90,7 @@ def test_a_speakers_own_anchors_never_flatter_the_preview(library):
     assert found.comparison.then.mean_absolute_error == pytest.approx(
         found.comparison.now.mean_absolute_error
     )
-    assert found.comparison.gain is None
+    assert found.comparison.advice is Advice.TOO_FEW
 
 
 def test_only_consistently_labelled_takes_are_suggested(library):

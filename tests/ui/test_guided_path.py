@@ -6,10 +6,13 @@ from PySide6.QtWidgets import QLabel
 
 from fluency_desktop.library.anchors.activation import Advice
 from fluency_desktop.library.anchors.learning import Stage
+from fluency_desktop.library.anchors.switching import use_labels
 from fluency_desktop.library.classes.assignments import add_assignment
 from fluency_desktop.library.classes.classes import get_class
 from fluency_desktop.library.takes.labels import set_label
 from fluency_desktop.library.takes.records import NewTake, add_takes, get_takes
+from fluency_desktop.library.upkeep.erasure import erase, plan_class_erasure
+from fluency_desktop.ui.pages.anchors.activation import ActivationDialog
 from fluency_desktop.ui.pages.label.page import IN_USE, PREVIEW
 from tests.classroom import csv_rows
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
@@ -167,3 +170,19 @@ def test_a_teacher_who_agrees_with_the_experts_is_not_urged_to_change(context, p
     settle()
     assert page.preview.panel.verdict.text().startswith("No need to change")
     assert page.preview.use.property("role") == "normal"
+
+
+def test_her_scale_can_be_used_for_a_new_class_after_the_old_one_is_deleted(context, open_page, settle):
+    library = context.library
+    old = add_class_with_takes(library, LEVELS[::3])
+    label_as(library, old.takes, strict(LEVELS[::3]))
+    use_labels(library, [old.id])
+    erase(library, plan_class_erasure(library, old.id))
+    new = add_class_with_takes(library, [4], "8A")
+    board = open_page("anchors")
+    assert "keeps the scale" in board.banner.text()
+    board.use_button.click()
+    settle()
+    board.findChild(ActivationDialog).accept_button.click()
+    settle()
+    assert get_takes(library, new.takes)[0].score == pytest.approx(strict(4), abs=0.3)

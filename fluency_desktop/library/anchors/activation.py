@@ -56,10 +56,6 @@ class Comparison(Struct, frozen=True):
             return Advice.UNSURE
         return Advice.USE if closer > 0 else Advice.KEEP
 
-    @property
-    def gain(self) -> int | None:
-        return {Advice.TOO_FEW: None, Advice.USE: 1, Advice.KEEP: -1}.get(self.advice, 0)
-
 
 class MovedTake(Struct, frozen=True):
     take_id: int

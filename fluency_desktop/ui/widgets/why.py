@@ -33,8 +33,7 @@ class WhyPopup(QFrame):
     def __init__(self, context: Context, parent: QWidget, take: Take, found: Neighbours) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self._context = context
-        self.setProperty("role", "card")
-        self.setStyleSheet("WhyPopup { border-radius: 0; border-color: palette(placeholder-text) }")
+        self.setProperty("role", "popup")
         self.setAccessibleName(tr("Why this score?"))
         self.above = self._side(found.above, is_above=True)
         self.take = _Reading(

@@ -43,6 +43,7 @@ class _Loaded:
     board: Board
     additions: int
     stand_ins: dict[int, ListeningExample]
+    has_scale: bool  # which it may keep after its anchors have gone with their class
 
     @classmethod
     def read(cls, library: Library, wanted: int | None, name: str) -> "_Loaded":
@@ -55,7 +56,8 @@ class _Loaded:
             load_board(library, wanted),
             stand_ins(library, anchor_sets.scorer_for(library, wanted)),
         )
-        return cls(asked, wanted, versions, list_classes(library), board, additions, examples)
+        has_scale = wanted is None or any(anchor_sets.set_rows(library, wanted))
+        return cls(asked, wanted, versions, list_classes(library), board, additions, examples, has_scale)
 
 
 class AnchorsPage(Page):
@@ -294,8 +296,8 @@ class AnchorsPage(Page):
             found.show_bucket(
                 loaded.board.buckets[bucket], loaded.stand_ins[bucket], editable=version is not None
             )
-        self.use_button.setEnabled(count > 0)
-        self._export.setEnabled(count > 0)
+        self.use_button.setEnabled(loaded.has_scale)
+        self._export.setEnabled(loaded.has_scale)
         self.add_button.setVisible(version is not None and loaded.additions > 0)
         self._keep.setEnabled(bool(version and version.draft))
         for action in self._own_set_actions:
@@ -319,6 +321,10 @@ class AnchorsPage(Page):
                 "These are the experts’ anchors. The app can learn your own scale in about ten minutes."
             )
             self.banner.say(text, Tone.INFO, label, *corpus)
+        elif not count and loaded.has_scale:
+            self.banner.say(
+                tr("This set has no anchors to hear, but keeps the scale that it learnt."), Tone.INFO
+            )
         elif not count and not loaded.additions:
             self.banner.say(tr("Takes are suggested here once you have labelled them."), Tone.INFO, label)
         elif corpus:

@@ -53,7 +53,7 @@ class AgreementCard(Card):
         self.details_button.setCheckable(True)
         self.details_button.toggled.connect(self.details.setVisible)
         self.shares = [(QProgressBar(), Label("", "muted")) for _ in range(2)]
-        self.shares[0][0].setStyleSheet("QProgressBar::chunk { background: palette(placeholder-text) }")
+        self.shares[0][0].setProperty("role", "before")
         bars = QGridLayout()
         for place, (title, (bar, count)) in enumerate(zip((tr("Now"), tr("New")), self.shares, strict=True)):
             bar.setAccessibleName(title)
