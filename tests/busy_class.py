@@ -11,9 +11,12 @@ from fluency_desktop.library.classes.aliases import Alias, AliasKind, add_alias
 from fluency_desktop.library.classes.sentences import sentences_of_assignment
 from fluency_desktop.library.grading.grades import decide, grade_sheet, record_export
 from fluency_desktop.library.grading.situation import Choice
+from fluency_desktop.library.growth.goals import Goal, Goals, set_goal
 from fluency_desktop.library.takes import labels, records, word_marks
 from fluency_desktop.library.takes.roll import load_roll, set_absent
 from tests.made_up_class import add_class_with_takes, analysis_near, sound
+
+JUNE = 1_624_000_000.0
 
 
 def add_busy_class(library):
@@ -42,6 +45,8 @@ def add_busy_class(library):
     group.later_takes = records.add_takes(library, later)
     decide(library, timed.id, grade_sheet(library, timed.id).grades[:1], Choice.OWN_SCORE, 4)
     set_absent(library, timed.id, carlos.id, True)
+    set_goal(library, Goal(group.id, None, JUNE, words_a_minute=100, us_grade=3))
+    set_goal(library, Goal(group.id, bao.id, JUNE, words_a_minute=80))
     students.leave_class(library, [dara.id], group.id)
     return group
 
@@ -56,6 +61,7 @@ def as_shown(library, class_id):
     listed = assignments.list_assignments(library, class_id)
     grades = [grade for found in listed for grade in grade_sheet(library, found.id).grades]
     takes = records.list_takes(library, class_id=class_id)
+    goals = [Goals(library).in_force(class_id, s.id) for s in students.list_students(library, class_id)]
     return {
         "students": [(s.name, s.number, s.email) for s in students.list_students(library, class_id)],
         "left": [(s.name, s.number) for s in students.former_students(library, class_id)],
@@ -65,5 +71,6 @@ def as_shown(library, class_id):
         "marks": [word_marks.running_record(library, take.id).marks for take in takes],
         "grades": [(g.student.name, g.score, g.text, g.is_held, g.would_change, g.is_late) for g in grades],
         "absent": [t.student.name for a in listed for t in load_roll(library, a.id).turns if t.is_absent],
+        "goals": [goal and _without_ids(goal) for goal in goals],
         "exported": {grade.student.name: grade.text for grade in grades if grade.exported},
     }

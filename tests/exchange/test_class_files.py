@@ -195,6 +195,8 @@ def test_the_first_version_opens(colleague):
         "Carlos Ibáñez": "80",
         "Dara Kim": "60",
     }
+    assert [goal["words_a_minute"] for goal in shown["goals"]] == [100, 80, 100]
+    assert shown["absent"] == ["Carlos Ibáñez"]
     timed = assignments.list_assignments(colleague, arrived.id)[1]
     assert (timed.time_limit, timed.is_for_some, time.gmtime(timed.due)[:2]) == (60, True, (2021, 3))
     marked = next(take for take in list_takes(colleague, class_id=arrived.id) if take.marked)

@@ -126,40 +126,41 @@ def kill_while_restoring(folder):
             assert contents(library) in states
 
 
-def assert_all_or_nothing(folder, change, within):
-    """Kills a process that makes this change to the library in `before`, and undoes it, again and again."""
+def assert_all_or_nothing(folder, change):
+    """Kills a process that makes this change to a copy of the library in `before`, early and late."""
 
     def work(home, acknowledge):
         library = Library(home)
-        acknowledge("begun")
-        while True:
-            change(library)
-            library.undo()
+        acknowledge(time.monotonic())
+        change(library)
+        acknowledge(time.monotonic())
 
     def state(library):
         """Without the ids and times that differ from one try to the next."""
         sizes = {table: len(rows) for table, rows in contents(library).items()}
         return sizes, [as_shown(library, found.id) for found in all_classes(library)]
 
-    with Library(shutil.copytree(folder / "before", folder / "undisturbed")) as library:
-        states = [state(library)]
-        change(library)
-        states.append(state(library))
+    child, lines = started(partial(work, shutil.copytree(folder / "before", folder / "after")))
+    began, ended = map(float, lines)
+    os.waitpid(child, 0)
+    with Library(folder / "before") as old, Library(folder / "after") as new:
+        before, after = state(old), state(new)
+    assert before != after
     for number in range(12):
         home = shutil.copytree(folder / "before", folder / str(number))
-        killed(partial(work, home), within)
+        is_acknowledged = len(killed(partial(work, home), 1.4 * (ended - began))) == 2
         with Library(home) as library:
             assert_sound(library)
             assert library.audio.names() <= set(library.column("SELECT name FROM audio_files"))
-            if states.index(state(library)) == 0:
+            if not is_acknowledged and state(library) == before:
                 change(library)
-            assert state(library) == states[1] != states[0]
+            assert state(library) == after
 
 
 def kill_while_merging_students(folder):
     with Library(folder / "before") as library:
         kept, duplicate, *_ = add_busy_class(library).students
-    assert_all_or_nothing(folder, lambda library: merge_students(library, kept.id, duplicate.id), 0.05)
+    assert_all_or_nothing(folder, lambda library: merge_students(library, kept.id, duplicate.id))
 
 
 def kill_while_opening_a_class_file(folder):
@@ -167,7 +168,7 @@ def kill_while_opening_a_class_file(folder):
         write_class_file(library, add_busy_class(library).id, folder / "7B")
     Library(folder / "before").close()
     received = read_class_file(folder / "7B")
-    assert_all_or_nothing(folder, lambda library: merge_class_file(library, received), 0.12)
+    assert_all_or_nothing(folder, lambda library: merge_class_file(library, received))
 
 
 def write_at_once(folder):

@@ -13,12 +13,14 @@ from fluency_desktop.library.classes.aliases import Alias, AliasKind, add_alias,
 from fluency_desktop.library.classes.moving_up import Afterwards, move_students
 from fluency_desktop.library.grading.grades import decide, grade_sheet, record_export
 from fluency_desktop.library.grading.situation import Choice
+from fluency_desktop.library.growth.class_growth import ClassGrowth
+from fluency_desktop.library.growth.metrics import Metric
 from fluency_desktop.library.storage import schema
 from fluency_desktop.library.storage.errors import LibraryError
-from fluency_desktop.library.takes.records import list_takes
+from fluency_desktop.library.takes.records import NewTake, add_takes, list_takes
 from fluency_desktop.library.upkeep import erasure
 from fluency_desktop.library.upkeep.backup import back_up_automatically
-from tests.made_up_class import add_class_with_takes, assert_sound, contents
+from tests.made_up_class import add_class_with_takes, analysis_near, assert_sound, contents
 
 
 @pytest.fixture
@@ -53,6 +55,18 @@ def test_moving_leaves_last_years_grades_whole(library, group, afterwards):
     assert students.list_students(library, group.id) == staying
     library.undo()
     assert contents(library) == before
+
+
+def test_a_students_growth_goes_on_from_last_years_class(library, group):
+    student = group.students[0]
+    new = move_students(library, [student.id], group.id, "8B", Afterwards.ARCHIVE)
+    week = assignments.assign_sentences(library, new.id, "Week 1", group.sentences)
+    add_takes(
+        library,
+        [NewTake(audio=b"a", analysis=analysis_near(4), student_id=student.id, assignment_id=week.id)],
+    )
+    trend = ClassGrowth(library, new.id, Metric.FLUENCY).trend_of_all_years(library, student.id)
+    assert [round(point.value) for point in trend.points] == [2, 4]
 
 
 def test_next_years_class_may_have_the_same_name_and_the_old_one_can_come_back(library, group):

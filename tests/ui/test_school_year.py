@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 from PySide6.QtCore import QDate
 
+from fluency_desktop.analysis.worker import Worker
 from fluency_desktop.library.classes import assignments, classes, students
 from fluency_desktop.library.classes.passages import bundled_passages
 from fluency_desktop.library.classes.sentences import StoredSentence
@@ -32,6 +33,12 @@ def page(group, open_page):
 @pytest.fixture
 def answer(qtbot, monkeypatch):
     return lambda *fill: answer_dialogs(qtbot, monkeypatch, *fill)
+
+
+@pytest.fixture
+def no_worker_process(monkeypatch):
+    """Each import would start one."""
+    monkeypatch.setattr(Worker, "call", lambda _, function, *arguments, **__: function(*arguments))
 
 
 def listed(page):
@@ -74,6 +81,7 @@ def test_a_timed_passage_is_set_for_two_with_a_due_date(window, context, group, 
     assert contents(context.library) == before
 
 
+@pytest.mark.usefixtures("no_worker_process")
 def test_an_import_is_timed_and_a_new_limit_counts_its_takes_again(
     window, context, page, answer, settle, tmp_path
 ):
@@ -99,6 +107,7 @@ def test_an_import_is_timed_and_a_new_limit_counts_its_takes_again(
     assert get_analysis(library, take.id).time_limit == page.cards[0].assignment.time_limit == 60
 
 
+@pytest.mark.usefixtures("no_worker_process")
 def test_a_file_is_late_only_if_the_teacher_or_canvas_says_so(window, context, group, page, settle, tmp_path):
     week = assignments.assign_sentences(context.library, group.id, "Week 2", [StoredSentence(TEXTS[0])])
     assignments.set_due(context.library, week.id, date(2021, 3, 15))

@@ -100,6 +100,8 @@ class _Merge:
         self._library.expect_audio(tables.audio())
         new = self._assignments()
         self._students()
+        for goal in tables.goals:
+            self._add("goals", self._here(goal) | {"class_id": self._class_id}, "class_id", "student_id")
         for chosen in tables.chosen_students:
             if chosen.assignment_id in new:
                 self._add("chosen_students", self._here(chosen), *_GRADE)

@@ -11,6 +11,7 @@ from fluency_desktop.exchange.homework.packs import Name, TimeLimit, Uid
 from fluency_desktop.library.classes.aliases import AliasKind
 from fluency_desktop.library.grading.rules import Rules
 from fluency_desktop.library.grading.situation import Choice, Situation
+from fluency_desktop.library.growth.goals import MOST_WORDS_A_MINUTE
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.lateness import Timing
 
@@ -39,6 +40,16 @@ class AliasRow(Row, frozen=True):
     assignment_id: Whole | None
     kind: AliasKind
     value: str
+
+
+class GoalRow(Row, frozen=True):
+    student_id: Whole | None
+    due: Moment
+    words_a_minute: Annotated[float, Meta(ge=1, le=MOST_WORDS_A_MINUTE)] | None
+    accuracy: Annotated[float, Meta(ge=0, le=1)] | None
+    fluency: Score | None
+    us_grade: Whole | None
+    first_month: Annotated[int, Meta(ge=1, le=12)]
 
 
 class AssignmentRow(Row, frozen=True):
@@ -193,6 +204,7 @@ class Tables(Struct, frozen=True):
     students: list[StudentRow]
     assignments: list[AssignmentRow]
     student_aliases: list[AliasRow]
+    goals: list[GoalRow]
     chosen_students: list[ChosenRow]
     absences: list[AbsenceRow]
     sentences: list[SentenceRow]

@@ -32,6 +32,7 @@ _ROWS = {
     "students": f"id IN ({_STUDENTS})",
     "assignments": "class_id = :class",
     "student_aliases": f"{_THEIRS} AND (assignment_id IS NULL OR {_OF_ASSIGNMENTS})",
+    "goals": f"class_id = :class AND (student_id IS NULL OR {_THEIRS})",
     "chosen_students": f"{_THEIRS} AND {_OF_ASSIGNMENTS}",
     "absences": f"{_THEIRS} AND {_OF_ASSIGNMENTS}",
     "sentences": _OF_ASSIGNMENTS,
