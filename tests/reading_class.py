@@ -11,7 +11,7 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.classes.students import add_student
 from tests.speech import by_a_person, lines, silence
 
-LINES = 5
+LINES = 7
 
 
 def passage():

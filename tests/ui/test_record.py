@@ -3,15 +3,22 @@
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox
 
+from fluency_desktop.analysis.records import WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.devices import DeviceError
+from fluency_desktop.concerns import Concern
 from fluency_desktop.library.classes.assignments import assign_sentences, choose_students
 from fluency_desktop.library.classes.passages import bundled_passages
 from fluency_desktop.library.classes.sentences import StoredSentence
-from fluency_desktop.library.takes.records import list_takes
+from fluency_desktop.library.grading.grades import grade_sheet
+from fluency_desktop.library.grading.rules import DEFAULT_RULES, save_rules
+from fluency_desktop.library.takes.records import accept_concerns, list_takes
+from fluency_desktop.library.takes.word_marks import running_record
+from fluency_desktop.ui.pages.grades.report import export_reports
 from fluency_desktop.ui.pages.record import printouts
 from fluency_desktop.ui.session.sitting import SETTLING_SECONDS
 from fluency_desktop.ui.session.takes import Stage
@@ -22,7 +29,9 @@ from tests.reading_class import add_reading_class, reading
 from tests.ui.conftest import PATIENCE_MS
 from tests.ui.desk_helpers import press
 from tests.ui.teacher import choose_path, pick
+from tests.ui.test_growth_page import cells
 from tests.ui.test_paper import pages_in
+from tests.ui.test_running_record import click
 
 Key = Qt.Key
 
@@ -43,9 +52,12 @@ def statuses(page):
 
 
 def test_three_children_in_a_row_with_one_key_and_one_mark_corrected(
-    microphone, page, group, context, qtbot, settle
+    microphone, page, group, context, qtbot, settle, open_page, monkeypatch, tmp_path
 ):
-    shown = []
+    # Growth shows no rate for a reading as short as this test's.
+    monkeypatch.setattr("fluency_desktop.library.growth.results.LEAST_SECONDS", 5)
+    library, shown = context.library, []
+    save_rules(library, group.test.id, replace(DEFAULT_RULES, accuracy_weight=0.5))
     for seed, (name, tempo) in enumerate((("Ana", 1.15), ("Bo", 0.7), ("Cy", 0.9))):
         sound = reading(seed, tempo)
         qtbot.wait(round(1000 * SETTLING_SECONDS))
@@ -59,12 +71,37 @@ def test_three_children_in_a_row_with_one_key_and_one_mark_corrected(
         assert page.desk.result.title.text() == f"Thank you, {name}!"
         shown.append(int(page.desk.result.figure.text()))
     settle()
-    takes = list_takes(context.library)
+    takes = list_takes(library)
+    # The app may hear that these voices are synthetic, and hold them.
+    assert {concern for take in takes for concern in take.concerns} <= {Concern.SYNTHETIC_VOICE}
+    accept_concerns(library, [take.id for take in takes])
+    before = grade_sheet(library, group.test.id).grades
     assert statuses(page) == ["Done"] * 3
     assert [take.student_name for take in takes] == ["Ana", "Bo", "Cy"]
     assert all(5.6 < take.duration < 8 and take.accuracy > 0.75 for take in takes)
     assert shown == [round(take.words_correct_per_minute) for take in takes]
     assert shown[0] > shown[2] > shown[1]
+
+    page.desk.result.review_button.click()
+    settle()
+    review, words = page.window().page("review"), running_record(library, takes[2].id).found.words
+    click(qtbot, review, [word.status for word in words].index(WordStatus.READ))
+    press(qtbot, Key.Key_M)
+    settle()
+    shown[2] -= 12  # one word in five seconds
+    rates = [str(rate) for rate in shown]
+    assert review.detail.view.figures.pace.value.text() == rates[2]
+    assert open_page("record").desk.result.figure.text() == rates[2]
+    assert [line[1] for line in cells(open_page("growth").over_time.table.records)] == rates
+
+    grades = open_page("grades")
+    scores = [float(line[1].split()[0]) for line in cells(grades.table.records)]
+    assert scores[:2] == [grade.score for grade in before[:2]] and scores[2] < before[2].score
+    reported, draw = [], Paper.figures
+    monkeypatch.setattr(Paper, "figures", lambda paper, found: reported.append(found) or draw(paper, found))
+    export_reports(library, grades.sheet, tmp_path)
+    on_the_page = [(rate, line[2]) for rate, line in zip(rates, cells(grades.table.records), strict=True)]
+    assert [(figures[0][0], figures[-1][0]) for figures in reported] == on_the_page
 
 
 def test_absent_and_skipped_students_and_the_place_are_there_after_a_restart(
