@@ -142,6 +142,14 @@ def stage_name(fluency: float) -> str:
     return tr(_STAGES[nearest_bucket(fluency)])
 
 
+def home_tips() -> list[str]:
+    return [
+        tr("Listen to some reading aloud for a few minutes on most days. You do not need to know English."),
+        tr("At a hard word, wait a few seconds before you help. Praise a slip that is put right."),
+        tr("Ask what the text was about, in any language. Understanding matters more than speed."),
+    ]
+
+
 def remark_text(remark: Remark) -> str:
     match remark.kind:
         case Strength.FASTER:

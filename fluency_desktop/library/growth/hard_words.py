@@ -77,7 +77,9 @@ def hard_words(library: Library, assignment_ids: Iterable[int]) -> list[HardWord
                         reached[take.text, number].add(grade.student.id)
                 for number in missed_words(words):
                     wrong[take.text, number].add(grade.student.id)
-    places = sorted(wrong, key=lambda place: (-len(wrong[place]), len(reached[place])))
+    places = sorted(
+        wrong, key=lambda at: (-len(wrong[at]), len(reached[at]), -len(examples[at[0]][1][at[1]].text))
+    )
     found: dict[str, HardWord] = {}
     for text, number in places:
         if len(wrong[text, number]) < _LEAST_STUDENTS or len(found) == _MOST_WORDS:

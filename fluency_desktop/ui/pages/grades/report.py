@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont
 
 from fluency_desktop.concerns import Concern
 from fluency_desktop.exchange.formats.saving import file_stems
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, record_export
+from fluency_desktop.library.grading.situation import Choice
 from fluency_desktop.library.growth.reports import Report, reports
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.grades import grade_text
-from fluency_desktop.messages.growth import metric_name, remark_text, stage_name
+from fluency_desktop.messages.growth import home_tips, metric_name, remark_text, stage_name
 from fluency_desktop.messages.takes import accuracy_text
 from fluency_desktop.progress import Progress, unreported
-from fluency_desktop.scoring.scale import BUCKETS
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from fluency_desktop.translation import number, tr, tr_count
 from fluency_desktop.ui.pages.grades.marked_text import MarkedText
 from fluency_desktop.ui.widgets.growth_chart import paint_trend
@@ -27,13 +28,13 @@ from fluency_desktop.ui.widgets.take.stored_take import drawn_from
 from fluency_desktop.ui.widgets.theme import LIGHT, paint_icon
 
 _SECONDS_DRAWN = 15
-_TITLE, _VOICE, _NOTE, _COMMENT = 40, 156, 18, 120
-_CHART = 150, 280  # its least height, and its most
+_TITLE, _VOICE, _NOTE, _COMMENT, _STAGES = 40, 156, 18, 120, 60  # heights
+_CHART = 150, 230  # its least height, and its most
 _PADDING = 14
-# Once the teacher has given the grade, who spoke is no longer in doubt, and the marked text shows the words.
-_SETTLED = {
+# A page for the family accuses nobody, and its marked text shows the words.
+_LEFT_UNSAID = {
     Concern.COPY, Concern.PLAYED_BACK, Concern.SYNTHETIC_VOICE, Concern.FLAGGED_AT_HOME,
-    Concern.ANOTHER_VOICE, Concern.WRONG_WORDS, Concern.TEXT_MISSING,
+    Concern.WRONG_WORDS, Concern.TEXT_MISSING,
 }  # fmt: skip
 
 
@@ -55,7 +56,7 @@ def export_reports(library: Library, sheet: GradeSheet, folder: Path, progress: 
 
 
 def _draw(paper: Paper, library: Library, sheet: GradeSheet, report: Report) -> None:
-    """The text has first call on the room, then the chart, then the voice."""
+    """The text has first call on the room, and then the chart. The rest is drawn where it fits."""
     grade = report.grade
     about = sheet.school_class.name, sheet.assignment.name, day(report.result.when)
     paper.heading(tr("Reading report"), grade.student.name, "  ·  ".join(about))
@@ -68,20 +69,23 @@ def _draw(paper: Paper, library: Library, sheet: GradeSheet, report: Report) -> 
         paper.figures(_figures(report))
     _remarks(paper, report)
     _comments(paper, [take.stored.comment for take in grade.takes if take.stored.comment])
-    has_chart, note = len(report.trend.points) > 1 or bool(report.trend.aim), _noted(grade)
-    room = paper.room - 1 - (_NOTE if note else 0)
+    has_chart, notes = bool(report.trend.points), _notes(grade)
+    room = paper.room - 1 - _NOTE * len(notes)
     if records := [record for _, record in report.readings if record.found.text]:
-        text = MarkedText(paper, records, room - _TITLE - (_TITLE + _CHART[0] if has_chart else 0))
+        text = MarkedText(paper, records, room - _TITLE - has_chart * (_TITLE + _CHART[0]))
         paper.title(tr("Your reading"), 0)
         text.draw()
-    if note:
+    for note in notes:
         paper.line(note, paper.next(_NOTE), 10, LIGHT.muted)
-    if paper.room > _TITLE + _VOICE + (_TITLE + _CHART[1] - 60 if has_chart else 0):
+    if paper.room > _TITLE + _VOICE + has_chart * (_TITLE + _CHART[0]):
         _voice(paper, library, report)
     if has_chart:
-        paper.title(tr("Your growth"), 0)
+        paper.title(tr("Your growth") if len(report.trend.points) > 1 else tr("Your starting point"), 0)
         box = paper.next(min(_CHART[1], paper.room - 0.5))
         paint_trend(paper.painter, box, report.trend, metric_name(report.trend.metric))
+    if report.result.fluency and paper.room > _TITLE + _STAGES:
+        _stages(paper, report.result.fluency)
+    _at_home(paper)
 
 
 def _figures(report: Report) -> list[tuple[str, str]]:
@@ -137,28 +141,51 @@ def _comments(paper: Paper, comments: Sequence[str]) -> None:
     paper.wrapped(text, paper.next(paper.height_of(text, pixels)), pixels)
 
 
-def _noted(grade: Grade) -> str:
+def _notes(grade: Grade) -> list[str]:
+    """What else bears on the grade."""
+    notes = []
     found = {concern for take in grade.counted or grade.takes for concern in take.stored.found}
-    reasons = concern_reasons(found - _SETTLED if grade.step else found)
-    return tr("The app noted: {reasons}.", reasons="; ".join(reasons)) if reasons else ""
+    if reasons := concern_reasons(found - _LEFT_UNSAID):
+        notes.append(tr("The app noted: {reasons}.", reasons="; ".join(reasons)))
+    if grade.step and grade.decision and grade.decision.choice is Choice.MISSING_AS_LOWEST:
+        notes.append(tr("Part of the work is missing, which lowers the grade."))
+    if grade.step and (share := grade.rules.accuracy_weight):
+        notes.append(tr("Reading the words correctly counts for {share:.0%} of the grade.", share=share))
+    return notes
+
+
+def _stages(paper: Paper, fluency: float) -> None:
+    paper.title(tr("The steps to fluent reading"), 0)
+    for bucket, box in zip(BUCKETS, side_by_side(paper.next(_STAGES), len(BUCKETS), 6), strict=True):
+        is_here = bucket == nearest_bucket(fluency)
+        box.setTop(box.bottom() - _STAGES * (3 + bucket) / (3 + len(BUCKETS)))
+        paper.fill(box, LIGHT.accent if is_here else LIGHT.accent_soft, 8)
+        ink = LIGHT.card if is_here else LIGHT.accent_text
+        paper.line(stage_name(bucket), box, 12, ink, QFont.Weight.DemiBold, Qt.AlignmentFlag.AlignHCenter)
+
+
+def _at_home(paper: Paper) -> None:
+    tips = home_tips()
+    heights = [paper.height_of(tip, 13) + 5 for tip in tips]
+    if paper.room > _TITLE + sum(heights):
+        paper.title(tr("For the family"), 0)
+        for tip, height in zip(tips, heights, strict=True):
+            paper.wrapped(tip, paper.next(height), 13)
 
 
 def _voice(paper: Paper, library: Library, report: Report) -> None:
-    """Of the take that has most to gain."""
-    heard = [(take, record) for take, record in report.readings if record.found.reading]
+    """Of the take that has most to gain, among those short enough for their words to be legible."""
+    heard = [
+        (take, record, span)
+        for take, record in report.readings
+        if (span := record.found.reading) and span.duration <= _SECONDS_DRAWN
+    ]
     if not heard:
         return
-    take, record = min(heard, key=lambda reading: reading[0].result or BUCKETS[-1])
-    if not (span := record.found.reading):
-        return
-    is_whole = span.duration <= _SECONDS_DRAWN
-    paper.title(
-        tr("Your voice")
-        if is_whole
-        else tr("Your voice, the first {seconds} seconds", seconds=_SECONDS_DRAWN)
-    )
+    take, record, span = min(heard, key=lambda reading: reading[0].result or BUCKETS[-1])
+    paper.title(tr("Your voice"))
     wave, words, axis = paper.next(88), paper.next(26).adjusted(0, 4, 0, 0), paper.next(20)
-    scale = WIDTH / (min(span.duration, _SECONDS_DRAWN) + 0.2)
+    scale = WIDTH / (span.duration + 0.2)
     lane = Lane(drawn_from(library, take, record), "", LIGHT.accent, wave, words, span.start - 0.1, scale)
     paper.painter.save()
     paper.painter.setClipRect(wave.united(axis))

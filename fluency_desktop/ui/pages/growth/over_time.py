@@ -129,5 +129,5 @@ def _figures(reader: Reader, metric: Metric) -> list[tuple[str, str]]:
         (figure_text(metric, reader.latest), tr("Latest")),
         (change_text(metric, reader.change), tr("Since the first in this class")),
         (goal, tr("Their own goal") if reader.has_own_goal else tr("Goal")),
-        (number(len(reader.points)), tr("Readings")),
+        (number(len(reader.points)), tr("Readings in this class")),
     ]
