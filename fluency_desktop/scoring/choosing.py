@@ -12,7 +12,7 @@ from fluency_desktop.scoring.scale import BUCKETS, ENOUGH_ANCHORS, nearest_bucke
 from fluency_desktop.scoring.scorer import Scorer
 
 # How little is known of a new teacher, as deviations: her strictness, her boldness, each bucket, each trait.
-_SHIFT, _STRETCH, _OWN, _TRAIT = 0.6, 0.3, 0.2, 0.08
+_SHIFT, _STRETCH, _OWN, _TRAIT = 0.6, 0.3, 0.1, 0.05
 _NOISE = 0.55
 _SAME_SPEAKER = 0.3  # a speaker's takes mislead alike, so each one heard makes the next this much noisier
 _OUT_OF_PLACE = 1.0

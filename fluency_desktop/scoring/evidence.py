@@ -38,8 +38,8 @@ class _Kind(NamedTuple):
 
 _KINDS = (
     _Kind(0.45, 0.06, 0.04, 0.04, 0.01),  # she agrees with it
-    _Kind(0.25, 0.8, 0.08, 0.08, 0.01),  # she is stricter or milder
-    _Kind(0.25, 0.5, 0.08, 0.45, 0.01),  # she uses more of the scale, or less
+    _Kind(0.25, 0.8, 0.04, 0.05, 0.01),  # she is stricter or milder
+    _Kind(0.25, 0.3, 0.04, 0.5, 0.01),  # she uses more of the scale, or less
     _Kind(0.05, 0.8, 0.08, 0.35, 0.25),  # she listens for something else
 )
 # Scales of the logistic noise between her rating and the take's place, and how common each is.
