@@ -125,7 +125,7 @@ def _typical_takes() -> tuple[Floats, Reals]:
 
 def _without_labels(anchor_set: AnchorSet) -> AnchorSet:
     """It scores the same. Of the takes that are no anchors, only the scale that they taught leaves."""
-    if not (anchor_set.labels or any(anchor.rating for anchor in anchor_set.anchors)):
+    if anchor_set.is_hand_picked:
         return anchor_set
     return _settled(anchor_set, Scorer(anchor_set).scale)
 

@@ -26,7 +26,7 @@ class Anchor(msgspec.Struct, frozen=True, omit_defaults=True):
     )
     text: str | None = None
     audio: bytes | None = None  # the recording's file, where the set's owner chose to include it
-    rating: float | None = None  # where the teacher put it more finely than its bucket
+    rating: float | None = None  # the teacher's, in a set that was learned from her labels
     # Its set's `scale` has already learned from it. In a set without one, it places its bucket itself.
     settled: bool = False
 
@@ -50,6 +50,11 @@ class AnchorSet(msgspec.Struct, frozen=True, omit_defaults=True):
     approximate: bool = False  # made for another model, and carried over without its audio
     labels: tuple[Label, ...] = ()  # never in a file
     scale: OwnScale | None = None  # what it had learned before it was shared; otherwise it starts as bundled
+
+    @property
+    def is_hand_picked(self) -> bool:
+        """As against one that was learned from all of a teacher's labels."""
+        return not (self.labels or any(anchor.rating for anchor in self.anchors))
 
 
 @cache

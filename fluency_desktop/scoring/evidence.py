@@ -4,7 +4,7 @@ She gives a take the rating whose stretch of her axis it falls in, after some no
 takes and never takes by ratings, so it does not matter how the queue chose the takes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,8 @@ _LEAST_SPACING = 0.3  # of buckets, whatever the ratings
 _FOUR_IN_FIVE = 1.24  # deviations each way
 _FEWEST_TO_STOP, _WORTH_TEN_LABELS = 20, 0.006
 _BEYOND = 40.0  # where the lowest rating's stretch begins, and the highest's ends
+_LEARNERS, _EVERY = (0.005, 0.035, 0.14, 0.53, 0.29), 3  # their shares by score, on the training split
+_UNEVEN, _EVEN = 0.5, 0.85  # the third fullest bucket against the fullest
 _PLACES = len(BUCKETS)
 _BUNDLED = np.array([*BUCKETS, *FLUENCY_ALONE], float)
 
@@ -60,14 +62,22 @@ class Fit(Struct, frozen=True):
     unsure: float  # the deviation of a score from that place, which more ratings would lessen
 
 
-def fit(vectors: Floats, ratings: Sequence[float] | Reals, before: OwnScale | None = None) -> Fit:
-    """Every kind of teacher is tried at every noise, and each counts by how well it explains the ratings."""
+def fit(
+    vectors: Floats,
+    ratings: Sequence[float] | Reals,
+    before: OwnScale | None = None,
+    *,
+    by_hand: bool = False,
+) -> Fit:
+    """Every kind of teacher is tried at every noise, and each counts by how well it explains the ratings.
+
+    `by_hand`: they are whole, and the takes may have been picked for them, so many to a bucket.
+    """
     start = np.array([*before.places, *before.weights]) if before else _BUNDLED
-    bundled = bundled_scale(shipped())
-    described, given = bundled.described(vectors), np.asarray(ratings, float)
+    bundled, given = bundled_scale(shipped()), np.asarray(ratings, float)
     priors = np.repeat([_precision(kind) for kind in _KINDS], len(_NOISES), axis=0)
     noises = np.tile(list(_NOISES), len(_KINDS))
-    ratings_of = _Ratings(described, given, np.outer(noises, doubt(vectors)))
+    ratings_of = (_Quotas if by_hand else _Ratings)(vectors, given, noises)
     found = np.tile(start, (len(noises), 1))
     # Slips are allowed for only once the scale is near, or a very strict teacher would seem all slips.
     for slips in [0.0] * _STEPS + [_SLIPS] * _STEPS:
@@ -88,7 +98,7 @@ def fit(vectors: Floats, ratings: Sequence[float] | Reals, before: OwnScale | No
     mean = chances @ found
     between = np.einsum("m,mi,mj->ij", chances, found - mean, found - mean)
     covariance = np.einsum("m,mij->ij", chances, np.linalg.inv(priors + curvature)) + between
-    rows = _gaps(described, given)
+    rows = _gaps(bundled.described(vectors), given)
     unsure = float(np.sqrt(((rows @ covariance) * rows).sum(axis=1).mean()))
     noise = float(np.sqrt(chances @ noises**2 * np.pi**2 / 3 + 1 / 12))
     reach = _FOUR_IN_FIVE * float(np.hypot(noise, unsure))
@@ -104,24 +114,32 @@ def more_would_help(vectors: Floats, ratings: Sequence[float] | Reals) -> bool:
 
 
 class _Ratings:
-    def __init__(self, described: Reals, ratings: Reals, noises: Reals) -> None:
-        """`noises` has a row for each guess at the teacher."""
+    def __init__(self, vectors: Floats, ratings: Reals, noises: Reals) -> None:
+        """`noises` has one for each guess at the teacher."""
+        described = bundled_scale(shipped()).described(vectors)
         half = np.where(ratings % 1, 0.25, 0.5)
         low, high = ratings - half, ratings + half
         self._low, self._high = _gaps(described, low), _gaps(described, high)
         self._low_end = -USUAL - _BEYOND * (low < BUCKETS[0])
         self._high_end = -USUAL + _BEYOND * (high > BUCKETS[-1])
-        self._by_chance, self._noises = 2 * half / _PLACES, noises
+        self._by_chance, self._noises = 2 * half / _PLACES, np.outer(noises, doubt(vectors))
 
     def likelihood(self, guesses: Reals, slips: float) -> tuple[Reals, Reals, Reals]:
         """Its logarithm, slope and curvature at each guess."""
+        chance, slope, curvature = self.each(guesses, slips)
+        return np.log(chance).sum(axis=1), slope, curvature
+
+    def each(
+        self, guesses: Reals, slips: float, counts: Callable[[Reals], Reals] = np.ones_like
+    ) -> tuple[Reals, Reals, Reals]:
+        """The chance of each rating. Slope and curvature count each as often as `counts` of those says."""
         low = (guesses @ self._low.T + self._low_end) / self._noises
         high = (guesses @ self._high.T + self._high_end) / self._noises
         under_low, under_high = (1 + np.tanh(low / 2)) / 2, (1 + np.tanh(high / 2)) / 2
         beyond = np.exp(-np.maximum(high - low, 0.05))
         meant = (1 - slips) * under_high * (1 - under_low) * (1 - beyond) + 1e-30
         chance = meant + slips * self._by_chance
-        trust, widening = meant / chance / self._noises, beyond / (1 - beyond)
+        trust, widening = counts(chance) * meant / chance / self._noises, beyond / (1 - beyond)
         slope = np.zeros_like(guesses)
         curvature = np.zeros((*guesses.shape, guesses.shape[1]))
         for rows, first, second in (
@@ -131,7 +149,34 @@ class _Ratings:
         ):
             slope += (trust * first) @ rows
             curvature += (rows.T * (trust * second / self._noises)[:, None]) @ rows
-        return np.log(chance).sum(axis=1), slope, curvature
+        return chance, slope, curvature
+
+
+class _Quotas(_Ratings):
+    """Where buckets were filled evenly, their sizes are no evidence, so each one's usual chance is divided out."""
+
+    def __init__(self, vectors: Floats, ratings: Reals, noises: Reals) -> None:
+        super().__init__(vectors, ratings, noises)
+        learners = [own[::_EVERY] for own in bundled_scale(shipped()).buckets]
+        self._shares = np.concatenate(
+            [[s / len(own)] * len(own) for s, own in zip(_LEARNERS, learners, strict=True)]
+        )
+        sizes = (ratings[:, None] == BUCKETS).sum(axis=0)
+        self._counts = sizes * np.interp(np.sort(sizes)[-3] / sizes.max(), (_UNEVEN, _EVEN), (0, 1))
+        everyone = np.concatenate(learners * _PLACES)
+        self._usual = _Ratings(everyone, np.repeat(BUCKETS, len(self._shares)).astype(float), noises)
+
+    def likelihood(self, guesses: Reals, slips: float) -> tuple[Reals, Reals, Reals]:
+        def joint(chance: Reals) -> Reals:
+            return chance.reshape(len(guesses), _PLACES, -1) * self._shares
+
+        def counts(chance: Reals) -> Reals:
+            given = joint(chance) / joint(chance).sum(axis=2, keepdims=True)
+            return np.asarray(given * self._counts[:, None]).reshape(chance.shape)
+
+        own, slope, curvature = super().likelihood(guesses, slips)
+        chance, usual_slope, _ = self._usual.each(guesses, slips, counts)
+        return own - np.log(joint(chance).sum(axis=2)) @ self._counts, slope - usual_slope, curvature
 
 
 def _gaps(described: Reals, ratings: Reals) -> Reals:

@@ -28,11 +28,7 @@ def literal_anchors(anchor_set: AnchorSet) -> list[Anchor]:
         return []
     anchors = anchor_set.anchors
     rungs = np.array(sorted({(anchor.bucket, anchor.vector[FLUENCY]) for anchor in anchors}))
-    is_ladder = (
-        len(rungs) >= _FEWEST_RUNGS
-        and np.diff(rungs, axis=0).min() > 0
-        and not (anchor_set.labels or any(anchor.rating for anchor in anchors))
-    )
+    is_ladder = len(rungs) >= _FEWEST_RUNGS and np.diff(rungs, axis=0).min() > 0 and anchor_set.is_hand_picked
     return [anchor for anchor in anchors if is_ladder or anchor.settled]
 
 

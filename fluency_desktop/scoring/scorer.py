@@ -53,7 +53,7 @@ class Scorer:
         own = [a for a in self.anchor_set.anchors if (a.id, a.bucket) not in known]
         literal, before = self._known_before(defining)
         news = [*(anchor.label for anchor in own if not anchor.settled), *self.anchor_set.labels]
-        self.scale = _fitted(news, before) if news else before
+        self.scale = _fitted(news, before, self.anchor_set.is_hand_picked) if news else before
         places = self._bundled.fluency_at(self.scale.places if self.scale else BUCKETS)
         shifts = places - self._bundled.fluency_at(BUCKETS)
         buckets = [
@@ -100,7 +100,7 @@ class Scorer:
             return {}, self.anchor_set.scale
         places = self._bundled.points_of(literal_places(kept, middles))
         scale = OwnScale(tuple(places.tolist()), FLUENCY_ALONE, 0)
-        return kept, replace(scale, reach=_fitted([anchor.label for anchor in literal], scale).reach)
+        return kept, replace(scale, reach=_fitted([anchor.label for anchor in literal], scale, True).reach)
 
     def _as_heard(self, vectors: Floats, more: Reals | float = 0.0) -> Floats:
         """With the fluency that the teacher hears in them, which is what the comparator should judge."""
@@ -134,9 +134,9 @@ def make_anchor(id: str, bucket: int, vector: Vector) -> Anchor:
     return Anchor(id, bucket, tuple(vector), round(float(default_scorer().values([vector])[0]), 3))
 
 
-def _fitted(labels: Sequence[Label], before: OwnScale | None) -> OwnScale:
+def _fitted(labels: Sequence[Label], before: OwnScale | None, by_hand: bool) -> OwnScale:
     vectors = np.array([label.vector for label in labels], np.float32)
-    return fit(vectors, [label.rating for label in labels], before).scale
+    return fit(vectors, [label.rating for label in labels], before, by_hand=by_hand).scale
 
 
 def _by_bucket(anchors: Sequence[Anchor]) -> dict[int, Floats]:

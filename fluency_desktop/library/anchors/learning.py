@@ -83,7 +83,7 @@ def learn_set(library: Library, name: str, class_ids: Collection[int]) -> int:
         chosen = _anchors(rated)
         set_id = promote(library, new_draft(library, name), {t.take_id: k for t, k in chosen.items()})
         operation.executemany(
-            "UPDATE anchors SET rating = nullif(?, bucket) WHERE set_id = ? AND take_id = ?",
+            "UPDATE anchors SET rating = ? WHERE set_id = ? AND take_id = ?",
             [(take.rating, set_id, take.take_id) for take in chosen],
         )
         defaults = scores.scorer_of(()).values(scores.unpack_vectors([take.vector for take in rated]))

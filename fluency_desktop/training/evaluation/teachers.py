@@ -27,6 +27,7 @@ THIRTY = "Simulated teachers, 30 labels (intervals over draws)"
 WEAKEST = "Their weakest readers, less where the best line puts them"
 RANGE = "Their ratings inside the score's range"
 QUEUE = "The queue's 30 labels against 30 at random"
+BY_HAND = "Up to six anchors a bucket, picked by their noisy labels: error over the best line's"
 OTHERS = "Other simulated teachers"
 COLUMNS = "The corpus's rating columns as teachers: mean absolute error (training speakers)"
 DRAWS = 100
@@ -136,7 +137,10 @@ def simulated(takes: Takes, seed: int) -> list[Observation]:
         _thirty_labels(draw, name, _Teacher(draw, scale(takes.mos)))
     other, agreeing = partial(draw.note, OTHERS), _Teacher(draw, takes.mos)
     bundled = agreeing.error(takes.default[draw.new])
-    other("Like the experts, 10 labels: error over the bundled set's", agreeing.error(agreeing.scores(10)) / bundled)
+    other(
+        "Like the experts, 10 labels: error over the bundled set's",
+        agreeing.error(agreeing.scores(10)) / bundled,
+    )
     for name, grades in (
         ("Only pauses", 5 - takes.pauses / takes.pauses.std()),
         ("Only pace", 3.5 + (takes.pace - takes.pace.mean()) / takes.pace.std()),
@@ -168,6 +172,12 @@ def _thirty_labels(draw: _Draw, name: str, teacher: _Teacher) -> None:
     for index in draw.random.choice(draw.new, _RANGES_A_DRAW):
         score = scorer.score(tuple(takes.vectors[index]))
         draw.note(RANGE, name, score.low <= teacher.labels[index] <= score.high, percent)
+
+    pool = draw.at_random
+    picked = [(k, index) for k in BUCKETS for index in pool[teacher.labels[pool] == k][:6]]
+    anchors = tuple(Anchor("", k, tuple(takes.vectors[index]), k) for k, index in picked)
+    by_hand = Scorer(AnchorSet("", model_version(), anchors)).values(takes.vectors[draw.new])
+    draw.note(BY_HAND, name, teacher.error(by_hand) / teacher.error(teacher.line))
 
     at_random = draw.scores(teacher.labels, draw.at_random[:30])
     draw.note(QUEUE, "Error with the queue", error)

@@ -1,6 +1,6 @@
 -- What a set has learned from labels that it does not hold, as JSON: it was imported, or their speakers deleted.
 ALTER TABLE anchor_sets ADD scale BLOB;
--- `rating` is the teacher's, where it is finer than the bucket. `settled` anchors have already moved `scale`,
+-- `rating` is the teacher's, in a set learned from labels. `settled` anchors have already moved `scale`,
 -- or place their buckets themselves in a set without one, as all did before.
 ALTER TABLE anchors ADD rating REAL;
 ALTER TABLE anchors ADD settled INTEGER NOT NULL DEFAULT 0;
