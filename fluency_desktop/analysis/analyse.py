@@ -60,6 +60,12 @@ def analyse(samples: Samples, prompt: Prompt | None, networks: Networks | None =
     return _learners(samples, prompt, networks or shipped())
 
 
+def follow(samples: Samples, prompt: Prompt | None) -> Analysis:
+    """Of a take that is still being recorded. Its next analysis has only the newer sound to work on."""
+    with shipped().memory.filling():
+        return analyse(samples, prompt)
+
+
 def analyse_file(source: Path | bytes, prompt: Prompt | None) -> Analysis:
     try:
         return analyse(decode(source), prompt)
@@ -81,7 +87,8 @@ def analyse_best(samples: Samples, prompts: Sequence[Prompt], among: int = 1) ->
     """
     networks = shipped()
     is_short = _SHORTEST <= len(samples) <= _SHORT_TAKE
-    heard = networks.hear(_excerpt(samples, _whole(samples))) if is_short else None
+    is_one_passage = len(prompts) == 1 and (prompts[0].time_limit or len(prompts[0].parts()) > 1)
+    heard = networks.hear(_excerpt(samples, _whole(samples))) if is_short and not is_one_passage else None
     index = 0
     if len(prompts) > 1 and len(samples) >= _SHORTEST:
         take = Reading.of(heard.log_posteriors if heard else networks.recognise(samples))
@@ -118,7 +125,7 @@ def _learners(
             samples,
             prompt,
             prompt.time_limit,
-            networks.recognise(samples),
+            networks,
             lambda own, reached, phones: _learners(own, reached, networks, recognised=phones),
         )
     whole = _analyse(samples, prompt, networks, heard, recognised)
@@ -163,7 +170,7 @@ def _analyse_fixed(
         take = Reading.of(networks.recognise(samples) if recognised is None else recognised)
         stretches = _stretches(take, words, ranges)
         ranges = ranges if prompt else [range(0)] * len(stretches)
-        parts = [_part(samples, s, _words_in(words, ranges[s.part]), networks) for s in stretches]
+        parts = [_recalled_part(samples, s, _words_in(words, ranges[s.part]), networks) for s in stretches]
         reading = _joined(take, words, [(part, ranges[part.stretch.part].start) for part in parts])
         checks = _joined_checks(parts, ranges, len(words))
         # Each part has been matched with its own text.
@@ -221,6 +228,15 @@ def _whole(samples: Samples) -> Stretch:
 
 def _excerpt(samples: Samples, stretch: Stretch) -> Samples:
     return samples[stretch.start * FRAME_SAMPLES : stretch.stop * FRAME_SAMPLES]
+
+
+def _recalled_part(
+    samples: Samples, stretch: Stretch, words: Sequence[PromptWord], networks: Networks
+) -> _Part:
+    question = stretch, tuple(words), networks.settings
+    return networks.memory.recall(
+        _excerpt(samples, stretch), question, partial(_part, samples, stretch, words, networks)
+    )
 
 
 def _part(

@@ -46,7 +46,9 @@ def _with_word_concerns(analysis: Analysis, typed: Sequence[PromptWord]) -> Anal
     """An optional word raises none."""
     required = [number for number, word in enumerate(typed) if not word.optional]
     faults = {n for n in required if analysis.words[n].status is not WordStatus.READ}
-    skipped = sorted(n for n in faults if analysis.words[n].status is WordStatus.SKIPPED)
+    skipped = sorted(
+        n for n in faults if analysis.words[n].status is WordStatus.SKIPPED and not analysis.words[n].told
+    )
     unscored = [s for s in analysis.sentences if s.status is not Status.SCORED]
     missing = {n for sentence in unscored for n in range(sentence.first_word, sentence.stop_word)}
     missing.update(*(run for run in _runs(skipped) if len(run) >= _SKIPPED_IN_A_ROW))

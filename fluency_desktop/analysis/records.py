@@ -58,7 +58,7 @@ class Word(Struct, frozen=True):
     clarity: float | None = None  # 0 to 1: how well its sounds match the text
     confidence: float | None = None  # 0 to 1: the chance that its status is right
     optional: bool = False  # the reader may leave it unsaid, and it counts in no total of words
-    told: bool = False  # in a timed reading, skipped because it came too late or from the teacher
+    told: bool = False  # in a timed reading, skipped because the teacher said it
 
 
 class Pause(Span, frozen=True):

@@ -13,7 +13,7 @@ from fluency_desktop.reasons import Reason
 
 # Raise it with any change of code that finds something else in the same sound. Stored takes are then
 # measured again, as they are for new networks.
-CODE_REVISION = 2
+CODE_REVISION = 3
 # Raise it with any change to the fields of `records.py`, and teach `decode_analysis` the old ones.
 FORMAT = 3
 

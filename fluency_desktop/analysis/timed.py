@@ -11,13 +11,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from fluency_desktop.analysis.acoustic.frames import Floats
+from fluency_desktop.analysis.acoustic.networks import Networks
 from fluency_desktop.analysis.acoustic.shape import FRAME_SECONDS
 from fluency_desktop.analysis.alignment.passage import Track, track
 from fluency_desktop.analysis.alignment.reading import Reading
 from fluency_desktop.analysis.excerpts import cut_out, frames_in, in_place
 from fluency_desktop.analysis.findings import with_concern
 from fluency_desktop.analysis.records import Analysis, Span, Word, WordStatus
+from fluency_desktop.analysis.text.phones import SILENCE
 from fluency_desktop.analysis.text.prompt import Prompt
+from fluency_desktop.analysis.told import with_told_words
 from fluency_desktop.analysis.word_counts import with_word_counts
 from fluency_desktop.audio.samples import RATE, Samples
 from fluency_desktop.concerns import Concern
@@ -42,9 +45,11 @@ class Clock(NamedTuple):
 
 
 def timed_reading(
-    samples: Samples, prompt: Prompt, limit: float, recognised: Floats, analyse: Analyse
+    samples: Samples, prompt: Prompt, limit: float, networks: Networks, analyse: Analyse
 ) -> Analysis:
-    clock = find_clock(Reading.of(recognised), prompt, limit)
+    recognised, voice = networks.scan(samples, "phones", "voices")
+    take = Reading.of(recognised)
+    clock = find_clock(take, prompt, limit)
     if clock is None:
         return replace(analyse(samples, prompt.timed(None), recognised), time_limit=limit)
     kept = frames_in([clock.kept], samples)
@@ -54,15 +59,19 @@ def timed_reading(
         for word in prompt.words[clock.reached :]
     )
     analysis = in_place(found, samples, kept)
-    analysis = replace(analysis, words=(*analysis.words, *rest), time_limit=limit)
-    if clock.reached == len(prompt.words) or not (analysis.measures and analysis.reading):
+    words = (*with_told_words(analysis, voice, take.free.frame_phones() != SILENCE), *rest)
+    analysis = replace(analysis, words=words, time_limit=limit)
+    if not (analysis.measures and analysis.reading):
         return analysis
+    if clock.reached == len(prompt.words):
+        seconds = analysis.measures.counted_seconds or limit
+        return replace(analysis, measures=with_word_counts(analysis.measures, words, seconds))
     # To stop early must never raise the rate.
     recorded, end = len(samples) / RATE - clock.start, clock.start + limit
     is_whole = recorded >= (1 - _MAY_LACK) * limit
     seconds = round(min(limit, recorded), 2) if is_whole else limit
-    analysis = replace(analysis, measures=with_word_counts(analysis.measures, analysis.words, seconds))
-    stopped = analysis.reading.end if analysis.reading else end
+    stopped = analysis.reading.end
+    analysis = replace(analysis, measures=with_word_counts(analysis.measures, words, seconds))
     if not is_whole or end - stopped > max(_SHORTEST_LAST_WAIT, _LAST_WAIT * limit):
         place = Span(max(clock.start, stopped - _IN_HAND), min(end, analysis.duration))
         return with_concern(analysis, Concern.STOPPED_EARLY, place)

@@ -52,6 +52,10 @@ class Worker:
     def analyse(self, samples: Samples, prompt: Prompt | None) -> Analysis:
         return cast(Analysis, self.call(_engine, "analyse", samples, prompt, seconds=_allowance(samples)))
 
+    def follow(self, samples: Samples, prompt: Prompt | None) -> Analysis:
+        """Of the take so far. Called every few seconds, it leaves little to do when the take ends."""
+        return cast(Analysis, self.call(_engine, "follow", samples, prompt, seconds=_allowance(samples)))
+
     def measure(self, sound: Sound | Excerpt, choices: Sequence[Expected]) -> Measured:
         seconds = FILE_SECONDS if isinstance(sound, Path | bytes | Excerpt) else _allowance(sound)
         return self.call(measure, sound, choices, seconds=seconds)

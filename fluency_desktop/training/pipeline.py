@@ -28,10 +28,10 @@ from fluency_desktop.training.views import Views, views_of
 from fluency_desktop.training.voices import train_voices
 from fluency_desktop.training.words.pipeline import WordTraining
 
+# Those on which a vector depends, and so the version.
 NETWORKS = (
     "encoder.onnx",
     "phones.onnx",
-    "voices.onnx",
     "speller.onnx",
     "words.onnx",
     "match.onnx",
@@ -61,8 +61,7 @@ class Training:
             checkpoint(self.work / "recognisers", lambda: apart(self._train_recognisers))
         )
         discard(self.work / "synthetic", self.work / "made", self.work / "real")
-        heard = [*self.speakers.halved, *self.speakers.transcribed]
-        checkpoint(self.work / "voices", lambda: train_voices(heard, self.models, self.seed))
+        checkpoint(self.work / "voices", lambda: train_voices(self.speakers.named, self.models, self.seed))
         words = WordTraining(self.speakers, self.work, self.models, self.halves, self.seed).run()
         recordings = checkpoint(self.work / "views", self._measure_views)
         network, held_out = checkpoint(self.work / "summary", lambda: train_summary(recordings, self.seed))

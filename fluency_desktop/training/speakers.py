@@ -21,6 +21,7 @@ class Speakers:
             *self.learners,
             *(u for u in corpora.librispeech(corpus, "train") if u.speaker not in known),
         ]
+        self.named = [*self.halved, *readers]  # Common Voice does not say who speaks
         names = dict.fromkeys(utterance.speaker for utterance in self.halved)
         self._halves = {name: number % HALVES for number, name in enumerate(names)}
         held = set(sorted({u.speaker for u in readers})[::5])

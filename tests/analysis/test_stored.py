@@ -41,7 +41,7 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
 )
 def test_the_code_finds_what_its_revision_stands_for(bucket, value, pauses, extras):
     analysis = heard(example(bucket))
-    assert (analysis.model, stored.CODE_REVISION) == ("8e9bc414fee5", 2)
+    assert (analysis.model, stored.CODE_REVISION) == ("8e9bc414fee5", 3)
     assert score(analysis) == pytest.approx(value, abs=0.03)
     assert [pause.after_word for pause in analysis.pauses if pause.duration > 0.4] == pauses
     assert [(extra.kind, extra.word) for extra in analysis.extras] == extras

@@ -3,12 +3,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from fluency_desktop.analysis.analyse import analyse
+from fluency_desktop.analysis.acoustic.memory import Memory
+from fluency_desktop.analysis.acoustic.networks import Networks, shipped
+from fluency_desktop.analysis.analyse import analyse, follow
 from fluency_desktop.analysis.records import Status, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt, TextError
 from fluency_desktop.audio.samples import RATE
 from fluency_desktop.concerns import Concern
-from tests.speech import TEXT, childlike, example, lines, score, silence
+from tests.speech import TEXT, childlike, example, heard, lines, score, silence
 
 PASSAGE = " ".join(text for text, _ in lines(6))
 
@@ -36,7 +38,7 @@ def said_within(limit):
     return sum((word.start + word.end) / 2 < words[0].start + limit for word in words)
 
 
-@pytest.mark.parametrize("limit", [5, 8.5, 11])
+@pytest.mark.parametrize("limit", [5, 8.5])
 def test_words_after_the_limit_are_not_reached_and_no_fault(limit):
     analysis = timed(reading(), limit)
     measures, count = analysis.measures, reached(analysis)
@@ -62,16 +64,16 @@ def test_the_slowest_reader_gets_a_score():
 
 
 def test_a_reader_who_finishes_is_rated_over_the_time_taken():
-    analysis = timed(np.concatenate([reading(), silence(10)]), 60)
+    analysis = timed(np.concatenate([reading(), silence(4)]), 60)
     assert reached(analysis) == len(analysis.words) and not analysis.concerns
     rate = untimed().measures.words_correct_per_minute
     assert analysis.measures.words_correct_per_minute == pytest.approx(rate, rel=0.05)
 
 
-@pytest.mark.parametrize("wait", [0, 30])
+@pytest.mark.parametrize("wait", [0, 12])
 def test_stopping_early_never_raises_the_rate_and_is_held(wait):
-    analysis = timed(np.concatenate([reading(2), silence(wait)]), 30)
-    assert analysis.measures.counted_seconds == 30 and analysis.concerns == (Concern.STOPPED_EARLY,)
+    analysis = timed(np.concatenate([reading(2), silence(wait)]), 15)
+    assert analysis.measures.counted_seconds == 15 and analysis.concerns == (Concern.STOPPED_EARLY,)
 
 
 def test_a_skipped_line_is_reached_and_wrong():
@@ -80,6 +82,39 @@ def test_a_skipped_line_is_reached_and_wrong():
     analysis = timed(np.concatenate(pieces), 9)
     assert reached(analysis) >= first + second + third
     assert {word.status for word in analysis.words[first : first + second]} == {WordStatus.SKIPPED}
+
+
+@pytest.mark.parametrize(
+    ("says", "is_told"), [(["teacher"], True), (["teacher", "child"], True), (["child"], False)]
+)
+def test_a_word_that_the_teacher_supplies_is_not_credited(says, is_told):
+    text, line = lines(2)[1]
+    first, words = len(lines(1)[0][0].split()), heard(line, text).words
+    number = max(range(1, len(words) - 1), key=lambda n: words[n].end - words[n].start)
+    start, end = words[number].start, words[number].end
+    voices = {"teacher": line, "child": childlike(line)}
+    given = [piece for voice in says for piece in (excerpt(voices[voice], start, end), silence(0.4))]
+    before, after = excerpt(voices["child"], 0, start), excerpt(voices["child"], end, len(line) / RATE)
+    analysis = timed(
+        np.concatenate([reading(1), before, silence(3), *given, after]), 60, f"{lines(1)[0][0]} {text}"
+    )
+    assert [n for n, word in enumerate(analysis.words) if word.told] == [first + number] * is_told
+    assert analysis.measures.words_correct == len(analysis.words) - is_told
+
+
+def test_following_a_take_saves_work_and_changes_nothing(monkeypatch):
+    prompt, encoded, run = Prompt.from_text(PASSAGE).timed(60), [], Networks.run
+
+    def counting(self, network, **inputs):
+        encoded.append(len(inputs.get("spectrum", ())))
+        return run(self, network, **inputs)
+
+    monkeypatch.setattr(Networks, "run", counting)
+    monkeypatch.setattr(shipped(), "memory", Memory())
+    alone, work = analyse(reading(), prompt), sum(encoded)
+    follow(reading()[: -2 * RATE], prompt)
+    encoded.clear()
+    assert analyse(reading(), prompt) == alone and sum(encoded) < work / 2
 
 
 def test_another_text_and_silence_get_no_score():

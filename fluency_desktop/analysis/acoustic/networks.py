@@ -1,7 +1,7 @@
 """The trained networks, run with ONNX Runtime."""
 
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from math import log
 from pathlib import Path
@@ -13,6 +13,7 @@ import onnxruntime
 from msgspec.structs import replace
 
 from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, levelled_spectrum
+from fluency_desktop.analysis.acoustic.memory import Memory
 from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, SPELLING_STEP
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
@@ -25,6 +26,7 @@ SETTINGS_FILE = "settings.json"
 # Attention's cost grows with the square of its window, so a long take is heard in overlapping windows.
 _WINDOW_FRAMES = 600
 _OVERLAP_FRAMES = 50
+_LEAST_FRAMES = 200
 _LARGE_NETWORKS = ("encoder", "phones", "speller")
 
 
@@ -49,6 +51,7 @@ class Networks:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.memory = Memory()
         self._sessions: dict[str, onnxruntime.InferenceSession] = {}
 
     @cached_property
@@ -84,9 +87,20 @@ class Networks:
 
     def recognise(self, samples: Samples) -> Floats:
         """The log posteriors alone, in memory that does not grow with the encoder's width."""
-        return np.concatenate(
-            [self.run("phones", features=self._encode(window))[keep] for window, keep in _windows(samples)]
-        )
+        return self.scan(samples, "phones")[0]
+
+    def scan(self, samples: Samples, *networks: str) -> list[Floats]:
+        """What each of these networks makes of every frame."""
+
+        def answers(window: Samples) -> list[Floats]:
+            features = self._encode(window)
+            return [self.run(network, features=features) for network in networks]
+
+        found = [
+            [rows[keep] for rows in self.memory.recall(window, networks, partial(answers, window))]
+            for window, keep in _windows(samples)
+        ]
+        return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
 
     def spell(self, features: Floats) -> Floats:
         """The speller's log posteriors, a row for each SPELLING_STEP frames."""
@@ -118,12 +132,10 @@ def open_network(content: bytes, threads: int) -> onnxruntime.InferenceSession:
 
 
 def _windows(samples: Samples) -> list[tuple[Samples, slice]]:
-    """Each window, and the frames of it that are its own."""
-    frames = frame_count(samples)
-    edges = np.linspace(0, frames, -(-frames // _WINDOW_FRAMES) + 1).astype(int).tolist()
-    windows = []
-    for start, stop in pairwise(edges):
-        first = max(0, start - _OVERLAP_FRAMES)
+    """Each window, and the frames of it that are its own. All but the last stay the same as a take grows."""
+    frames, windows = frame_count(samples), []
+    for start, stop in pairwise([*range(0, max(1, frames - _OVERLAP_FRAMES), _WINDOW_FRAMES), frames]):
+        first = max(0, min(start - _OVERLAP_FRAMES, stop - _LEAST_FRAMES))
         window = samples[first * FRAME_SAMPLES : (stop + _OVERLAP_FRAMES) * FRAME_SAMPLES]
         windows.append((window, slice(start - first, stop - first)))
     return windows

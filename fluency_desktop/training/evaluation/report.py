@@ -20,7 +20,7 @@ from fluency_desktop.training.evaluation.holds import holds
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.second_voice import read_after_me
 from fluency_desktop.training.evaluation.teachers import teachers
-from fluency_desktop.training.evaluation.timed import one_minute
+from fluency_desktop.training.evaluation.timed import one_minute, told_words
 from fluency_desktop.training.jobs import in_parallel
 from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
 
@@ -65,6 +65,8 @@ def _beyond_the_corpus(
     fluent = _by_speaker(corpora.librispeech_clean(corpus, split))[::every]
     readers: list[tuple[str, Sequence[Utterance]]] = [("Fluent readers", own) for own in fluent]
     readers += [("Accurate learners", own) for own in speakers]
+    adults = [own for own in speakers if not own[0].is_child][::2] or speakers[:1]
+    pupils = [own for own in speakers if own not in adults]
     smooth = [utterance for utterance in chain(*speakers) if utterance.rating >= tips.FLUENT_RATING]
     steps: list[tuple[str, Callable[..., list[Observation]], Sequence[tuple[Any, ...]]]] = [
         ("Altering takes", trials.run_trial, [(*pair, fillers, seed) for seed, pair in enumerate(pairs)]),
@@ -83,6 +85,7 @@ def _beyond_the_corpus(
         ("Tips", tips.first_tips, [(utterance, seed) for seed, utterance in enumerate(smooth)]),
         ("Planting wrong words", words.planted_words, [(*each, seed) for seed, each in enumerate(readers)]),
         ("One-minute readings", one_minute, [(*each, seed) for seed, each in enumerate(readers)]),
+        ("Told words", told_words, [(own, adults[n % len(adults)], n) for n, own in enumerate(pupils)]),
         (
             "Home recordings",
             words.right_words,

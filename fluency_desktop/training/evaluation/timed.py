@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from fluency_desktop.analysis.analyse import analyse
-from fluency_desktop.analysis.records import Span
-from fluency_desktop.analysis.text.prompt import Prompt, PromptWord
+from fluency_desktop.analysis.records import Span, Word, WordStatus
+from fluency_desktop.analysis.text.prompt import TIME_LIMITS, Prompt, PromptWord
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.audio.samples import RATE, Samples, excerpt, to_index
 from fluency_desktop.training import edits, rooms
@@ -24,6 +24,7 @@ SECTION = "One-minute readings"
 LIMIT = 60.0
 _ENOUGH, _LEAST_TAKES = 72.0, 8
 _WRONG_SHARE = 0.1
+_TOLD_AFTER, _TOLD_LINES, _TEACHERS_TAKES, _LEAST_TOLD_PHONES = 3.0, 10, 3, 3
 _LEAD_IN, _BETWEEN, _MARGIN = 1.0, 0.6, 0.1
 
 
@@ -61,6 +62,50 @@ def one_minute(group: str, utterances: Sequence[Utterance], seed: int) -> list[O
         analysis = analyse(whole.samples, Prompt.from_text(whole.text).timed(LIMIT))
         note("Every reader, however weak: scored", analysis.vector is not None)
     return observations
+
+
+def told_words(utterances: Sequence[Utterance], teacher: Sequence[Utterance], seed: int) -> list[Observation]:
+    """After a wait in each line comes the reader's own word, or by turns one of another speaker's."""
+    random = np.random.default_rng(seed)
+    theirs = [
+        word
+        for prompt, speech in _lines(teacher[:_TEACHERS_TAKES])
+        for word in words_in(speech, prompt.words)
+    ]
+    theirs = [word for word in theirs if len(word.word.pronunciations[0]) >= _LEAST_TOLD_PHONES]
+    lines = [line for line in _lines(utterances[:_TOLD_LINES]) if len(line.prompt.words) > 2]
+    if not theirs or len(lines) < _LEAST_TAKES:
+        return []
+    pieces, texts, is_told = list[Samples](), list[str](), dict[int, bool]()
+    for turn, (prompt, (samples, spans)) in enumerate(lines):
+        place, words = int(random.integers(1, len(spans) - 1)), [word.text for word in prompt.words]
+        said, span = words_in(AlignedSpeech(samples, spans), prompt.words)[place], spans[place]
+        is_told[len(texts) + place] = bool(turn % 2)
+        if turn % 2:
+            word, sound = theirs[random.integers(len(theirs))]
+            said = SpokenWord(word, sound * np.float32(said.samples.std() / sound.std()))
+        words[place], words[-1] = said.word.text, f"{words[-1]}."
+        wait, breath = (rooms.room_tone(samples, to_index(s), random) for s in (_TOLD_AFTER, _BETWEEN))
+        pieces += [
+            excerpt(samples, max(0.0, spans[0].start - _MARGIN), span.start),
+            wait,
+            said.samples,
+            breath,
+        ]
+        pieces += [excerpt(samples, span.end, spans[-1].end + _MARGIN), breath]
+        texts += words
+    analysis = analyse(edits.spliced(*pieces), Prompt.from_text(" ".join(texts)).timed(TIME_LIMITS[1]))
+    return [
+        Observation(SECTION, name, utterances[0].speaker, value, percent)
+        for number, word in enumerate(analysis.words)
+        for name, value in [_told_figure(word, is_told.get(number))]
+    ]
+
+
+def _told_figure(word: Word, is_told: bool | None) -> tuple[str, bool]:
+    if is_told:
+        return "A word in another voice, after 3 s: not credited", word.status is not WordStatus.READ
+    return f"The reader's own word{'' if is_told is None else ', after 3 s'}: taken as told", word.told
 
 
 def long_enough(
