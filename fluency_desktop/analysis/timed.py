@@ -31,6 +31,7 @@ Analyse = Callable[[Samples, Prompt, Floats], Analysis]
 _MARGIN = 0.5  # seconds kept before the first word, and for each word before it that was not recognised
 _AFTER_LAST_WORD = 0.06
 _LEAST_ON_TEXT = 0.3  # of the speech; with less, a few words fit by chance
+_FIRST_WORDS, _CHANCE_FIT = 3, 0.8
 # A reader who stops this near the end, with this many seconds in hand, has left the last words out.
 _LAST_WORDS, _IN_HAND = 3, 3.0
 # Shares of the limit: what a recording may lack, as one of just that length does, and the longest last wait.
@@ -83,6 +84,7 @@ def find_clock(take: Reading, prompt: Prompt, limit: float) -> Clock | None:
     sounds = track(take, [prompt.words[part.start : part.stop] for part in prompt.parts()])
     if not len(sounds.word):
         return None
+    sounds = _without_talk(sounds)
     start = float(sounds.start[0])
     end = start + limit
     speech = take.segments.select(~take.is_silence).start * FRAME_SECONDS
@@ -93,12 +95,22 @@ def find_clock(take: Reading, prompt: Prompt, limit: float) -> Clock | None:
     left = sum(not word.optional for word in prompt.words[last + 1 :])
     is_finished = not left or (left <= _LAST_WORDS and min(end, take.seconds.sum()) - last_end >= _IN_HAND)
     unheard = sum(not word.optional for word in prompt.words[: sounds.word[0]])
-    before = _MARGIN * (1 + min(unheard, _LAST_WORDS))
+    before = _MARGIN * (1 + min(unheard, _FIRST_WORDS))
     # A word that the limit cuts short is left out, lest it be taken for a slip.
     later = sounds.start[(sounds.word > last) & (sounds.start >= last_end)]
     stop = max(last_end + _AFTER_LAST_WORD, float(later.min(initial=end)))
     kept = Span(0.0 if is_finished else max(0.0, start - before), stop)
     return Clock(start, kept, len(prompt.words) if is_finished else last + 1)
+
+
+def _without_talk(sounds: Track) -> Track:
+    """Talk before the reading can fit its first words by chance, but less well than a false start does."""
+    went_back = 1 + np.flatnonzero((np.diff(sounds.word) < 0) & (sounds.word[1:] < _FIRST_WORDS))
+    first = 0
+    for again in went_back.tolist():
+        if sounds.fit[:again].mean() < _CHANCE_FIT * sounds.fit[again:].mean():
+            first = again
+    return Track(*(column[first:] for column in sounds))
 
 
 def _last_word(sounds: Track, end: float) -> int:

@@ -8,7 +8,7 @@ from fluency_desktop.analysis.acoustic.networks import Networks, shipped
 from fluency_desktop.analysis.analyse import analyse, follow
 from fluency_desktop.analysis.records import Status, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt, TextError
-from fluency_desktop.audio.samples import RATE
+from fluency_desktop.audio.samples import RATE, excerpt
 from fluency_desktop.concerns import Concern
 from tests.speech import TEXT, childlike, example, heard, lines, score, silence
 

@@ -41,11 +41,12 @@ class Track(NamedTuple):
     stop: np.ndarray
     word: Integers
     through: np.ndarray  # the share of the word's phones that it completes
+    fit: np.ndarray  # log odds that it is that phone, against chance
 
 
 def track(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> Track:
     """For a reader who may stop anywhere."""
-    heard, places = _on_text(take, _texts(parts), stopping=0.0)
+    heard, places, fit = _on_text(take, _texts(parts), stopping=0.0)
     word_at, through, number = [], [], 0
     for words in parts:
         word_at.append(number)
@@ -61,6 +62,7 @@ def track(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> Track:
         sounds.stop * FRAME_SECONDS,
         np.array(word_at)[places],
         np.array(through)[places],
+        fit,
     )
 
 
@@ -68,7 +70,7 @@ def locate(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> list[Stretch
     """A skipped part gets no stretch, and one that is read again gets two."""
     texts = _texts(parts)
     part_at = np.repeat(np.arange(len(texts)), [len(phones) for phones in texts])
-    heard, places = _on_text(take, texts, stopping=_JUMP)
+    heard, places, _ = _on_text(take, texts, stopping=_JUMP)
     if not len(heard):
         return []
     passes = np.split(
@@ -80,7 +82,7 @@ def locate(take: Reading, parts: Sequence[Sequence[PromptWord]]) -> list[Stretch
         closed = True
         for steps in group:
             start, stop = take.segments.start[heard[steps[0]]], take.segments.stop[heard[steps[-1]]]
-            whole = np.ptp(places[steps]) >= _WHOLE * len(texts[part]) - 2
+            whole = bool(np.ptp(places[steps]) >= _WHOLE * len(texts[part]) - 2)
             joins = bool(found) and found[-1].part == part and not (closed and whole)
             found.append(Stretch(part, found.pop().start if joins else start, stop))
             closed = whole or (joins and closed)
@@ -113,14 +115,14 @@ def _texts(parts: Sequence[Sequence[PromptWord]]) -> list[list[int]]:
     return [[UNKNOWN, *(phone for word in words for phone in word.pronunciations[0])] for words in parts]
 
 
-def _on_text(take: Reading, texts: list[list[int]], stopping: float) -> tuple[Integers, Integers]:
-    """The segments that are sounds of the text, and their places in it. `stopping` early has that cost."""
+def _on_text(take: Reading, texts: list[list[int]], stopping: float) -> tuple[Integers, Integers, Floats]:
+    """The segments that are sounds of the text, their places in it and their fit. `stopping` early costs."""
     heard = np.flatnonzero(~take.is_silence | (take.seconds >= SHORTEST_PAUSE))
     text = np.array([*(phone for phones in texts for phone in phones), UNKNOWN])
     odds = take.means(frame_scores(take.log_posteriors))[heard] - _CHANCE
     places = _follow(odds, take.is_silence[heard], text, stopping)
     on_text = (text[places] != UNKNOWN) & ~take.is_silence[heard]
-    return heard[on_text], places[on_text]
+    return heard[on_text], places[on_text], odds[on_text, text[places[on_text]]]
 
 
 def _first_whole(reading: Reading) -> range | None:

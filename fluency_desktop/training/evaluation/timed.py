@@ -151,5 +151,5 @@ def _joined(lines: Sequence[Line], random: Generator, wrong_share: float) -> Joi
 
 
 def _another(word: PromptWord, spare: Sequence[SpokenWord], random: Generator) -> Samples:
-    others = (spare[number] for number in random.permutation(len(spare)))
+    others: Iterator[SpokenWord] = (spare[number] for number in random.permutation(len(spare)))
     return next(other.samples for other in others if likeness(word, other.word) != "same")
