@@ -72,7 +72,7 @@ class Check(NamedTuple):
     is_in_worker: bool
 
 
-def examine(home: Path) -> Generator[Finding, None, None]:
+def examine(home: Path) -> Generator[Finding]:
     """The engine is checked in a process of its own, as the window uses it, and so may even crash."""
     with closing(Worker()) as worker:
         for subject, run, is_in_worker in CHECKS:
@@ -168,7 +168,7 @@ def check_sound(_: Path) -> Outcome:
         ):
             try:
                 notes.append(tr(found, name=sound.query_devices(kind=kind)["name"]))
-            except (sound.PortAudioError, ValueError):
+            except sound.PortAudioError, ValueError:
                 state = State.WARNING
                 notes.append(tr(missing))
         notes.append(f"({sound.get_portaudio_version()[1].partition(',')[0]})")

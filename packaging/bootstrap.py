@@ -8,7 +8,7 @@ python3 packaging/bootstrap.py windows [OPTION...]   on Linux: build the Windows
 python3 packaging/bootstrap.py lock [--upgrade]      bring the lock in step with pyproject.toml, or renew it
 """
 
-# Python 3.6 must be able to read this file, to be told that it is too old.
+# Older Pythons must be able to read this file, to hand over to the one in .python-version.
 import hashlib
 import os
 import subprocess
@@ -16,18 +16,19 @@ import sys
 import venv
 from pathlib import Path
 
-OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 ROOT = Path(__file__).resolve().parent.parent
+PYTHON = (ROOT / ".python-version").read_text("utf-8").strip()
 LOCK = ROOT / "packaging" / "lock.txt"
 ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+LAUNCHER = ROOT / ".launcher"
+PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 # pip takes the second for its build environments since 25.3, and the first before. It would split a path.
 LOCKED = {"PIP_CONSTRAINT": LOCK.as_uri(), "PIP_BUILD_CONSTRAINT": LOCK.as_uri()}
-CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest"])
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest", "-n", "2"])
 
 
 def run(program: str, *arguments: str, folder: Path = ROOT, **settings: str) -> None:
-    command = [str(PROGRAMS / program), *arguments]
+    command = [str(ENVIRONMENT / PROGRAMS / program), *arguments]
     status = subprocess.call(command, cwd=folder, env={**os.environ, **settings})
     if status:
         sys.exit(status)
@@ -40,28 +41,38 @@ def install(*arguments: str) -> None:
     if stamp.exists():
         return
     print("Setting up; the first time takes a few minutes.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    settings = ENVIRONMENT / "pyvenv.cfg"
+    if not settings.exists() or f"version = {PYTHON}." not in settings.read_text("utf-8"):
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     run("python", "-m", "pip", "install", "--quiet", "--no-compile", *arguments, folder=ROOT, **LOCKED)
     stamp.touch()
 
 
 def lock(*options: str) -> None:
-    """One list for every system and Python. As constraints, it leaves the source of each file to pip."""
+    """One list for every system. As constraints, it leaves the source of each file to pip."""
     install("uv")
     wanted = "pyproject.toml", "--all-extras", "--group=build", "--group=lock"
-    reach = "--universal", "--python-version={}.{}".format(*OLDEST_PYTHON)
+    reach = "--universal", f"--python-version={PYTHON}"
     output = f"--output-file={LOCK}", "--no-header", "--no-annotate", "--quiet"
     run("uv", "pip", "compile", "--system-certs", *wanted, *reach, *output, *options)
 
 
+def hand_over() -> int:
+    """Runs this command again in the project's Python, which uv finds on this computer or downloads."""
+    python = str(LAUNCHER / PROGRAMS / "python")
+    if not any((LAUNCHER / PROGRAMS).glob("uv*")):
+        venv.create(LAUNCHER, clear=True, with_pip=True, symlinks=os.name != "nt")
+        if status := subprocess.call(
+            [python, "-m", "pip", "install", "--quiet", "uv"], env={**os.environ, **LOCKED}
+        ):
+            return status
+    again = "--no-project", f"--python={PYTHON}", "python", __file__, *sys.argv[1:]
+    return subprocess.call([python, "-m", "uv", "run", "--system-certs", *again])
+
+
 def main() -> None:
-    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
-        sys.exit(
-            "Fluency Desktop needs Python {}.{} to {}.{}, and this is Python {}.{}. ".format(
-                *OLDEST_PYTHON, *NEWEST_PYTHON, *sys.version_info[:2]
-            )
-            + "Run this command with one of those, or use an installer (docs/installing.md)."
-        )
+    if "{}.{}".format(*sys.version_info) != PYTHON:
+        sys.exit(hand_over())
     command, *arguments = sys.argv[1:] or [""]
     if command == "app":
         install("--editable", ".")

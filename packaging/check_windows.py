@@ -35,7 +35,7 @@ def copy_checkout(copy: Path) -> None:
     for path in copy.glob("*"):
         if path.is_file():
             path.unlink()
-        elif path.name not in (".venv", "build"):
+        elif path.name not in (".venv", ".launcher", "build"):
             shutil.rmtree(path)
     listed = installers.run("git", "-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     for name in listed.split("\0"):

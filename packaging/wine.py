@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-PYTHON = "python=3.11.16"
+PYTHON = "python=3.14"
 USER = "Zoë Müller"  # so that the app, the library and temporary files all have a space and accents
 SCREEN = "1366x768x24"
 # Windows 10 has these libraries, and Wine 8 lacks them or these functions. They go in the prefix only.

@@ -108,7 +108,7 @@ def wrong_places(tree):
 
 
 def stray_prose(node, allowed=()):
-    if (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)) or callee(node) == "TypeVar":
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
     types = getattr(node, "annotation", None), getattr(node, "returns", None)
     children = [child for child in ast.iter_child_nodes(node) if child not in types]

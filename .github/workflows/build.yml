@@ -20,7 +20,7 @@ jobs:
       - name: Install the build's tools and libraries
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends ca-certificates git binutils python3-venv libpython3.11 \
+          apt-get install -y --no-install-recommends ca-certificates git binutils python3-venv \
             xvfb xauth libportaudio2 libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon-x11-0 \
             libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
           git config --system --add safe.directory "*"
@@ -72,7 +72,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python packaging/bootstrap.py test
       - uses: actions/download-artifact@v4
         with:
@@ -98,7 +98,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python packaging/bootstrap.py package
       - name: Install from the disk image and use it
         run: |

@@ -15,14 +15,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.14"]
         # What the wheel's users get today, and what they would get if its upper limits were raised.
         releases: [allowed, beyond]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - name: Install the libraries that the tests need
         run: |
           sudo apt-get update

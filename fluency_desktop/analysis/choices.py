@@ -51,7 +51,7 @@ class Choices:
     sources: Sequence[range]
 
     @classmethod
-    def heard_in(cls, log_posteriors: Floats | None, prompt: Prompt, *, is_long: bool) -> "Choices":
+    def heard_in(cls, log_posteriors: Floats | None, prompt: Prompt, *, is_long: bool) -> Choices:
         """Without sound, nothing optional was said. In a long take, each sentence is looked for first."""
         heard = _Heard()
         if log_posteriors is not None:

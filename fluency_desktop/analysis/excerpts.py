@@ -1,7 +1,6 @@
 """Analyses some stretches of a take as if they were all of it, in the times of the whole take."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,8 +9,6 @@ from fluency_desktop.analysis.acoustic.frames import frame_count
 from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, FRAME_SECONDS
 from fluency_desktop.analysis.records import Analysis, Span, Word
 from fluency_desktop.audio.samples import RATE, Samples
-
-Timed = TypeVar("Timed", bound=Span | Word)
 
 
 def cut_out(samples: Samples, kept: np.ndarray) -> Samples:
@@ -39,7 +36,7 @@ def in_place(found: Analysis, samples: Samples, kept: np.ndarray) -> Analysis:
         frame = int(np.clip(round(seconds / FRAME_SECONDS) - is_end, 0, len(frames) - 1))
         return round(seconds + int(frames[frame] - frame) * FRAME_SECONDS, 2)
 
-    def moved(timed: Timed) -> Timed:
+    def moved[Timed: Span | Word](timed: Timed) -> Timed:
         if timed.start is None or timed.end is None:
             return timed
         return replace(timed, start=time(timed.start), end=time(timed.end, is_end=True))

@@ -133,7 +133,7 @@ class RunningRecord:
         }
         return sorted(chances, key=chances.__getitem__)
 
-    def with_mark(self, numbers: Iterable[int], mark: WordMark | None) -> "RunningRecord":
+    def with_mark(self, numbers: Iterable[int], mark: WordMark | None) -> RunningRecord:
         """None leaves the words to the app again. A mark after her last word moves that on."""
         words = self.found.words
         chosen = {number for number in numbers if 0 <= number < len(words) and not words[number].optional}
@@ -143,7 +143,7 @@ class RunningRecord:
         last_word = None if self.last_word is None else max(self.last_word, *chosen)
         return RunningRecord(self.found, marks | dict.fromkeys(chosen, mark), last_word)
 
-    def ending_at(self, last_word: int | None) -> "RunningRecord":
+    def ending_at(self, last_word: int | None) -> RunningRecord:
         """None leaves the end to the app again."""
         if last_word is not None and not 0 <= last_word < len(self.found.words):
             return self

@@ -36,11 +36,11 @@ class Check(NamedTuple):
     repeat: Span | None = None  # its first saying, if it seems to have had two
     is_said_once: bool = False  # surely, whatever the aligner found
 
-    def excused(self) -> "Check":
+    def excused(self) -> Check:
         """For an optional word, or what filled a blank: however it was said, it is no fault."""
         return Check(WordStatus.READ, None, self.span)
 
-    def later_by(self, seconds: float) -> "Check":
+    def later_by(self, seconds: float) -> Check:
         span, repeat = (s and Span(s.start + seconds, s.end + seconds) for s in (self.span, self.repeat))
         return self._replace(span=span, repeat=repeat)
 

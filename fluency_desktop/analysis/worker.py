@@ -10,7 +10,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from fluency_desktop.analysis.measuring import Excerpt, Expected, Measured, Sound, measure
 from fluency_desktop.analysis.records import Analysis
@@ -20,8 +20,6 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.problems import Fault, outline
 from fluency_desktop.processes import keep_to_one_thread, lower_priority, return_free_memory
 from fluency_desktop.translation import tr
-
-T = TypeVar("T")
 
 START_SECONDS = 120.0
 # Far beyond what the slowest computer needs for the longest file.
@@ -60,7 +58,7 @@ class Worker:
         seconds = FILE_SECONDS if isinstance(sound, Path | bytes | Excerpt) else _allowance(sound)
         return self.call(measure, sound, choices, seconds=seconds)
 
-    def call(self, function: Callable[..., T], *arguments: object, seconds: float = FILE_SECONDS) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: object, seconds: float = FILE_SECONDS) -> T:
         """Runs a module-level function in the process. If the process dies, a new one tries once more."""
         with self._turn:
             for _ in range(2):
@@ -71,7 +69,7 @@ class Worker:
                 except TimeoutError:
                     self._restart()
                     raise WorkerError(tr("Measuring this recording took too long. Try again.")) from None
-                except (EOFError, OSError):
+                except EOFError, OSError:
                     self._restart()
                     continue
                 if error:

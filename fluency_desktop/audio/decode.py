@@ -179,7 +179,7 @@ class _Converter:
 
 def _packets(
     container: av.container.InputContainer, stream: av.AudioStream
-) -> Iterator["av.Packet[av.AudioStream]"]:
+) -> Iterator[av.Packet[av.AudioStream]]:
     """Stops at a broken end, so that a recording that was cut off keeps what it has."""
     try:
         yield from container.demux(stream)
@@ -198,7 +198,7 @@ def _is_long(container: av.container.InputContainer, stream: av.AudioStream) -> 
     return False
 
 
-def _seconds(packet: "av.Packet[av.AudioStream]") -> float:
+def _seconds(packet: av.Packet[av.AudioStream]) -> float:
     return float(packet.duration * packet.time_base) if packet.duration and packet.time_base else 0.0
 
 

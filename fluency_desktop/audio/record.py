@@ -110,7 +110,7 @@ class Recording:
                 ) from error
         return stream
 
-    def _listen(self, stream: Any, copy: "_GrowingFile") -> None:
+    def _listen(self, stream: Any, copy: _GrowingFile) -> None:
         converter = soxr.ResampleStream(stream.samplerate, RATE, stream.channels)
         heard, room = time.monotonic(), MAX_MINUTES * 60 * RATE
         while room > 0:

@@ -146,7 +146,7 @@ def export_results(
         print_lines([kept, *changes])
 
 
-def _describe(plan: "Plan", report: "Report") -> None:
+def _describe(plan: Plan, report: Report) -> None:
     lines = _skipped_lines(report.skipped)
     lines += [tr("No score for {path}: {reason}", path=path, reason=why) for path, why in report.unscored]
     for sender in plan.questions():
@@ -165,5 +165,5 @@ def _describe(plan: "Plan", report: "Report") -> None:
     print_lines(lines)
 
 
-def _skipped_lines(skipped: "list[Skipped]") -> list[str]:
+def _skipped_lines(skipped: list[Skipped]) -> list[str]:
     return [tr("Skipped {path}: {reason}", path=path, reason=reason) for path, reason in skipped]

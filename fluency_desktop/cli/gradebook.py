@@ -61,7 +61,7 @@ def fill_gradebook(
     print_lines(filter(None, lines))
 
 
-def _column(book: "Gradebook", asked: str | None, assignment: str) -> int | None:
+def _column(book: Gradebook, asked: str | None, assignment: str) -> int | None:
     """None for a new one."""
     name = assignment if asked is None else asked
     whole = (number for number, heading in book.headings().items() if heading == asked)

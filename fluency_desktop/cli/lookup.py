@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fluency_desktop.library.storage.store import Library
 
 
-def class_called(library: "Library", name: str) -> "SchoolClass":
+def class_called(library: Library, name: str) -> SchoolClass:
     from fluency_desktop.library.classes.classes import all_classes
     from fluency_desktop.library.storage.names import same_name
 
@@ -26,7 +26,7 @@ def class_called(library: "Library", name: str) -> "SchoolClass":
     raise _with_choices(problem, [known.name for known in classes])
 
 
-def assignment_called(library: "Library", class_id: int, name: str) -> "Assignment":
+def assignment_called(library: Library, class_id: int, name: str) -> Assignment:
     from fluency_desktop.library.classes.assignments import find_assignment, list_assignments
 
     if found := find_assignment(library, class_id, name):

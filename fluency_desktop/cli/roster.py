@@ -66,7 +66,7 @@ def add_roster(
     )
 
 
-def read_settled(path: Path, columns: str) -> "Roster":
+def read_settled(path: Path, columns: str) -> Roster:
     """A command cannot ask which column is which, so it refuses to guess."""
     from fluency_desktop.exchange.formats.rosters import read_roster
     from fluency_desktop.exchange.formats.rosters.records import Role
@@ -98,7 +98,7 @@ def read_settled(path: Path, columns: str) -> "Roster":
     return roster
 
 
-def require_class(roster: "Roster", name: str) -> None:
+def require_class(roster: Roster, name: str) -> None:
     from fluency_desktop.exchange.importing.enrolment import of_class
 
     if roster.classes and not of_class(roster.students, name):
@@ -113,7 +113,7 @@ def require_class(roster: "Roster", name: str) -> None:
         )
 
 
-def described(roster: "Roster", *, with_classes: bool = True) -> list[str]:
+def described(roster: Roster, *, with_classes: bool = True) -> list[str]:
     from fluency_desktop.exchange.importing.roster_notes import notes, why_text
 
     lines = []
@@ -135,7 +135,7 @@ def described(roster: "Roster", *, with_classes: bool = True) -> list[str]:
     return lines + notes(roster)
 
 
-def _where(spot: "Spot") -> str:
+def _where(spot: Spot) -> str:
     if spot.sheet:
         return tr("Sheet {sheet}, line {line}", sheet=spot.sheet, line=spot.line)
     return tr("Class list, line {line}", line=spot.line)

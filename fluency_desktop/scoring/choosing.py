@@ -56,7 +56,7 @@ def best_anchors(vectors: Floats, ratings: Reals, speakers: Integers) -> dict[in
 
     A bucket has one from each speaker before it has anyone's second. There is at least one anchor.
     """
-    labels = tuple(map(Label, map(tuple, vectors.tolist()), ratings.tolist()))
+    labels = tuple(map(Label, map(tuple, vectors.tolist()), ratings.tolist(), strict=True))
     scores = Scorer(AnchorSet("", model_version(), (), labels=labels)).values(vectors)
     buckets = [nearest_bucket(rating) for rating in ratings]
     gaps, between = np.abs(scores - buckets), np.abs(ratings - buckets)

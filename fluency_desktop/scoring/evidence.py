@@ -153,7 +153,7 @@ class _Ratings:
 
 
 class _Quotas(_Ratings):
-    """Where buckets were filled evenly, their sizes are no evidence, so each one's usual chance is divided out."""
+    """The sizes of evenly filled buckets are no evidence, so the usual chance of each is divided out."""
 
     def __init__(self, vectors: Floats, ratings: Reals, noises: Reals) -> None:
         super().__init__(vectors, ratings, noises)

@@ -19,7 +19,7 @@ class AlignedSpeech(NamedTuple):
     words: Sequence[Span]
 
     @classmethod
-    def of(cls, samples: Samples, words: Sequence[Word]) -> "AlignedSpeech | None":
+    def of(cls, samples: Samples, words: Sequence[Word]) -> AlignedSpeech | None:
         spans = [
             Span(word.start, word.end) for word in words if word.start is not None and word.end is not None
         ]

@@ -8,19 +8,17 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import joblib
 from tqdm import tqdm
 
 from fluency_desktop.analysis.acoustic.networks import Networks
 
-Result = TypeVar("Result")
-
 _IDLE_SECONDS = 10  # then the workers leave their memory to the next step
 
 
-def checkpoint(path: Path, make: Callable[[], Result]) -> Result:
+def checkpoint[Result](path: Path, make: Callable[[], Result]) -> Result:
     if path.exists():
         return cast(Result, joblib.load(path))
     result, unfinished = make(), path.with_suffix(".part")
@@ -29,7 +27,7 @@ def checkpoint(path: Path, make: Callable[[], Result]) -> Result:
     return result
 
 
-def apart(step: Callable[[], Result]) -> Result:
+def apart[Result](step: Callable[[], Result]) -> Result:
     """In a process of its own: only its end gives gigabytes of small arrays back to the system."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return cast(Result, pickle.loads(pool.submit(_pickled, step).result()))
@@ -46,7 +44,9 @@ def discard(*checkpoints: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def in_parallel(title: str, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
+def in_parallel[Result](
+    title: str, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]
+) -> list[Result]:
     # The folder is never used, but joblib fails on its own choice if the user's name has an accent.
     workers = joblib.Parallel(
         -1, return_as="generator", max_nbytes=None, temp_folder=os.sep, idle_worker_timeout=_IDLE_SECONDS

@@ -2,7 +2,6 @@ import ast
 import sys
 import tomllib
 from importlib import metadata
-from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,7 +17,6 @@ from tests.packaging.scripts import ROOT, bootstrap
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 PROJECT = SETTINGS["project"]
 PINS = [Requirement(line) for line in bootstrap.LOCK.read_text("utf-8").splitlines()]
-PYTHONS = [f"3.{minor}" for minor in range(bootstrap.OLDEST_PYTHON[1], bootstrap.NEWEST_PYTHON[1] + 1)]
 SYSTEMS = {"linux": "x86_64", "win32": "AMD64", "darwin": "arm64"}
 
 
@@ -45,8 +43,8 @@ def test_the_lock_holds_exact_versions_and_no_addresses():
     assert not [pin for pin in PINS if "+" in str(pin.specifier)]
 
 
-@pytest.mark.parametrize(("python", "system"), list(product(PYTHONS, SYSTEMS)))
-def test_the_lock_is_in_step_with_pyproject(python, system):
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_lock_is_in_step_with_pyproject(system):
     groups = [
         PROJECT["dependencies"],
         SETTINGS["build-system"]["requires"],
@@ -54,8 +52,8 @@ def test_the_lock_is_in_step_with_pyproject(python, system):
         *SETTINGS["dependency-groups"].values(),
     ]
     environment = {
-        "python_version": python,
-        "python_full_version": f"{python}.0",
+        "python_version": bootstrap.PYTHON,
+        "python_full_version": f"{bootstrap.PYTHON}.0",
         "sys_platform": system,
         "platform_machine": SYSTEMS[system],
     }
@@ -79,17 +77,22 @@ def test_the_wheels_requirements_stop_below_the_next_major_version():
         assert str(versions[canonicalize_name(need.name)].major + 1) not in need.specifier
 
 
-def test_pyproject_and_the_documents_name_the_pythons_that_the_set_up_takes():
+def test_pyproject_and_the_documents_name_the_python_that_the_set_up_takes():
     allowed = SpecifierSet(PROJECT["requires-python"])
-    assert list(allowed.filter(f"3.{minor}" for minor in range(30))) == PYTHONS
+    assert list(allowed.filter(f"3.{minor}" for minor in range(30))) == [bootstrap.PYTHON]
     for page in ("README.md", "docs/installing.md"):
-        assert f"Python {PYTHONS[0]} to {PYTHONS[-1]}" in (ROOT / page).read_text("utf-8")
+        assert f"Python {bootstrap.PYTHON}" in (ROOT / page).read_text("utf-8")
 
 
-@pytest.mark.parametrize("minor", [6, bootstrap.OLDEST_PYTHON[1] - 1, bootstrap.NEWEST_PYTHON[1] + 1])
-def test_another_python_is_told_which_ones_work(minor, monkeypatch):
-    ast.parse(Path(bootstrap.__file__).read_text("utf-8"), feature_version=(3, 6))
-    message = f"needs Python {PYTHONS[0]} to {PYTHONS[-1]}, and this is Python 3.{minor}"
-    monkeypatch.setattr(bootstrap, "sys", SimpleNamespace(version_info=(3, minor, 0), exit=sys.exit))
-    with pytest.raises(SystemExit, match=message):
+@pytest.mark.parametrize("minor", [11, 15])
+def test_another_python_hands_the_command_over(minor, monkeypatch, tmp_path):
+    ast.parse(Path(bootstrap.__file__).read_text("utf-8"), feature_version=(3, 8))
+    (tmp_path / bootstrap.PROGRAMS).mkdir()
+    (tmp_path / bootstrap.PROGRAMS / "uv").touch()
+    calls, other = [], SimpleNamespace(version_info=(3, minor, 0), argv=["", "app", "a b.wav"], exit=sys.exit)
+    monkeypatch.setattr(bootstrap, "sys", other)
+    monkeypatch.setattr(bootstrap, "LAUNCHER", tmp_path)
+    monkeypatch.setattr(bootstrap.subprocess, "call", lambda command: calls.append(command) or 7)
+    with pytest.raises(SystemExit, match="7"):
         bootstrap.main()
+    assert calls[0][-5:] == [f"--python={bootstrap.PYTHON}", "python", bootstrap.__file__, "app", "a b.wav"]

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from hashlib import sha1
-from typing import TypeVar, cast
+from typing import cast
 
 from fluency_desktop.audio.samples import Samples
-
-Result = TypeVar("Result")
 
 
 class Memory:
@@ -26,7 +24,7 @@ class Memory:
         finally:
             self._kept, self._used = self._used, None
 
-    def recall(self, samples: Samples, question: Hashable, work_out: Callable[[], Result]) -> Result:
+    def recall[Result](self, samples: Samples, question: Hashable, work_out: Callable[[], Result]) -> Result:
         if self._used is None and not self._kept:
             return work_out()
         key = sha1(samples.tobytes(), usedforsecurity=False).digest(), question

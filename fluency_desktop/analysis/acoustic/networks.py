@@ -58,7 +58,7 @@ class Networks:
     def settings(self) -> ModelSettings:
         return msgspec.json.decode(self.read(SETTINGS_FILE), type=ModelSettings)
 
-    def choosing_among(self, count: int) -> "Networks":
+    def choosing_among(self, count: int) -> Networks:
         """The best of many texts fits by chance that many times as often, so it must fit that much better."""
         strict, usual = copy(self), self.settings
         strict.settings = replace(usual, refuse_below=min(usual.refuse_below + log(count), usual.doubt_below))

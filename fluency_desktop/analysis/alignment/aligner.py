@@ -55,7 +55,7 @@ class Segments(NamedTuple):
     word: Integers  # NO_WORD between words
     opens_word: Integers  # 1 on the first phone of each saying of a word
 
-    def select(self, which: slice | np.ndarray) -> "Segments":
+    def select(self, which: slice | np.ndarray) -> Segments:
         return Segments(*(column[which] for column in self))
 
     def frame_phones(self) -> Integers:

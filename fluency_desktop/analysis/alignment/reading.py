@@ -37,7 +37,7 @@ class Reading:
     log_posteriors: Floats
 
     @classmethod
-    def of(cls, log_posteriors: Floats, words: Sequence[PromptWord] = ()) -> "Reading":
+    def of(cls, log_posteriors: Floats, words: Sequence[PromptWord] = ()) -> Reading:
         free = free_segments(log_posteriors)
         segments = align(log_posteriors, [word.pronunciations for word in words]) if words else free
         return cls(words, segments, free, log_posteriors)

@@ -68,7 +68,7 @@ class PromptWord(Struct, frozen=True):
     def syllables(self) -> int:
         return max(1, count_syllables(self.pronunciations[0]))
 
-    def with_break(self, kind: Break) -> "PromptWord":
+    def with_break(self, kind: Break) -> PromptWord:
         return replace(self, break_after=kind, reference_pause=_USUAL_PAUSE[kind])
 
 
@@ -104,7 +104,7 @@ class Prompt(Struct, frozen=True):
     @classmethod
     def from_text(
         cls, text: str, *, said_as: Mapping[int, str] | None = None, pauses_after: Collection[int] = ()
-    ) -> "Prompt":
+    ) -> Prompt:
         """`said_as` respells words and `pauses_after` adds breaks, both by word number, from 0."""
         if len(text) > MAX_CHARACTERS:
             raise TextError(
@@ -142,10 +142,10 @@ class Prompt(Struct, frozen=True):
         """Whether every reader is to say the same words."""
         return not (self.has_optional or any(word.contracted for word in self.words))
 
-    def timed(self, seconds: float | None) -> "Prompt":
+    def timed(self, seconds: float | None) -> Prompt:
         return replace(self, time_limit=checked_time_limit(seconds))
 
-    def up_to(self, count: int) -> "Prompt":
+    def up_to(self, count: int) -> Prompt:
         """Untimed, and of its first words alone."""
         if count == len(self.words):
             return self.timed(None)
@@ -153,7 +153,7 @@ class Prompt(Struct, frozen=True):
         blanks = tuple(blank for blank in self.blanks if blank.next_word < count)
         return Prompt(self.text, (*self.words[: count - 1], last), blanks)
 
-    def with_reference(self, demo_reading: Analysis) -> "Prompt":
+    def with_reference(self, demo_reading: Analysis) -> Prompt:
         """Takes the reference breaks from the analysis of a demo recording of this prompt."""
         waits = {pause.after_word: pause.duration for pause in demo_reading.pauses if not pause.in_word}
         return replace(

@@ -29,7 +29,7 @@ MOST_RECORDINGS = 50_000
 class Received:
     path: Path
     contents: ClassFile
-    anchors: "AnchorSet | None"
+    anchors: AnchorSet | None
 
     def sounds(self, progress: Progress) -> Iterator[bytes]:
         """One at a time, since a year's recordings may not fit in memory."""

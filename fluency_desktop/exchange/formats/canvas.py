@@ -30,7 +30,7 @@ class CanvasGradebook:
     students: list[Row]
 
     @classmethod
-    def read(cls, rows: list[Row], account: int) -> "CanvasGradebook":
+    def read(cls, rows: list[Row], account: int) -> CanvasGradebook:
         possible = next((row for row in rows if heading_key(row.get(0)) == "pointspossible"), None)
         if not possible:
             raise TableError(

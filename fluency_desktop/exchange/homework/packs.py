@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -86,8 +86,6 @@ class _Envelope(Struct):
     version: int
 
 
-Pack = TypeVar("Pack", Homework, HandIn)
-
 _WRONG_KIND = {
     "fluency-homework": tr_later(
         "“{name}” is the homework itself, with no takes. Ask for the file that “Hand in” makes."
@@ -108,7 +106,9 @@ def write_pack(path: Path, contents: Homework | HandIn, files: Mapping[str, Audi
             raise PackError(tr("The sound is too large for one file. Use fewer or shorter sentences."))
 
 
-def read_pack(data: bytes, name: str, kind: type[Pack]) -> tuple[Pack, dict[str, bytes]]:
+def read_pack[Pack: (Homework, HandIn)](
+    data: bytes, name: str, kind: type[Pack]
+) -> tuple[Pack, dict[str, bytes]]:
     """Checks every part, so that nothing is used from a file that turns out to be damaged."""
     try:
         with open_archive(data, name) as archive:
@@ -149,7 +149,7 @@ def require_known(text: bytes, name: str, kind: type[Struct], newest: int) -> in
     return envelope.version
 
 
-def _contents(text: bytes, name: str, kind: type[Pack]) -> Pack:
+def _contents[Pack: (Homework, HandIn)](text: bytes, name: str, kind: type[Pack]) -> Pack:
     version = require_known(text, name, kind, HAND_IN_VERSION if kind is HandIn else HOMEWORK_VERSION)
     if kind is HandIn and version == 1:
         return msgspec.convert(_with_flag_codes(msgspec.json.decode(text)), kind)

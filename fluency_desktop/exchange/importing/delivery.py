@@ -24,7 +24,7 @@ class Incoming:
     flag: Flag | None = None
     timing: Timing | None = None  # None: the file's time says whether it is late
 
-    def as_late(self) -> "Incoming":
+    def as_late(self) -> Incoming:
         """On the teacher's word, unless it has a time of its own."""
         return replace(self, timing=Timing.LATE) if self.timing else self
 

@@ -118,7 +118,7 @@ class Plan:
     def questions(self) -> list[Sender]:
         return [sender for sender in self.senders if sender.answer is Answer.OPEN]
 
-    def keep_answers(self, earlier: "Plan") -> None:
+    def keep_answers(self, earlier: Plan) -> None:
         """Renaming the assignment makes a new plan, but is no reason to ask everything again."""
         given = {(s.takes[0], s.destination.class_id): s.answer for s in earlier.senders if s.is_question}
         for sender in self.senders:

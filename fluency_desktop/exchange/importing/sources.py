@@ -173,7 +173,7 @@ def _is_clutter(name: str) -> bool:
 def _time(parts: tuple[int, int, int, int, int, int]) -> float:
     try:
         return datetime(*parts).timestamp()
-    except (ValueError, OSError):
+    except ValueError, OSError:
         return datetime.now().timestamp()
 
 

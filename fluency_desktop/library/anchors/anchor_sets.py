@@ -86,7 +86,7 @@ def set_rows(library: Library, set_id: int | None) -> scores.SetRows:
         return scores.read_set(connection, set_id)
 
 
-def scorer_for(library: Library, set_id: int | None) -> "Scorer":
+def scorer_for(library: Library, set_id: int | None) -> Scorer:
     return scores.scorer_of(*set_rows(library, set_id))
 
 
@@ -102,7 +102,7 @@ def anchor_set_of(
     return set_id
 
 
-def load_anchor_set(library: Library, set_id: int | None, with_audio: bool = False) -> "AnchorSet":
+def load_anchor_set(library: Library, set_id: int | None, with_audio: bool = False) -> AnchorSet:
     """It names no student, and an anchor's key is tied to no take."""
     from fluency_desktop.scoring.anchors import bundled_anchors
 
@@ -125,7 +125,7 @@ def set_as_bytes(library: Library, set_id: int | None, *, with_audio: bool = Fal
     return anchor_set_to_bytes(load_anchor_set(library, set_id, with_audio))
 
 
-def set_from_bytes(content: bytes) -> "AnchorSet":
+def set_from_bytes(content: bytes) -> AnchorSet:
     from fluency_desktop.scoring.anchor_file import anchor_set_from_bytes
 
     return anchor_set_from_bytes(content)
@@ -137,7 +137,7 @@ def export_anchor_set(library: Library, set_id: int | None, path: Path, *, with_
         partial.write_bytes(content)
 
 
-def add_anchor_set(library: Library, anchor_set: "AnchorSet") -> int:
+def add_anchor_set(library: Library, anchor_set: AnchorSet) -> int:
     """Stores a set from a file. One that is here already is not stored twice."""
     from fluency_desktop.scoring.scorer import Scorer
 

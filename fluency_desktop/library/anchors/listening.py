@@ -99,13 +99,13 @@ def neighbours(library: Library, take: Take) -> Neighbours:
     return Neighbours(nearest(-1), nearest(1))
 
 
-def stand_ins(library: Library, scorer: "Scorer") -> dict[int, ListeningExample]:
+def stand_ins(library: Library, scorer: Scorer) -> dict[int, ListeningExample]:
     """For each bucket, the synthetic example that scores nearest to it."""
     placed = _synthetic(library, scorer)
     return {k: min(placed, key=lambda found: abs(found.score - k)).example for k in BUCKETS}
 
 
-def _synthetic(library: Library, scorer: "Scorer") -> list[Neighbour]:
+def _synthetic(library: Library, scorer: Scorer) -> list[Neighbour]:
     """An example scores as its bucket's typical bundled anchor does, which spares analysing it here."""
     bundled = load_anchor_set(library, None).anchors
     typical = np.array([np.mean([a.vector for a in bundled if a.bucket == k], axis=0) for k in BUCKETS])

@@ -58,7 +58,7 @@ class GradedTake(Struct, frozen=True, gc=False):
         """Whether she has changed her marks on its words since then."""
         return self.stored.marked != self.marks.marked
 
-    def as_kept(self, marks: Marks) -> "GradedTake":
+    def as_kept(self, marks: Marks) -> GradedTake:
         """As it was at an export, but with today's accuracy where she has marked its words since."""
         is_remarked = self.stored.marked != marks.marked
         return GradedTake(

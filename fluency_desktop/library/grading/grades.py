@@ -77,7 +77,7 @@ class Grade:
     score: float | None
     step: Step | None
     exported: Exported | None = None
-    today: "Grade | None" = None  # where the grade stays put: what it would be if it did not
+    today: Grade | None = None  # where the grade stays put: what it would be if it did not
 
     @property
     def is_held(self) -> bool:

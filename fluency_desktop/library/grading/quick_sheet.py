@@ -73,7 +73,7 @@ def _plain_grade(
     results, accuracies, is_late, _ = work.figures
     worths = [whole / _EXACT for whole in msgspec.json.decode(f"[{results}]")]
     if accuracies:
-        worths = list(map(rules.weighed, worths, msgspec.json.decode(f"[{accuracies}]")))
+        worths = list(map(rules.weighed, worths, msgspec.json.decode(f"[{accuracies}]"), strict=True))
     situation = Situation(tuple(work.takes), (), frozenset())
 
     def made(

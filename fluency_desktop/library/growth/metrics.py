@@ -38,7 +38,7 @@ class Metric(Enum):
         return result.words_a_minute if self.suits(result.occasion) else None
 
     @staticmethod
-    def offered(kinds: set[Kind]) -> list["Metric"]:
+    def offered(kinds: set[Kind]) -> list[Metric]:
         """For readings of these kinds. The one that says most about them comes first."""
         return [
             *(metric for metric, kind in _KINDS.items() if kind in kinds),

@@ -30,7 +30,7 @@ class Aim(NamedTuple):
     goal: float
 
     @classmethod
-    def towards(cls, goal: Goal | None, metric: Metric, points: Sequence[Point]) -> "Aim | None":
+    def towards(cls, goal: Goal | None, metric: Metric, points: Sequence[Point]) -> Aim | None:
         if not (points and goal and (value := goal.of(metric))):
             return None
         return cls(points[0].when, min(points[0].value, value), goal.due, value)

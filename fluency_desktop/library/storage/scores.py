@@ -146,7 +146,7 @@ def likeness(score: float) -> Vector:
     return vector_scoring(score)
 
 
-def usable_set(rows: SetRows, name: str = "") -> "AnchorSet":
+def usable_set(rows: SetRows, name: str = "") -> AnchorSet:
     """For today's model. What an earlier one measured is placed by its default score."""
     from fluency_desktop.scoring.anchors import Anchor, AnchorSet, Label, OwnScale, bundled_anchors
 
@@ -176,7 +176,7 @@ def usable_set(rows: SetRows, name: str = "") -> "AnchorSet":
 @lru_cache(maxsize=16)
 def scorer_of(
     anchors: tuple[AnchorRow, ...], labels: tuple[LabelRow, ...] = (), scale: bytes | None = None
-) -> "Scorer":
+) -> Scorer:
     """Of the parts of `SetRows`."""
     from fluency_desktop.scoring.scorer import Scorer
 

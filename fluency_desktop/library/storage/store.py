@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 from msgspec import Struct
@@ -33,9 +33,6 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
     """A row whose fields are named after its columns. It holds plain values, so it makes no cycles."""
-
-
-R = TypeVar("R", bound=Record)
 
 
 class Change(Struct, frozen=True):
@@ -170,12 +167,12 @@ class Library:
         [texts] = self.query(f"SELECT {arrays} FROM {source}", parameters)
         return [msgspec.json.decode(text) for text in texts]
 
-    def records(self, kind: type[R], source: str, parameters: Parameters = ()) -> list[R]:
+    def records[R: Record](self, kind: type[R], source: str, parameters: Parameters = ()) -> list[R]:
         """`source` is all that follows FROM."""
         rows = self.query(f"SELECT {', '.join(kind.__struct_fields__)} FROM {source}", parameters)
         return [msgspec.convert(row, kind, strict=False) for row in rows]
 
-    def record(self, kind: type[R], table: str, row: int) -> R:
+    def record[R: Record](self, kind: type[R], table: str, row: int) -> R:
         if not (found := self.records(kind, f"{table} WHERE id = ?", [row])):
             raise LibraryError(tr("This is no longer in the library."))
         return found[0]

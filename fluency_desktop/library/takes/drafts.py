@@ -49,7 +49,7 @@ class Drafts:
         for uid in {path.stem for path in self.folder.glob("*") if path.suffix in (".au", ".json")}:
             try:
                 draft = _decode((self.folder / f"{uid}.json").read_bytes())
-            except (OSError, msgspec.DecodeError):
+            except OSError, msgspec.DecodeError:
                 draft = Draft(Exercise(None), None, uid)
             has_sound = self.audio(draft).is_file() and self.audio(draft).stat().st_size > _EMPTY_BYTES
             if has_sound and (draft.learner is None or learner_exists(library, draft.learner)):

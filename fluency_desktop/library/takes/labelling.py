@@ -103,7 +103,7 @@ class BucketSearch(Struct, frozen=True):
         """The bucket to compare with next: of two, the one nearer the middle of the scale."""
         return (self.low + self.high + (self.high < 3)) // 2
 
-    def answered(self, answer: Answer) -> "BucketSearch":
+    def answered(self, answer: Answer) -> BucketSearch:
         """Between two buckets, more fluent means nearer the upper one."""
         if self.is_between:
             return BucketSearch(self.low, self.high, (self.low + self.high) / 2 + STEP * answer.value)

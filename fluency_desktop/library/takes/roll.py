@@ -29,13 +29,13 @@ class Outcome:
     needs_a_look: bool
 
     @classmethod
-    def of_stored(cls, graded: GradedTake) -> "Outcome":
+    def of_stored(cls, graded: GradedTake) -> Outcome:
         take = graded.stored
         figures = take.words_correct, take.words_correct_per_minute, take.accuracy
         return cls(graded.score, take.reason, *figures, bool(take.concerns))
 
     @classmethod
-    def of_new(cls, analysis: Analysis, score: float | None, flag: Flag | None) -> "Outcome":
+    def of_new(cls, analysis: Analysis, score: float | None, flag: Flag | None) -> Outcome:
         needs_a_look = bool(analysis.concerns or flag or analysis.text is None)
         if not (measures := analysis.measures):
             return cls(score, analysis.reason, None, None, None, True)

@@ -284,7 +284,7 @@ def _saved(library: Library) -> dict[str, Contents]:
     """Kept beside the database and not in it, since a restore must not forget later backups."""
     try:
         return msgspec.json.decode((library.backups / _SAVED_LIST).read_bytes(), type=dict[str, Contents])
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return {}
 
 

@@ -37,7 +37,7 @@ def rated_take(utterance: RatedUtterance) -> tuple[Vector | None, list[Observati
 
 
 def _rated(utterance: RatedUtterance, analysis: Analysis, without_text: float) -> Iterator[Observation]:
-    def seen(section: str) -> "partial[Observation]":
+    def seen(section: str) -> partial[Observation]:
         return partial(Observation, section, speaker=utterance.speaker)
 
     yield from against_the_experts(utterance, analysis)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +23,6 @@ from fluency_desktop.training.evaluation.teachers import teachers
 from fluency_desktop.training.evaluation.timed import one_minute, told_words
 from fluency_desktop.training.jobs import in_parallel
 from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
-
-Spoken = TypeVar("Spoken", bound=Utterance)
 
 _TRIAL_EVERY = 4
 _TEACHER_EVERY = 3  # of the trials
@@ -52,7 +50,7 @@ def evaluate(
     return figures(observations)
 
 
-def _by_speaker(utterances: Sequence[Spoken]) -> list[list[Spoken]]:
+def _by_speaker[Spoken: Utterance](utterances: Sequence[Spoken]) -> list[list[Spoken]]:
     return [list(own) for _, own in groupby(sorted(utterances, key=lambda u: u.speaker), lambda u: u.speaker)]
 
 

@@ -54,7 +54,7 @@ class Takes(NamedTuple):
     columns: Reals  # each expert's rating; only the training split has them
 
     @classmethod
-    def of(cls, utterances: Sequence[RatedUtterance], analyses: Sequence[Analysis]) -> "Takes":
+    def of(cls, utterances: Sequence[RatedUtterance], analyses: Sequence[Analysis]) -> Takes:
         rows = [
             (a.vector, u.speaker, u.mos, m.break_share, m.speech_rate, [*map(to_mos, u.raters)])
             for u, a in zip(utterances, analyses, strict=True)
@@ -95,7 +95,7 @@ class _Draw:
         """Of the set that the guided path makes."""
         vectors, given = self.takes.vectors[labelled], ratings[labelled]
         buckets = best_anchors(vectors, given, self.takes.speakers[labelled])
-        labels = [*map(Label, map(tuple, vectors.tolist()), given.tolist())]
+        labels = [*map(Label, map(tuple, vectors.tolist()), given.tolist(), strict=True)]
         anchors = [Anchor("", k, labels[i].vector, k, rating=labels[i].rating) for i, k in buckets.items()]
         others = [label for index, label in enumerate(labels) if index not in buckets]
         return Scorer(AnchorSet("", model_version(), tuple(anchors), labels=tuple(others)))

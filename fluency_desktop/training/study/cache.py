@@ -3,21 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 
 from fluency_desktop import __version__
 from fluency_desktop.training.jobs import checkpoint, in_parallel
 
-Result = TypeVar("Result")
-
 
 @dataclass(frozen=True)
 class Cache:
     folder: Path
 
-    def each(
+    def each[Result](
         self, title: str, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]], model: str = ""
     ) -> list[Result]:
         """`model` is the version of any network that the work uses. A path counts by its file's content."""
@@ -35,5 +33,5 @@ def _content(part: object) -> object:
     return part.read_bytes() if isinstance(part, Path) and part.is_file() else part
 
 
-def _kept(path: Path, work: Callable[..., Result], job: tuple[Any, ...]) -> Result:
+def _kept[Result](path: Path, work: Callable[..., Result], job: tuple[Any, ...]) -> Result:
     return checkpoint(path, lambda: work(*job))

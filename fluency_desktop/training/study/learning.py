@@ -25,7 +25,7 @@ class Problem(NamedTuple):
     seed: int
 
     @classmethod
-    def of(cls, features: np.ndarray, labels: np.ndarray, fold: Fold, seed: int) -> "Problem":
+    def of(cls, features: np.ndarray, labels: np.ndarray, fold: Fold, seed: int) -> Problem:
         """Standardised by the training takes alone. A missing value becomes their mean."""
         with np.errstate(invalid="ignore"):
             standard = StandardScaler().fit(features[fold.train]).transform(features)

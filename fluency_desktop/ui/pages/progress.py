@@ -57,7 +57,7 @@ class History:
     days: dict[int, float]  # where each day starts in `scores`, and when
 
     @classmethod
-    def of(cls, takes: list[PracticeTake]) -> "History":
+    def of(cls, takes: list[PracticeTake]) -> History:
         scored = [found for found in takes if found.score is not None]
         days: dict[int, float] = {}
         first = 0

@@ -1,12 +1,9 @@
 """Lets widgets follow state that knows nothing of them."""
 
 from collections.abc import Callable
-from typing import Generic, ParamSpec
-
-P = ParamSpec("P")
 
 
-class Event(Generic[P]):
+class Event[**P]:
     """Calls its listeners at once, in the order in which they were connected."""
 
     def __init__(self) -> None:

@@ -21,7 +21,7 @@ class DemoSound:
 class Lesson:
     exercise: Exercise
     caption: str
-    whole: "Lesson | None" = None  # for a phrase, the lesson that it was cut from
+    whole: Lesson | None = None  # for a phrase, the lesson that it was cut from
     prompt: Prompt | None = None
     sound: DemoSound | None = None
     demo: DrawnTake | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.analysis.worker import Worker
@@ -13,7 +13,6 @@ from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.ui.session.lesson import DemoSound
 
-T = TypeVar("T")
 Failed = Callable[[Exception], object]
 
 
@@ -24,7 +23,7 @@ class Subscribable(Protocol):
 
 
 class Background(Protocol):
-    def run(
+    def run[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object],
@@ -34,7 +33,7 @@ class Background(Protocol):
     ) -> object:
         """Of the work with one `key`, only the latest answers."""
 
-    def write(
+    def write[T](
         self, work: Callable[[], T], done: Callable[[T], object] | None = None, failed: Failed | None = None
     ) -> object:
         """Changes the library, in order."""

@@ -22,7 +22,7 @@ class Preferences(msgspec.Struct, frozen=True):
 def read_preferences(path: Path) -> Preferences:
     try:
         return msgspec.json.decode(path.read_bytes(), type=Preferences)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return Preferences()
 
 

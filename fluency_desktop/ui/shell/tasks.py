@@ -3,14 +3,13 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 
 from fluency_desktop.progress import Progress
 
-T = TypeVar("T")
 Failed = Callable[[Exception], object]
 
 _REPORT_SECONDS = 0.05
@@ -70,7 +69,7 @@ class Tasks(QObject):
     def is_doing_bulk_work(self) -> bool:
         return any(task.title for task in self._open)
 
-    def run(
+    def run[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object] | None = None,
@@ -87,7 +86,7 @@ class Tasks(QObject):
             self._latest[id(owner), key] = task
         return self._submit(self._now, task, work, done, failed, owner)
 
-    def write(
+    def write[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object] | None = None,
@@ -98,7 +97,7 @@ class Tasks(QObject):
         """For short changes to the library: they run in order, and finish even if the window closes."""
         return self._submit(self._writes, Task(), work, done, failed, owner)
 
-    def run_bulk(
+    def run_bulk[T](
         self,
         title: str,
         work: Callable[[Progress], T],
@@ -126,7 +125,7 @@ class Tasks(QObject):
         for lane in (self._now, self._writes, self._bulk):
             lane.shutdown()
 
-    def _submit(
+    def _submit[T](
         self,
         lane: ThreadPoolExecutor,
         task: Task,

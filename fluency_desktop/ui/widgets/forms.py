@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Generic
 
 from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtGui import QTextCharFormat
@@ -14,7 +13,7 @@ from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context, explain
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, Button, Item, Label, column, row
-from fluency_desktop.ui.widgets.tables import Row, Table
+from fluency_desktop.ui.widgets.tables import Table
 from fluency_desktop.ui.widgets.theme import Tone
 
 
@@ -47,7 +46,7 @@ def file_kinds(title: str, suffixes: Sequence[str]) -> str:
     return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)});;" + tr("All files") + " (*)"
 
 
-class PasteDialog(dialogs.Dialog, Generic[Row]):
+class PasteDialog[Row](dialogs.Dialog):
     """Text at the left, typed or from a file; at the right, how it was understood. Nothing is saved yet."""
 
     def __init__(

@@ -23,7 +23,7 @@ _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 @contextmanager
-def printing(path: Path, title: str) -> Iterator["Paper"]:
+def printing(path: Path, title: str) -> Iterator[Paper]:
     """What is drawn inside is saved whole, or not at all."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)

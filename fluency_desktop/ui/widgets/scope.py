@@ -33,7 +33,7 @@ class Scope:
     assignments: list[Assignment]
 
     @classmethod
-    def load(cls, library: Library, wanted: Selection | None) -> "Scope":
+    def load(cls, library: Library, wanted: Selection | None) -> Scope:
         """Drops a choice that has been deleted. With none made, it takes the latest hand-in's class."""
         classes = list_classes(library, also=wanted.class_id if wanted else None)
         if wanted is None:

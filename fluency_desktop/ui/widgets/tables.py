@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -17,14 +17,13 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from fluency_desktop.ui.widgets.basics import plain_tooltip
 
-Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
 @dataclass(frozen=True)
-class Column(Generic[Row]):
+class Column[Row]:
     title: str
     text: Callable[[Row], str]
     width: int | None = None  # None shares the space that is left
@@ -38,7 +37,7 @@ class Column(Generic[Row]):
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
-class RowsModel(QAbstractTableModel, Generic[Row]):
+class RowsModel[Row](QAbstractTableModel):
     def __init__(self, columns: Sequence[Column[Row]]) -> None:
         super().__init__()
         self.columns = columns
@@ -120,7 +119,7 @@ class TableView(QTableView):
             super().keyPressEvent(event)
 
 
-class Table(TableView, Generic[Row]):
+class Table[Row](TableView):
     current_changed = Signal(object)  # the record
     opened = Signal(object)  # the record, on Enter or a double click
 

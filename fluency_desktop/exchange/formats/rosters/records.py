@@ -66,7 +66,7 @@ class Entry:
     left_out: Why | None = None
     is_odd: bool = False  # taken as a student, though it is unlike the other names
 
-    def changed(self, **details: str) -> "Entry":
+    def changed(self, **details: str) -> Entry:
         return replace(self, student=self.student._replace(**details))
 
 

@@ -159,7 +159,7 @@ class _Looks(NamedTuple):
     no_name: bool
 
     @classmethod
-    def of(cls, entry: Entry) -> "_Looks":
+    def of(cls, entry: Entry) -> _Looks:
         name = entry.student.name
         is_bare = cells.natural_order(entry.spot.text) == name
         return cls(not cells.is_whole_name(name), name.isupper(), is_bare, not cells.is_name(name))

@@ -46,7 +46,7 @@ class _Loaded:
     has_scale: bool  # which it may keep after its anchors have gone with their class
 
     @classmethod
-    def read(cls, library: Library, wanted: int | None, name: str) -> "_Loaded":
+    def read(cls, library: Library, wanted: int | None, name: str) -> _Loaded:
         """In place of a version that is gone, the newest of its set; at first, the newest of all."""
         asked, versions = wanted, anchor_sets.list_versions(library)
         if wanted is not None and wanted not in [version.id for version in versions]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -24,8 +23,6 @@ from fluency_desktop.ui.widgets.basics import Banner, Item, Label, column, row
 from fluency_desktop.ui.widgets.forms import labelled, name_field
 from fluency_desktop.ui.widgets.theme import Tone
 
-T = TypeVar("T")
-
 
 class SavingDialog(dialogs.Dialog):
     """It stays open, with all that was typed, until the library has taken the change."""
@@ -36,7 +33,7 @@ class SavingDialog(dialogs.Dialog):
         self.context, self.problem = context, Banner()
         super().__init__(parent, title, *items, self.problem, accept=accept, width=width)
 
-    def save(self, work: Callable[[], T], saved: Callable[[T], object] = lambda _: None) -> None:
+    def save[T](self, work: Callable[[], T], saved: Callable[[T], object] = lambda _: None) -> None:
         def done(result: T) -> None:
             dialogs.Dialog.accept(self)
             saved(result)
@@ -151,7 +148,10 @@ class StudentDialog(SavingDialog):
         self._student = student
         self.name, self.number, self.email = map(name_field, (student.name, student.number, student.email))
         fields = map(
-            labelled, (tr("Name"), tr("Student ID"), tr("Email")), (self.name, self.number, self.email)
+            labelled,
+            (tr("Name"), tr("Student ID"), tr("Email")),
+            (self.name, self.number, self.email),
+            strict=False,
         )
         super().__init__(context, parent, tr("Edit the student"), *fields, accept=tr("Save"))
 

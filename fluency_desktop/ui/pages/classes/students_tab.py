@@ -34,7 +34,7 @@ class Members:
     sharing_an_id: tuple[Student, Student] | None = None
 
     @classmethod
-    def load(cls, library: Library, class_id: int) -> "Members":
+    def load(cls, library: Library, class_id: int) -> Members:
         present = students.list_students(library, class_id)
         return cls(
             class_id,

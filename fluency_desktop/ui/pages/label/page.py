@@ -36,7 +36,7 @@ class _Loaded:
     has_labels: bool
 
     @classmethod
-    def read(cls, library: Library, wanted: Selection | None) -> "_Loaded":
+    def read(cls, library: Library, wanted: Selection | None) -> _Loaded:
         """At first all classes, since a teacher has one scale and it learns best from many readers."""
         scope = Scope.load(library, wanted or Selection())
         classes = [found for found in scope.classes if scope.selection.class_id in (None, found.id)]

@@ -43,7 +43,7 @@ class _Choice:
     assignment: Assignment | None
 
     @classmethod
-    def load(cls, library: Library, class_id: int | None, assignment_id: int | None) -> "_Choice":
+    def load(cls, library: Library, class_id: int | None, assignment_id: int | None) -> _Choice:
         """That class or else that assignment, as far as they still exist; otherwise the newest."""
         classes = list_classes(library)
         every = sorted((a for c in classes for a in list_assignments(library, c.id)), key=lambda a: -a.id)

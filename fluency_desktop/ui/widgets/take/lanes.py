@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -14,8 +13,6 @@ from fluency_desktop.messages.takes import fault_name
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.take.drawn_take import EXTRA_NAMES, DrawnTake, Floats
 from fluency_desktop.ui.widgets.theme import Tone, colours, font, translucent
-
-S = TypeVar("S", bound=Span)
 
 BAR_PITCH = 3
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -71,7 +68,7 @@ class Lane:
     def box(self, span: Span, strip: QRectF) -> QRectF:
         return QRectF(self.x(span.start), strip.top(), span.duration * self.scale, strip.height())
 
-    def visible(self, spans: Sequence[S]) -> list[S]:
+    def visible[S: Span](self, spans: Sequence[S]) -> list[S]:
         start, end, least = self.start, self.end, 1 / self.scale
         return [span for span in spans if span.end > start and span.start < end and span.duration > least]
 
