@@ -151,7 +151,7 @@ class StudentDialog(SavingDialog):
             labelled,
             (tr("Name"), tr("Student ID"), tr("Email")),
             (self.name, self.number, self.email),
-            strict=False,
+            strict=True,
         )
         super().__init__(context, parent, tr("Edit the student"), *fields, accept=tr("Save"))
 
