@@ -49,7 +49,7 @@ app = Analysis(
     hiddenimports=[name for name in modules if not name.startswith("fluency_desktop.training")],
     excludes=[
         *contents.other_modules(),
-        *("fluency_desktop.training", "PySide6.QtNetwork", "PySide6.QtTest", "piper.train"),
+        *("fluency_desktop.training", "PySide6.QtNetwork", "PySide6.QtTest", "piper_tts.train"),
         *("tkinter", "readline", "curses"),
     ],
     datas=[
@@ -57,7 +57,7 @@ app = Analysis(
         (ROOT / "resources", "fluency_desktop/resources"),
         (EXTRAS, "fluency_desktop/resources"),
         (ROOT / "fluency_desktop/library/storage/migrations", "fluency_desktop/library/storage/migrations"),
-        *collect_data_files("piper", includes=["espeak-ng-data"]),
+        *collect_data_files("piper_tts", includes=["espeak-ng-data"]),
     ],
 )
 code = PYZ(app.pure)

@@ -34,7 +34,7 @@ def caught(work):
 def test_the_log_says_what_failed_and_where_but_not_for_whom(home):
     with problems.logged(home):
         problems.record(caught(fail))
-        logging.getLogger("piper").error(NAME)
+        logging.getLogger("piper_tts").error(NAME)
     log = log_of(home)
     assert "KeyError" in log and "FileNotFoundError (ENOENT)" in log and " in fail\n" in log
     assert "Zoë" not in log and ".m4a" not in log and str(Path(__file__).parent) not in log

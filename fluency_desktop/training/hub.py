@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 
 from fluency_desktop.audio import voices
 from fluency_desktop.errors import FluencyError
@@ -12,6 +12,8 @@ REVISIONS = {
     "openai/whisper-tiny.en": "87c7102498dcde7456f24cfd30239ca606ed9063",
     voices.REPOSITORY: voices.REVISION,
 }
+# The environment may ask for a longer wait than a socket can count.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 600)
 
 
 def download(repository: str, name: str) -> Path:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import onnxruntime
-from piper import PiperVoice, SynthesisConfig
+from piper_tts import PiperVoice, SynthesisConfig
 from tqdm import tqdm
 
 from fluency_desktop.analysis.acoustic.frames import (

@@ -43,7 +43,7 @@ def test_the_associated_files_are_the_apps_own_that_its_window_opens():
 def test_training_tools_are_kept_out_of_the_app():
     left_out = set(contents.other_modules())
     assert {"torch", "scipy", "librosa", "sklearn", "pytest"} <= left_out
-    assert not left_out & {"fluency_desktop", "numpy", "piper", "PySide6", "onnxruntime", "_cffi_backend"}
+    assert not left_out & {"fluency_desktop", "numpy", "piper_tts", "PySide6", "onnxruntime", "_cffi_backend"}
 
 
 def test_every_dependency_is_listed_with_its_licence(tmp_path):

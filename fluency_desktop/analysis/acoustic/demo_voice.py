@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 
 from fluency_desktop.analysis.acoustic.networks import open_network
 from fluency_desktop.analysis.text.phones import ESPEAK_LOCK, espeak_data

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from piper import espeakbridge
-from piper.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
+from piper_tts import espeakbridge
+from piper_tts.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
 
 Phones = tuple[int, ...]
 

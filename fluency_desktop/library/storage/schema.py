@@ -18,7 +18,7 @@ _BUSY_SECONDS = 30
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     # secure_delete: a deleted student's name must not linger in the file's free pages.
     # fullfsync: on macOS a plain sync leaves the data in the drive's cache, which a power cut empties.
     for pragma in ("foreign_keys", "recursive_triggers", "secure_delete", "fullfsync"):

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from piper import PiperVoice, SynthesisConfig
+from piper_tts import PiperVoice, SynthesisConfig
 
 from fluency_desktop.analysis.acoustic import demo_voice
 from fluency_desktop.analysis.text.prompt import Prompt
