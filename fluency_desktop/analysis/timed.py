@@ -93,7 +93,8 @@ def find_clock(take: Reading, prompt: Prompt, limit: float) -> Clock | None:
     last = _last_word(sounds, end)
     last_end = float(sounds.stop[(sounds.word == last) & (sounds.start < end + 1)].max(initial=start))
     left = sum(not word.optional for word in prompt.words[last + 1 :])
-    is_finished = not left or (left <= _LAST_WORDS and min(end, take.seconds.sum()) - last_end >= _IN_HAND)
+    in_hand = min(end, float(take.seconds.sum())) - last_end
+    is_finished = not left or (left <= _LAST_WORDS and in_hand >= _IN_HAND)
     unheard = sum(not word.optional for word in prompt.words[: sounds.word[0]])
     before = _MARGIN * (1 + min(unheard, _FIRST_WORDS))
     # A word that the limit cuts short is left out, lest it be taken for a slip.

@@ -44,5 +44,5 @@ def with_word_counts(measures: Measures, words: Iterable[Word], seconds: float) 
         words_correct=counts.correct,
         words_correct_per_minute=counts.correct_per_minute,
         accuracy=counts.accuracy,
-        counted_seconds=seconds,
+        counted_seconds=round(seconds, 2),
     )

@@ -74,7 +74,8 @@ def test_three_children_in_a_row_with_one_key_and_one_mark_corrected(
     takes = list_takes(library)
     # The app may hear that these voices are synthetic, and hold them.
     assert {concern for take in takes for concern in take.concerns} <= {Concern.SYNTHETIC_VOICE}
-    accept_concerns(library, [take.id for take in takes])
+    for take in takes:
+        accept_concerns(library, take.id, take.concerns)
     before = grade_sheet(library, group.test.id).grades
     assert statuses(page) == ["Done"] * 3
     assert [take.student_name for take in takes] == ["Ana", "Bo", "Cy"]

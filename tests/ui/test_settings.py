@@ -1,10 +1,8 @@
-from pathlib import Path
-
 import pytest
-from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import LocalEntryNotFoundError
 from PySide6.QtCore import Qt
 
+from fluency_desktop.errors import FluencyError
+from fluency_desktop.training.hub import voice_path
 from fluency_desktop.ui.shell.registry import PAGES, Section
 from fluency_desktop.ui.widgets import dialogs
 
@@ -56,12 +54,11 @@ def test_two_different_pins_set_none(window, open_page, settle, type_in):
 
 
 def test_a_voice_from_a_folder_reads_new_text(open_page, settle, monkeypatch):
-    name = "en/en_US/john/medium/en_US-john-medium.onnx"
     try:
-        files = [hf_hub_download("rhasspy/piper-voices", name + ending) for ending in ("", ".json")]
-    except LocalEntryNotFoundError:
+        folder = voice_path("en_US-john-medium").parent
+    except FluencyError:
         pytest.skip("The voice cannot be downloaded")
-    monkeypatch.setattr(dialogs, "open_folder", lambda *_: Path(files[0]).parent)
+    monkeypatch.setattr(dialogs, "open_folder", lambda *_: folder)
     page = open_page("practice")
     page.use_text("The ticket cost $12 in 1999.")
     settle()

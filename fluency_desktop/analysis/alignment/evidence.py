@@ -92,8 +92,8 @@ def _overall(reading: Reading, kept: np.ndarray, seconds: Floats) -> Floats:
     fit = reading.fit[kept][is_phone]
     inside = reading.segments.select(reading.inside)
     values = [
-        np.log(min(syllables / total, _FULL_PACE)),
-        np.log(min(syllables / speaking, _FULL_PACE)),
+        np.log(np.minimum(syllables / total, _FULL_PACE)),
+        np.log(np.minimum(syllables / speaking, _FULL_PACE)),
         max(0.0, np.log(syllables / speaking / _FULL_PACE)),
         np.log(total / len(phones)),
         np.log(syllables),

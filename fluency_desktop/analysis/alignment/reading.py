@@ -88,7 +88,7 @@ class Reading:
 
     def _is_audible(self, saying: Saying) -> bool:
         """False for a missing word that the aligner squeezed in between its neighbours."""
-        return (
+        return bool(
             self.seconds[saying.first : saying.last + 1].mean() > _SQUEEZED or self.clarity(saying) >= _ABSENT
         )
 

@@ -140,7 +140,7 @@ class Spelling:
         own = [
             forward.before[n, start] - forward.read[n, stop] for n, (start, stop) in enumerate(self.best_fits)
         ]
-        return np.nan_to_num(own, nan=40, posinf=40).clip(0, 40)
+        return np.asarray(np.nan_to_num(own, nan=40, posinf=40).clip(0, 40))
 
     @property
     def word_measures(self) -> Floats:

@@ -31,7 +31,8 @@ class Member(NamedTuple):
     fault: str  # why it must not be read; "" if it may
 
 
-def open_archive(source: Path | bytes, name: str, most_files: int = MAX_FILES) -> zipfile.ZipFile:
+def open_archive(source: Path | bytes, name: str, most_files: int | None = None) -> zipfile.ZipFile:
+    most_files = most_files or MAX_FILES
     try:
         archive = zipfile.ZipFile(source if isinstance(source, Path) else io.BytesIO(source))
     except _ZIP_ERRORS as error:

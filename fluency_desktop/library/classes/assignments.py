@@ -3,10 +3,11 @@
 import time
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime
+from typing import NamedTuple
 
 import msgspec
 
-from fluency_desktop.analysis.text.prompt import checked_time_limit
+from fluency_desktop.analysis.text.prompt import check_can_be_timed, checked_time_limit
 from fluency_desktop.library.classes.sentences import StoredSentence, save_assignment_sentences
 from fluency_desktop.library.classes.students import WORK_TABLES, Student, by_name
 from fluency_desktop.library.storage.errors import LibraryError
@@ -38,6 +39,12 @@ class Assignment(Record, frozen=True):
     time_limit: float | None  # of a timed reading, in seconds
     due: float | None  # the last moment at which a take is on time
     is_for_some: bool  # for chosen students, and not for the whole class
+
+
+class Terms(NamedTuple):
+    time_limit: float | None
+    due: date | None
+    students: Collection[int] | None  # None for the whole class
 
 
 class AssignmentSummary(Record, frozen=True):
@@ -180,13 +187,38 @@ def add_assignment(
 
 
 def assign_sentences(
-    library: Library, class_id: int, name: str, sentences: Sequence[StoredSentence]
+    library: Library,
+    class_id: int,
+    name: str,
+    sentences: Sequence[StoredSentence],
+    time_limit: float | None = None,
 ) -> Assignment:
     """Adds an assignment with copies of these sentences, as one step of undo."""
     with library.operation(tr("Add the assignment {name}", name=clean_name(name))):
         assignment = add_assignment(library, class_id, name)
         save_assignment_sentences(library, assignment.id, sentences)
-        return assignment
+        set_time_limit(library, assignment.id, time_limit)
+        return get_assignment(library, assignment.id)
+
+
+def save_assignment(
+    library: Library,
+    class_id: int,
+    assignment_id: int | None,
+    name: str,
+    sentences: Sequence[StoredSentence],
+    terms: Terms,
+    group: object = None,
+) -> list[StoredSentence]:
+    """Adds or edits one, as one step of undo. Returns its sentences."""
+    check_can_be_timed(terms.time_limit, has_text=bool(sentences))
+    caption = tr("Edit an assignment") if assignment_id else tr("Add the assignment {name}", name=name)
+    with library.operation(caption, group=group):
+        row = assignment_id or add_assignment(library, class_id, name).id
+        set_time_limit(library, row, terms.time_limit)
+        set_due(library, row, terms.due)
+        choose_students(library, row, terms.students)
+        return edit_assignment(library, row, name, sentences)
 
 
 def edit_assignment(

@@ -27,8 +27,7 @@ _UNMEASURED = Analysis(Status.UNREADABLE, "", Reason.NOT_MEASURED)
 # What tables from before schema 3 have become.
 _HEIRS = {
     "attempts": {"takes", "word_marks", "copies", "fingerprints", "sound_keys"},
-    "anchors": {"anchors", "set_labels"},
-    "students": {"students", "enrolments", "chosen_students"},
+    "students": {"students", "enrolments"},
     "exported_grades": {"exported_grades", "standing_grades"},
 }
 
@@ -57,11 +56,15 @@ def repair(home: Path) -> Repair:
             with closing(schema.connect(rebuilt)) as connection:
                 connection.execute("PRAGMA foreign_keys = OFF")
                 sound = _salvage(connection, database)
+                had = _by_todays_names(schema.tables(connection), schema.version(connection))
                 schema.migrate(connection)
                 with connection:
                     connection.execute("BEGIN")
                     _mend_references(connection)
-                lost = tuple(table for table in schema.tables(connection) if table not in sound)
+                # What a later version added was not there to be lost.
+                lost = tuple(
+                    t for t in schema.tables(connection) if t not in sound and (t in had or not sound)
+                )
             (home / schema.BACKUPS).mkdir(exist_ok=True)
             kept = home / schema.BACKUPS / time.strftime(f"%Y-%m-%d-%H%M%S{DAMAGED_SUFFIX}")
             shutil.copyfile(database, kept)
@@ -89,8 +92,12 @@ def _salvage(rebuilt: sqlite3.Connection, damaged_path: Path) -> set[str]:
                     rebuilt.execute("BEGIN")
                     rebuilt.execute(f"DELETE FROM {table}")
                     rebuilt.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
-                    sound |= _HEIRS.get(table, {table}) if version < 3 else {table}
+                    sound |= _by_todays_names([table], version)
     return sound
+
+
+def _by_todays_names(tables: list[str], version: int) -> set[str]:
+    return {name for table in tables for name in (_HEIRS if version < 3 else {}).get(table, {table})}
 
 
 def _mend_references(connection: sqlite3.Connection) -> None:

@@ -144,7 +144,7 @@ def best_columns(features: Floats, classes: Integers, folds: Sequence[Fold]) -> 
         sum(np.ptp(features[train][classes[train] == label], axis=0) for label in set(classes[train]))
         for train, _ in folds
     ]
-    varying = np.flatnonzero(np.all(spreads, axis=0))
+    varying = np.flatnonzero(np.array(spreads).all(axis=0))
     return np.asarray(varying[selector.fit(features[:, varying], classes).get_support()])
 
 

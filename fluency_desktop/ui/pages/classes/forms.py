@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from fluency_desktop.analysis.text.prompt import check_can_be_timed
 from fluency_desktop.library.classes import assignments
 from fluency_desktop.library.classes.assignments import Assignment
 from fluency_desktop.library.classes.sentences import StoredSentence, sentences_of_assignment
@@ -107,15 +106,8 @@ class AssignmentDialog(SavingDialog):
 
         def save() -> list[StoredSentence]:
             """Returns the sentences that may have takes already."""
-            texts, edited = read_texts(), before.assignment
-            check_can_be_timed(limit, has_text=bool(texts))
-            caption = tr("Edit an assignment") if edited else tr("Add the assignment {name}", name=name)
-            with library.operation(caption, group=step):
-                row = (edited or assignments.add_assignment(library, before.class_id, name)).id
-                assignments.set_time_limit(library, row, limit)
-                assignments.set_due(library, row, due)
-                assignments.choose_students(library, row, chosen)
-                return assignments.edit_assignment(library, row, name, texts)
+            row, terms = before.assignment and before.assignment.id, assignments.Terms(limit, due, chosen)
+            return assignments.save_assignment(library, before.class_id, row, name, read_texts(), terms, step)
 
         self.save(save, partial(self._score_again, limit, step))
 

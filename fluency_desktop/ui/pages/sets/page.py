@@ -13,8 +13,6 @@ from fluency_desktop.library.classes import sentences
 from fluency_desktop.library.classes.assignments import (
     Assignment,
     assign_sentences,
-    get_assignment,
-    set_time_limit,
 )
 from fluency_desktop.library.classes.classes import SchoolClass, list_classes
 from fluency_desktop.library.classes.passages import TEST_SECONDS
@@ -173,7 +171,9 @@ class SetsPage(Page):
             choices.addItem(school_class.name, school_class.id)
         fields = labelled(tr("Class"), choices), labelled(tr("Name of the assignment"), name)
         if dialogs.Dialog(self, tr("Assign {name}", name=title), *fields, accept=tr("Assign")).ask():
-            add = partial(_assigned, context.library, choices.currentData(), name.text(), texts, time_limit)
+            add = partial(
+                assign_sentences, context.library, choices.currentData(), name.text(), texts, time_limit
+            )
             context.tasks.write(add, self._announce, owner=self)
 
     def _announce(self, made: Assignment) -> None:
@@ -269,15 +269,6 @@ def _join(listed: list[StoredSentence], place: int) -> None:
     if place + 1 == len(listed):
         raise FluencyError(tr("This is the last sentence, so there is none to join it with."))
     listed[place : place + 2] = [sentence_text.joined(listed[place], listed[place + 1])]
-
-
-def _assigned(
-    library: Library, class_id: int, name: str, texts: list[StoredSentence], time_limit: float | None
-) -> Assignment:
-    with library.operation(tr("Add the assignment {name}", name=name)):
-        made = assign_sentences(library, class_id, name, texts)
-        set_time_limit(library, made.id, time_limit)
-        return get_assignment(library, made.id)
 
 
 def _load(library: Library, wanted: int | None) -> _Shown:
