@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
 from fluency_desktop.analysis import description
-from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, frame_power
+from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, frame_power, overlapping_windows
+from fluency_desktop.analysis.acoustic.memory import Memory
 from fluency_desktop.analysis.acoustic.networks import Heard, Networks, shipped
 from fluency_desktop.analysis.acoustic.pitch import pitch_track
 from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, FRAME_SECONDS, SPELLING_STEP
@@ -180,7 +181,7 @@ def _analyse_fixed(
     if verdict.status is Status.NO_SPEECH:
         return analysis
     if verdict.status not in _HAS_WORDS:
-        return _described(analysis, Reading.of(reading.log_posteriors), samples)
+        return _described(analysis, Reading.of(reading.log_posteriors), samples, networks.memory)
     sentences = _sentences(prompt, ranges, parts)
     out_of_order: Sequence[Span] = ()
     if verdict.status is Status.SCORED:
@@ -189,7 +190,9 @@ def _analyse_fixed(
         analysis = replace(analysis, vector=vector)
     aligned = description.words_of(reading)
     found = checked(aligned, checks, analysis.duration)
-    analysis = _described(replace(analysis, sentences=sentences, words=found), reading, samples)
+    analysis = _described(
+        replace(analysis, sentences=sentences, words=found), reading, samples, networks.memory
+    )
     analysis = replace(analysis, extras=checked_extras(analysis.extras, aligned, found, checks))
     if places := synthetic_places((_span(part), part.synthetic_odds) for part in parts if part.vector):
         analysis = with_concern(analysis, Concern.SYNTHETIC_VOICE, *places)
@@ -208,8 +211,12 @@ def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: N
     )
 
 
-def _described(analysis: Analysis, reading: Reading, samples: Samples) -> Analysis:
-    pitch = pitch_track(samples) * (reading.free.frame_phones() != SILENCE)
+def _described(analysis: Analysis, reading: Reading, samples: Samples, memory: Memory) -> Analysis:
+    pieces = [
+        memory.recall(window, "pitch", partial(pitch_track, window))[keep]
+        for window, keep in overlapping_windows(samples)
+    ]
+    pitch = np.concatenate(pieces) * (reading.free.frame_phones() != SILENCE)
     pauses = description.pauses_of(reading)
     return replace(
         analysis,

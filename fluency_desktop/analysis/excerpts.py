@@ -33,7 +33,7 @@ def in_place(found: Analysis, samples: Samples, kept: np.ndarray) -> Analysis:
 
     def time(seconds: float, is_end: bool = False) -> float:
         """An end that falls on a cut stays before it."""
-        frame = int(np.clip(round(seconds / FRAME_SECONDS) - is_end, 0, len(frames) - 1))
+        frame = min(max(round(seconds / FRAME_SECONDS) - is_end, 0), len(frames) - 1)
         return round(seconds + int(frames[frame] - frame) * FRAME_SECONDS, 2)
 
     def moved[Timed: Span | Word](timed: Timed) -> Timed:

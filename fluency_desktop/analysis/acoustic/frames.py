@@ -1,5 +1,7 @@
 """Cuts samples into the short, level-free frames that the networks read."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -14,6 +16,10 @@ _WINDOW = np.hanning(WINDOW_SAMPLES + 1)[:-1].astype(np.float32)
 _SPEECH_POWER = 0.1**2
 # The voice's level is read at this loudest frame, which neither a click nor added silence moves.
 _LEVEL_RANK = 20
+# Attention's cost grows with the square of its window, so a long take is heard in overlapping windows.
+_WINDOW_FRAMES = 600
+_OVERLAP_FRAMES = 50
+_LEAST_FRAMES = 200
 
 
 def frame_count(samples: Samples) -> int:
@@ -37,6 +43,16 @@ def levelled_spectrum(samples: Samples) -> Floats:
     windows = windows[: SPECTRA_A_FRAME * frame_count(samples)]
     spectrum = np.fft.rfft(windows * _WINDOW)
     return np.asarray(spectrum.real**2 + spectrum.imag**2, dtype=np.float32)
+
+
+def overlapping_windows(samples: Samples) -> list[tuple[Samples, slice]]:
+    """Each, with the frames of it that are its own. All but the last stay the same as a take grows."""
+    frames, windows = frame_count(samples), []
+    for start, stop in pairwise([*range(0, max(1, frames - _OVERLAP_FRAMES), _WINDOW_FRAMES), frames]):
+        first = max(0, min(start - _OVERLAP_FRAMES, stop - _LEAST_FRAMES))
+        window = samples[first * FRAME_SAMPLES : (stop + _OVERLAP_FRAMES) * FRAME_SAMPLES]
+        windows.append((window, slice(start - first, stop - first)))
+    return windows
 
 
 def runs(labels: NDArray[np.generic]) -> tuple[Integers, Integers]:

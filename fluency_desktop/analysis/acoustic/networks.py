@@ -2,7 +2,6 @@
 
 from copy import copy
 from functools import cache, cached_property, partial
-from itertools import pairwise
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +11,9 @@ import numpy as np
 import onnxruntime
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, levelled_spectrum
+from fluency_desktop.analysis.acoustic.frames import Floats, levelled_spectrum, overlapping_windows
 from fluency_desktop.analysis.acoustic.memory import Memory
-from fluency_desktop.analysis.acoustic.shape import FRAME_SAMPLES, SPELLING_STEP
+from fluency_desktop.analysis.acoustic.shape import SPELLING_STEP
 from fluency_desktop.audio.samples import Samples
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS
@@ -23,10 +22,6 @@ from fluency_desktop.translation import tr
 
 SETTINGS_FILE = "settings.json"
 
-# Attention's cost grows with the square of its window, so a long take is heard in overlapping windows.
-_WINDOW_FRAMES = 600
-_OVERLAP_FRAMES = 50
-_LEAST_FRAMES = 200
 _LARGE_NETWORKS = ("encoder", "phones", "speller")
 
 
@@ -79,7 +74,7 @@ class Networks:
         return np.asarray(self._sessions[network].run(None, inputs)[0])
 
     def encode(self, samples: Samples) -> Floats:
-        return np.concatenate([self._encode(window)[keep] for window, keep in _windows(samples)])
+        return np.concatenate([self._encode(window)[keep] for window, keep in overlapping_windows(samples)])
 
     def hear(self, samples: Samples) -> Heard:
         features = self.encode(samples)
@@ -98,7 +93,7 @@ class Networks:
 
         found = [
             [rows[keep] for rows in self.memory.recall(window, networks, partial(answers, window))]
-            for window, keep in _windows(samples)
+            for window, keep in overlapping_windows(samples)
         ]
         return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
 
@@ -110,7 +105,7 @@ class Networks:
         """As `spell`, in memory that does not grow with the encoder's width."""
         by_frame = [
             self.spell(self._encode(window)).repeat(SPELLING_STEP, axis=0)[keep]
-            for window, keep in _windows(samples)
+            for window, keep in overlapping_windows(samples)
         ]
         return np.concatenate(by_frame)[::SPELLING_STEP]
 
@@ -129,16 +124,6 @@ def open_network(content: bytes, threads: int) -> onnxruntime.InferenceSession:
     session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
     session._model_bytes = None  # a second copy, held only to start again on another provider
     return session
-
-
-def _windows(samples: Samples) -> list[tuple[Samples, slice]]:
-    """Each window, and the frames of it that are its own. All but the last stay the same as a take grows."""
-    frames, windows = frame_count(samples), []
-    for start, stop in pairwise([*range(0, max(1, frames - _OVERLAP_FRAMES), _WINDOW_FRAMES), frames]):
-        first = max(0, min(start - _OVERLAP_FRAMES, stop - _LEAST_FRAMES))
-        window = samples[first * FRAME_SAMPLES : (stop + _OVERLAP_FRAMES) * FRAME_SAMPLES]
-        windows.append((window, slice(start - first, stop - first)))
-    return windows
 
 
 @cache

@@ -107,7 +107,7 @@ class Recorder(QObject):
             return
         if listener.follow():
             self._context.tasks.run(
-                lambda: self._context.worker.analyse(recording.samples(), listener.prompt),
+                lambda: self._context.worker.follow(recording.samples(), listener.prompt),
                 listener.learn,
                 lambda _error: listener.learn(None),
                 owner=self,
