@@ -45,7 +45,7 @@ NOT_MESSAGES = {
     "exchange/formats/manifest.py": ("file name",),
     "exchange/homework/packs.py": ("This sounds like the model reading",),
     "exchange/importing/matching.py": ("a am assignment", "Cc", "Cs"),
-    "library/anchors/anchor_sets.py": ("key, bucket,",),
+    "library/anchors/anchor_sets.py": ("key, bucket,", "take_id, student_id,"),
     "library/anchors/corpus.py": (" made halting",),
     "paths.py": ("Fluency Desktop",),
     "problems.py": ("  {}:{} in {}", "in the worker process"),

@@ -59,6 +59,10 @@ def rename_rater(library: Library, rater_id: int, name: str) -> None:
         operation.update("raters", rater_id, name=name)
 
 
+def has_labels(library: Library) -> bool:
+    return bool(library.value("SELECT 1 FROM labels LIMIT 1"))
+
+
 def labels_of(library: Library, take_id: int) -> dict[int, float]:
     """By rater, in the order in which they were given."""
     sql = "SELECT rater_id, value FROM labels WHERE take_id = ? ORDER BY id"

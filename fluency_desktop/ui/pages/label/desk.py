@@ -26,6 +26,7 @@ from fluency_desktop.ui.widgets.basics import (
     boxed,
     column,
     row,
+    scrolling,
 )
 from fluency_desktop.ui.widgets.keys import bind_keys
 from fluency_desktop.ui.widgets.take.timeline import Timeline
@@ -51,7 +52,7 @@ class LabelDesk(QWidget):
             Badge(),
         )
         self.text, self.last = Label("", "reading", wrap=True), Badge()
-        self.text.setMinimumHeight(56)
+        self.text.setMinimumHeight(36)
         self.long_take = Label(
             tr("Answer as soon as you are sure. You need not hear it to the end."), "muted", wrap=True
         )
@@ -72,9 +73,9 @@ class LabelDesk(QWidget):
         self._next_step = Button("", self._take_next_step, role="primary")
         self.finished = EmptyState("label", "", "", self._next_step)
         who = row(self.speaker, self.app_score, STRETCH)
-        self._work = boxed(
-            column(who, self.text, self.long_take, (self.timeline, 1), 4, self._answers, gap=6)
-        )
+        # In a low window a long text scrolls, and the answers stay in reach.
+        take = scrolling(column(who, self.text, self.long_take, (self.timeline, 1), gap=6))
+        self._work = boxed(column((take, 1), self._answers, gap=10))
         self._stage = QStackedWidget()
         for view in (self._work, self.finished):
             self._stage.addWidget(view)

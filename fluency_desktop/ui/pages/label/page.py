@@ -10,7 +10,7 @@ from fluency_desktop.library.anchors.switching import InUse, sets_in_use
 from fluency_desktop.library.classes.classes import SchoolClass
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.library.takes.labelling import count_disputed, pairings
-from fluency_desktop.library.takes.labels import Rater, add_rater, list_raters, rename_rater
+from fluency_desktop.library.takes.labels import Rater, add_rater, has_labels, list_raters, rename_rater
 from fluency_desktop.library.takes.review import Selection
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.label.agreement import AgreementTab
@@ -40,8 +40,7 @@ class _Loaded:
         """At first all classes, since a teacher has one scale and it learns best from many readers."""
         scope = Scope.load(library, wanted or Selection())
         classes = [found for found in scope.classes if scope.selection.class_id in (None, found.id)]
-        has_labels = bool(library.value("SELECT 1 FROM labels LIMIT 1"))
-        return cls(scope, list_raters(library), sets_in_use(library, classes), has_labels)
+        return cls(scope, list_raters(library), sets_in_use(library, classes), has_labels(library))
 
     @property
     def classes(self) -> list[SchoolClass]:
