@@ -4,7 +4,7 @@ She gives a take the rating whose stretch of her axis it falls in, after some no
 takes and never takes by ratings, so it does not matter how the queue chose the takes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,22 +36,20 @@ class _Kind(NamedTuple):
     traits: float
 
 
-_KINDS = (
+KINDS = (
     _Kind(0.45, 0.06, 0.04, 0.04, 0.01),  # she agrees with it
     _Kind(0.25, 0.8, 0.04, 0.05, 0.01),  # she is stricter or milder
     _Kind(0.25, 0.3, 0.04, 0.5, 0.01),  # she uses more of the scale, or less
     _Kind(0.05, 0.8, 0.08, 0.35, 0.25),  # she listens for something else
 )
 # Scales of the logistic noise between her rating and the take's place, and how common each is.
-_NOISES = {0.1: 0.03, 0.15: 0.08, 0.21: 0.22, 0.28: 0.35, 0.37: 0.22, 0.5: 0.08, 0.7: 0.02}
+NOISES = {0.1: 0.03, 0.15: 0.08, 0.21: 0.22, 0.28: 0.35, 0.37: 0.22, 0.5: 0.08, 0.7: 0.02}
 _SLIPS = 0.01  # the share of ratings that are a slip of the hand
 _STEPS, _LONGEST_STEP = 5, 0.5
 _LEAST_SPACING = 0.3  # of buckets, whatever the ratings
 _FOUR_IN_FIVE = 1.24  # deviations each way
 _FEWEST_TO_STOP, _WORTH_TEN_LABELS = 20, 0.006
 _BEYOND = 40.0  # where the lowest rating's stretch begins, and the highest's ends
-_LEARNERS, _EVERY = (0.005, 0.035, 0.14, 0.53, 0.29), 3  # their shares by score, on the training split
-_UNEVEN, _EVEN = 0.5, 0.85  # the third fullest bucket against the fullest
 _PLACES = len(BUCKETS)
 _BUNDLED = np.array([*BUCKETS, *FLUENCY_ALONE], float)
 
@@ -62,22 +60,14 @@ class Fit(Struct, frozen=True):
     unsure: float  # the deviation of a score from that place, which more ratings would lessen
 
 
-def fit(
-    vectors: Floats,
-    ratings: Sequence[float] | Reals,
-    before: OwnScale | None = None,
-    *,
-    by_hand: bool = False,
-) -> Fit:
-    """Every kind of teacher is tried at every noise, and each counts by how well it explains the ratings.
-
-    `by_hand`: they are whole, and the takes may have been picked for them, so many to a bucket.
-    """
+def fit(vectors: Floats, ratings: Sequence[float] | Reals, before: OwnScale | None = None) -> Fit:
+    """Every kind of teacher is tried at every noise, and each counts by how well it explains the ratings."""
     start = np.array([*before.places, *before.weights]) if before else _BUNDLED
-    bundled, given = bundled_scale(shipped()), np.asarray(ratings, float)
-    priors = np.repeat([_precision(kind) for kind in _KINDS], len(_NOISES), axis=0)
-    noises = np.tile(list(_NOISES), len(_KINDS))
-    ratings_of = (_Quotas if by_hand else _Ratings)(vectors, given, noises)
+    bundled = bundled_scale(shipped())
+    described, given = bundled.described(vectors), np.asarray(ratings, float)
+    priors = np.repeat([_precision(kind) for kind in KINDS], len(NOISES), axis=0)
+    noises = np.tile(list(NOISES), len(KINDS))
+    ratings_of = _Ratings(described, given, np.outer(noises, doubt(vectors)))
     found = np.tile(start, (len(noises), 1))
     # Slips are allowed for only once the scale is near, or a very strict teacher would seem all slips.
     for slips in [0.0] * _STEPS + [_SLIPS] * _STEPS:
@@ -92,18 +82,26 @@ def fit(
         - np.linalg.slogdet(priors + curvature)[1]
         - np.einsum("mi,mij,mj->m", found - start, priors, found - start)
     )
-    chances = np.outer([kind.share for kind in _KINDS], list(_NOISES.values())).ravel()
+    chances = np.outer([kind.share for kind in KINDS], list(NOISES.values())).ravel()
     chances *= np.exp(odds - odds.max())
     chances /= chances.sum()
     mean = chances @ found
     between = np.einsum("m,mi,mj->ij", chances, found - mean, found - mean)
     covariance = np.einsum("m,mij->ij", chances, np.linalg.inv(priors + curvature)) + between
-    rows = _gaps(bundled.described(vectors), given)
+    rows = _gaps(described, given)
     unsure = float(np.sqrt(((rows @ covariance) * rows).sum(axis=1).mean()))
-    noise = float(np.sqrt(chances @ noises**2 * np.pi**2 / 3 + 1 / 12))
-    reach = _FOUR_IN_FIVE * float(np.hypot(noise, unsure))
+    noise = deviation(float(np.sqrt(chances @ noises**2)))
     places, weights = rising(mean[:_PLACES], _LEAST_SPACING), bundled.heeding_fluency(mean[_PLACES:])
-    return Fit(OwnScale(tuple(places.tolist()), tuple(weights.tolist()), reach), noise, unsure)
+    return Fit(OwnScale(tuple(places.tolist()), tuple(weights.tolist()), reach(noise, unsure)), noise, unsure)
+
+
+def deviation(noise: float) -> float:
+    """Of a rating with this one of `NOISES`, once it is rounded."""
+    return float(np.sqrt(noise**2 * np.pi**2 / 3 + 1 / 12))
+
+
+def reach(noise: float, unsure: float) -> float:
+    return _FOUR_IN_FIVE * float(np.hypot(noise, unsure))
 
 
 def more_would_help(vectors: Floats, ratings: Sequence[float] | Reals) -> bool:
@@ -114,32 +112,24 @@ def more_would_help(vectors: Floats, ratings: Sequence[float] | Reals) -> bool:
 
 
 class _Ratings:
-    def __init__(self, vectors: Floats, ratings: Reals, noises: Reals) -> None:
-        """`noises` has one for each guess at the teacher."""
-        described = bundled_scale(shipped()).described(vectors)
+    def __init__(self, described: Reals, ratings: Reals, noises: Reals) -> None:
+        """`noises` has a row for each guess at the teacher."""
         half = np.where(ratings % 1, 0.25, 0.5)
         low, high = ratings - half, ratings + half
         self._low, self._high = _gaps(described, low), _gaps(described, high)
         self._low_end = -USUAL - _BEYOND * (low < BUCKETS[0])
         self._high_end = -USUAL + _BEYOND * (high > BUCKETS[-1])
-        self._by_chance, self._noises = 2 * half / _PLACES, np.outer(noises, doubt(vectors))
+        self._by_chance, self._noises = 2 * half / _PLACES, noises
 
     def likelihood(self, guesses: Reals, slips: float) -> tuple[Reals, Reals, Reals]:
         """Its logarithm, slope and curvature at each guess."""
-        chance, slope, curvature = self.each(guesses, slips)
-        return np.log(chance).sum(axis=1), slope, curvature
-
-    def each(
-        self, guesses: Reals, slips: float, counts: Callable[[Reals], Reals] = np.ones_like
-    ) -> tuple[Reals, Reals, Reals]:
-        """The chance of each rating. Slope and curvature count each as often as `counts` of those says."""
         low = (guesses @ self._low.T + self._low_end) / self._noises
         high = (guesses @ self._high.T + self._high_end) / self._noises
         under_low, under_high = (1 + np.tanh(low / 2)) / 2, (1 + np.tanh(high / 2)) / 2
         beyond = np.exp(-np.maximum(high - low, 0.05))
         meant = (1 - slips) * under_high * (1 - under_low) * (1 - beyond) + 1e-30
         chance = meant + slips * self._by_chance
-        trust, widening = counts(chance) * meant / chance / self._noises, beyond / (1 - beyond)
+        trust, widening = meant / chance / self._noises, beyond / (1 - beyond)
         slope = np.zeros_like(guesses)
         curvature = np.zeros((*guesses.shape, guesses.shape[1]))
         for rows, first, second in (
@@ -149,34 +139,7 @@ class _Ratings:
         ):
             slope += (trust * first) @ rows
             curvature += (rows.T * (trust * second / self._noises)[:, None]) @ rows
-        return chance, slope, curvature
-
-
-class _Quotas(_Ratings):
-    """The sizes of evenly filled buckets are no evidence, so the usual chance of each is divided out."""
-
-    def __init__(self, vectors: Floats, ratings: Reals, noises: Reals) -> None:
-        super().__init__(vectors, ratings, noises)
-        learners = [own[::_EVERY] for own in bundled_scale(shipped()).buckets]
-        self._shares = np.concatenate(
-            [[s / len(own)] * len(own) for s, own in zip(_LEARNERS, learners, strict=True)]
-        )
-        sizes = (ratings[:, None] == BUCKETS).sum(axis=0)
-        self._counts = sizes * np.interp(np.sort(sizes)[-3] / sizes.max(), (_UNEVEN, _EVEN), (0, 1))
-        everyone = np.concatenate(learners * _PLACES)
-        self._usual = _Ratings(everyone, np.repeat(BUCKETS, len(self._shares)).astype(float), noises)
-
-    def likelihood(self, guesses: Reals, slips: float) -> tuple[Reals, Reals, Reals]:
-        def joint(chance: Reals) -> Reals:
-            return chance.reshape(len(guesses), _PLACES, -1) * self._shares
-
-        def counts(chance: Reals) -> Reals:
-            given = joint(chance) / joint(chance).sum(axis=2, keepdims=True)
-            return np.asarray(given * self._counts[:, None]).reshape(chance.shape)
-
-        own, slope, curvature = super().likelihood(guesses, slips)
-        chance, usual_slope, _ = self._usual.each(guesses, slips, counts)
-        return own - np.log(joint(chance).sum(axis=2)) @ self._counts, slope - usual_slope, curvature
+        return np.log(chance).sum(axis=1), slope, curvature
 
 
 def _gaps(described: Reals, ratings: Reals) -> Reals:

@@ -5,7 +5,6 @@ from functools import cache, cached_property
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.acoustic.networks import Networks, shipped
@@ -14,6 +13,7 @@ from fluency_desktop.errors import FluencyError
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet, Label, OwnScale, bundled_anchors
 from fluency_desktop.scoring.evidence import fit
 from fluency_desktop.scoring.literal import literal_anchors, literal_places, plausible
+from fluency_desktop.scoring.picked import by_quota, picked_scale
 from fluency_desktop.scoring.placement import FLUENCY_ALONE, USUAL, Reals, bundled_scale, doubt
 from fluency_desktop.scoring.scale import BUCKETS
 from fluency_desktop.translation import tr
@@ -53,7 +53,10 @@ class Scorer:
         own = [a for a in self.anchor_set.anchors if (a.id, a.bucket) not in known]
         literal, before = self._known_before(defining)
         news = [*(anchor.label for anchor in own if not anchor.settled), *self.anchor_set.labels]
-        self.scale = _fitted(news, before, self.anchor_set.is_hand_picked) if news else before
+        if news and not before and self.anchor_set.is_hand_picked:
+            self.scale: OwnScale | None = picked_scale(_by_bucket(own))
+        else:
+            self.scale = _fitted(news, before) if news else before
         places = self._bundled.fluency_at(self.scale.places if self.scale else BUCKETS)
         shifts = places - self._bundled.fluency_at(BUCKETS)
         buckets = [
@@ -99,8 +102,7 @@ class Scorer:
         if not literal or not (kept := plausible(_by_bucket(literal), middles)):
             return {}, self.anchor_set.scale
         places = self._bundled.points_of(literal_places(kept, middles))
-        scale = OwnScale(tuple(places.tolist()), FLUENCY_ALONE, 0)
-        return kept, replace(scale, reach=_fitted([anchor.label for anchor in literal], scale, True).reach)
+        return kept, OwnScale(tuple(places.tolist()), FLUENCY_ALONE, by_quota(kept).reach)
 
     def _as_heard(self, vectors: Floats, more: Reals | float = 0.0) -> Floats:
         """With the fluency that the teacher hears in them, which is what the comparator should judge."""
@@ -134,9 +136,9 @@ def make_anchor(id: str, bucket: int, vector: Vector) -> Anchor:
     return Anchor(id, bucket, tuple(vector), round(float(default_scorer().values([vector])[0]), 3))
 
 
-def _fitted(labels: Sequence[Label], before: OwnScale | None, by_hand: bool) -> OwnScale:
+def _fitted(labels: Sequence[Label], before: OwnScale | None) -> OwnScale:
     vectors = np.array([label.vector for label in labels], np.float32)
-    return fit(vectors, [label.rating for label in labels], before, by_hand=by_hand).scale
+    return fit(vectors, [label.rating for label in labels], before).scale
 
 
 def _by_bucket(anchors: Sequence[Anchor]) -> dict[int, Floats]:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +12,12 @@ from fluency_desktop.analysis.records import FLUENCY
 from fluency_desktop.errors import FluencyError
 from fluency_desktop.paths import MODELS
 from fluency_desktop.scoring.agreement import agreement
-from fluency_desktop.scoring.anchor_file import anchor_set_from_bytes, anchor_set_to_bytes
+from fluency_desktop.scoring.anchor_file import (
+    anchor_set_from_bytes,
+    anchor_set_to_bytes,
+    read_anchor_set,
+    vector_scoring,
+)
 from fluency_desktop.scoring.anchors import AnchorSet, bundled_anchors
 from fluency_desktop.scoring.scale import BUCKETS, band, nearest_bucket
 from fluency_desktop.scoring.scorer import Scorer, default_scorer, make_anchor
@@ -70,6 +76,18 @@ def test_one_mislabelled_anchor_does_little_harm():
     )
 
 
+def test_one_anchor_moves_the_scale_only_part_of_the_way():
+    before, after = (
+        scorer.values([take(4)])[0] for scorer in (default_scorer(), Scorer(anchor_set({3: [4]})))
+    )
+    assert 3.3 < after < before
+
+
+def test_clear_examples_do_not_narrow_the_range():
+    score = Scorer(anchor_set({k: np.linspace(-0.1, 0.1, 20) + k for k in BUCKETS})).score(take(3))
+    assert score.high - score.low > 1
+
+
 @given(st.dictionaries(st.sampled_from(BUCKETS), st.lists(st.floats(1, 5), max_size=4)), st.booleans())
 def test_whatever_the_anchors_more_fluent_never_scores_lower(levels, settled):
     scores = curve(anchor_set(levels, settled))
@@ -110,6 +128,13 @@ class TestFiles:
         anchor = replace(make_anchor("1", 3, take(1)), text=TEXT, audio=example_path(3).read_bytes())
         opened = anchor_set_from_bytes(anchor_set_to_bytes(AnchorSet("Mine", "older", (anchor,))))
         assert not opened.approximate and opened.anchors[0].vector == heard(example(3)).vector
+
+    def test_the_second_version_opens_with_the_scale_that_it_had_learned(self):
+        """From 30 labels by a teacher who is a point stricter, four of them anchors."""
+        opened = read_anchor_set(Path(__file__).parents[1] / "fixtures" / "version-2.fluency-anchors")
+        assert [anchor.bucket for anchor in opened.anchors] == [1, 2, 3, 4]
+        scores = Scorer(opened).values([vector_scoring(score) for score in (2.5, 3.5, 4.5)])
+        assert scores == pytest.approx([1.5, 2.5, 3.5], abs=0.25)
 
     def test_a_newer_version_says_so(self):
         newer = json.loads(anchor_set_to_bytes(anchor_set(STRICT))) | {"version": 3}
