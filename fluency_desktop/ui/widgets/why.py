@@ -67,7 +67,7 @@ class WhyPopup(QFrame):
     def _side(self, found: Neighbour | None, *, is_above: bool) -> _Reading:
         if not found:
             title = tr("Nothing more fluent to hear") if is_above else tr("Nothing less fluent to hear")
-            return _Reading(self._context, title, tr("This take is at that end of the scale."), None)
+            return _Reading(self._context, title, tr("No example on this computer is beyond it."), None)
         rated = {"bucket": found.bucket, "rating": bucket_name(found.bucket)}
         title = (
             tr("More fluent: {bucket} {rating}", **rated)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from fluency_desktop.library.anchors.activation import ENOUGH_TO_JUDGE
-from fluency_desktop.messages.learning import USUAL_LABELS, what_stays
+from fluency_desktop.messages.learning import USUAL_LABELS
 from fluency_desktop.translation import tr, tr_count
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets.basics import STRETCH, Banner, Button, Card, Glyph, Label, boxed, column, row
@@ -42,7 +42,14 @@ class Welcome(QWidget):
                     "and strongest readers."
                 ),
             ),
-            _step("check", tr("3. Use it"), what_stays()),
+            _step(
+                "check",
+                tr("3. Use it"),
+                tr(
+                    "The app scores your classes on your scale. Your own scores and exported grades do not "
+                    "change, and you can go back later."
+                ),
+            ),
         )
         why = tr(
             "Out of the box, the app scores as a panel of experts does. If you are stricter or more lenient, "
