@@ -1,4 +1,4 @@
-import numpy as np
+import joblib
 import pytest
 
 from fluency_desktop.errors import FluencyError
@@ -10,7 +10,7 @@ from fluency_desktop.training.evaluation.first_languages import Reader, first_la
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.report import as_text, evaluate
 from fluency_desktop.training.evaluation.second_voice import read_after_me
-from fluency_desktop.training.evaluation.teachers import teachers
+from fluency_desktop.training.evaluation.teachers import measured, teachers
 from tests.speech import TEXT, example, example_path, lines
 
 
@@ -60,10 +60,9 @@ def test_altered_takes_passages_and_teachers_are_measured(corpora):
         for seed, take in enumerate(rated)
         for o in trials.run_trial(take, takes[-1], [example()[:4000]], seed)
     ]
-    vectors = np.array([experts.rated_take(take)[0] or (np.nan,) * 10 for take in takes])
-    kept = ~np.isnan(vectors[:, 0])
-    mos, speakers = np.array([take.mos for take in takes]), np.array([take.speaker for take in takes])
-    observations += [*passage(rated), *teachers(vectors[kept], mos[kept], speakers[kept])]
+    with joblib.parallel_config("sequential"):  # quicker than starting workers for so little
+        labelled = measured(takes)
+        observations += [*passage(rated), *teachers(labelled, labelled, draws=2)]
     value = {figure.name: figure.value for figure in figures(observations)}
     assert value["A 1 s pause in mid-phrase lowers the score"] == value["Another sentence"] == 100
     assert value["20 dB quieter, in 16 bits"] < 0.05
@@ -71,3 +70,5 @@ def test_altered_takes_passages_and_teachers_are_measured(corpora):
     assert value["10 s between sentences: costs a point or more"] == 100
     assert value["A fluent sentence with a 2 s stall in mid-phrase"] <= 3.6
     assert abs(value["A point stricter: mean error"]) < 0.25
+    assert value["A point stricter: error"] < 0.5
+    assert value["Column 1, 30 labels"] < 1

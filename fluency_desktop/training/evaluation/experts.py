@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fluency_desktop.analysis.analyse import analyse, analyse_file
-from fluency_desktop.analysis.records import Analysis, Vector, WordStatus
+from fluency_desktop.analysis.records import Analysis, WordStatus
 from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.audio.decode import decode
 from fluency_desktop.scoring.agreement import agreement
@@ -30,10 +30,10 @@ def score_of(analysis: Analysis) -> float:
     return float(default_scorer().values([analysis.vector])[0]) if analysis.vector else 1.0
 
 
-def rated_take(utterance: RatedUtterance) -> tuple[Vector | None, list[Observation]]:
+def rated_take(utterance: RatedUtterance) -> tuple[Analysis, list[Observation]]:
     samples = decode(utterance.path)
     analysis = analyse(samples, Prompt.from_text(utterance.text))
-    return analysis.vector, list(_rated(utterance, analysis, score_of(analyse(samples, None))))
+    return analysis, list(_rated(utterance, analysis, score_of(analyse(samples, None))))
 
 
 def _rated(utterance: RatedUtterance, analysis: Analysis, without_text: float) -> Iterator[Observation]:

@@ -5,8 +5,6 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from fluency_desktop.analysis.analyse import analyse
 from fluency_desktop.analysis.text.phones import to_ipa
 from fluency_desktop.analysis.text.prompt import Prompt
@@ -19,7 +17,7 @@ from fluency_desktop.training.evaluation.first_languages import first_languages,
 from fluency_desktop.training.evaluation.holds import holds
 from fluency_desktop.training.evaluation.passages import passage
 from fluency_desktop.training.evaluation.second_voice import read_after_me
-from fluency_desktop.training.evaluation.teachers import teachers
+from fluency_desktop.training.evaluation.teachers import DRAWS, Takes, measured, teachers
 from fluency_desktop.training.evaluation.timed import one_minute, told_words
 from fluency_desktop.training.jobs import in_parallel
 from fluency_desktop.training.synthetic import HELD_OUT_VOICE, Voice
@@ -42,10 +40,11 @@ def evaluate(
     observations = [observation for _, seen in rated for observation in seen]
     observations += experts.one_expert(corpora.speechocean(corpus, "train"))
     if not agreement_only:
-        scored = [
-            (vector, u.mos, u.speaker) for (vector, _), u in zip(rated, utterances, strict=True) if vector
-        ]
-        observations += teachers(*map(np.array, zip(*scored, strict=True)))
+        takes = Takes.of(utterances, [analysis for analysis, _ in rated])
+        training = [*chain(*_by_speaker(corpora.speechocean(corpus, "train"))[::every])]
+        observations += teachers(
+            takes, takes if split == "train" else measured(training), DRAWS // every or 1
+        )
         observations += _beyond_the_corpus(corpus, split, speakers, every)
     return figures(observations)
 

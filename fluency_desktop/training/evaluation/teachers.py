@@ -27,7 +27,8 @@ THIRTY = "Simulated teachers, 30 labels (intervals over draws)"
 WEAKEST = "Their weakest readers, less where the best line puts them"
 RANGE = "Their ratings inside the score's range"
 QUEUE = "The queue's 30 labels against 30 at random"
-BY_HAND = "Up to six anchors a bucket, picked by their noisy labels: error over the best line's"
+BY_HAND = "Clear examples picked by hand, up to six a bucket"
+OTHERS_BY_HAND = "Other sets picked by hand, over those four teachers"
 OTHERS = "Other simulated teachers"
 COLUMNS = "The corpus's rating columns as teachers: mean absolute error (training speakers)"
 DRAWS = 100
@@ -39,6 +40,12 @@ _SCALES: dict[str, Callable[[Reals], Reals]] = {
     "A point stricter": lambda mos: mos - 1,
     "A point more lenient": lambda mos: mos + 1,
     "Stretched by half around 3.5": lambda mos: 3.5 + 1.5 * (mos - 3.5),
+}
+_SIX = (6, 6, 6, 6, 6)
+_OTHER_SIZES = {
+    "Uneven buckets": (2, 12, 3, 20, 6),
+    "Two a bucket": (2, 2, 2, 2, 2),
+    "Bucket 3 empty": (6, 6, 0, 6, 6),
 }
 
 
@@ -70,9 +77,9 @@ def measured(utterances: Sequence[RatedUtterance]) -> Takes:
     return Takes.of(utterances, in_parallel("Measuring takes for teachers", analyse_file, jobs))
 
 
-def teachers(takes: Takes, training: Takes) -> Iterator[Observation]:
+def teachers(takes: Takes, training: Takes, draws: int) -> Iterator[Observation]:
     for work, among in ((simulated, takes), (rating_columns, training)):
-        yield from chain(*in_parallel("Teachers", work, [(among, seed) for seed in range(DRAWS)]))
+        yield from chain(*in_parallel("Teachers", work, [(among, seed) for seed in range(draws)]))
 
 
 class _Draw:
@@ -82,8 +89,8 @@ class _Draw:
         self.takes, self.seed, self.random = takes, seed, np.random.default_rng(seed)
         everyone = np.unique(takes.speakers)
         known = np.isin(takes.speakers, self.random.choice(everyone, len(everyone) // 2, replace=False))
-        self.at_random = self.random.permutation(np.flatnonzero(known))[:_CLASS_TAKES]
-        self.new = np.flatnonzero(~known)
+        self.known, self.new = self.random.permutation(np.flatnonzero(known)), np.flatnonzero(~known)
+        self.at_random = self.known[:_CLASS_TAKES]
         vectors, speakers = takes.vectors[self.at_random], takes.speakers[self.at_random]
         self.queue = self.at_random[most_telling(vectors, speakers, np.zeros_like(speakers), _MOST_LABELS)]
         self.seen: list[Observation] = []
@@ -103,6 +110,14 @@ class _Draw:
     def scores(self, ratings: Reals, labelled: Integers) -> Reals:
         return self.scorer(ratings, labelled).values(self.takes.vectors[self.new])
 
+    def picked(self, ratings: Reals, sizes: Sequence[int]) -> list[Anchor]:
+        """Takes that these ratings put clearly in a bucket, as far as there are enough."""
+        return [
+            Anchor("", k, tuple(self.takes.vectors[index]), k)
+            for k, size in zip(BUCKETS, sizes, strict=True)
+            for index in self.known[np.abs(ratings[self.known] - k) <= 0.25][:size]
+        ]
+
 
 class _Teacher:
     """Her labels are noisy and whole. Errors are from her grades, which are neither."""
@@ -110,13 +125,20 @@ class _Teacher:
     def __init__(self, draw: _Draw, unbounded: Reals) -> None:
         self._draw, self._default = draw, draw.takes.default[draw.new]
         self.labels = _on_scale(unbounded + draw.random.normal(0, _NOISE, len(unbounded))).round()
-        self._grades = _on_scale(unbounded)[draw.new]
+        self.grades = _on_scale(unbounded)
+        self._grades = self.grades[draw.new]
 
     def error(self, scores: Reals) -> float:
         return float(np.abs(scores - self._grades).mean())
 
     def scores(self, count: int) -> Reals:
         return self._draw.scores(self.labels, self._draw.queue[:count])
+
+    def share_in_range(self, scorer: Scorer) -> float:
+        some = self._draw.random.choice(self._draw.new, _RANGES_A_DRAW)
+        scores = [scorer.score(tuple(vector)) for vector in self._draw.takes.vectors[some]]
+        low, high = np.array([(score.low, score.high) for score in scores]).T
+        return float(np.mean((low <= self.labels[some]) & (self.labels[some] <= high)))
 
     @cached_property
     def line(self) -> Reals:
@@ -134,7 +156,9 @@ class _Teacher:
 def simulated(takes: Takes, seed: int) -> list[Observation]:
     draw = _Draw(takes, seed)
     for name, scale in _SCALES.items():
-        _thirty_labels(draw, name, _Teacher(draw, scale(takes.mos)))
+        teacher = _Teacher(draw, scale(takes.mos))
+        _thirty_labels(draw, name, teacher)
+        _by_hand(draw, name, teacher)
     other, agreeing = partial(draw.note, OTHERS), _Teacher(draw, takes.mos)
     bundled = agreeing.error(takes.default[draw.new])
     other(
@@ -169,15 +193,7 @@ def _thirty_labels(draw: _Draw, name: str, teacher: _Teacher) -> None:
     draw.note(WEAKEST, f"{name}: mean", lift)
     draw.note(WEAKEST, f"{name}: mean distance either way", abs(lift))
 
-    for index in draw.random.choice(draw.new, _RANGES_A_DRAW):
-        score = scorer.score(tuple(takes.vectors[index]))
-        draw.note(RANGE, name, score.low <= teacher.labels[index] <= score.high, percent)
-
-    pool = draw.at_random
-    picked = [(k, index) for k in BUCKETS for index in pool[teacher.labels[pool] == k][:6]]
-    anchors = tuple(Anchor("", k, tuple(takes.vectors[index]), k) for k, index in picked)
-    by_hand = Scorer(AnchorSet("", model_version(), anchors)).values(takes.vectors[draw.new])
-    draw.note(BY_HAND, name, teacher.error(by_hand) / teacher.error(teacher.line))
+    draw.note(RANGE, name, teacher.share_in_range(scorer), percent)
 
     at_random = draw.scores(teacher.labels, draw.at_random[:30])
     draw.note(QUEUE, "Error with the queue", error)
@@ -185,6 +201,27 @@ def _thirty_labels(draw: _Draw, name: str, teacher: _Teacher) -> None:
     draw.note(QUEUE, "Error saved", teacher.error(at_random) - error)
     draw.note(QUEUE, "Weakest readers' distance from the line, with the queue", abs(lift))
     draw.note(QUEUE, "The same at random", abs(float((at_random - teacher.line)[weakest].mean())))
+
+
+def _by_hand(draw: _Draw, name: str, teacher: _Teacher) -> None:
+    def scorer(anchors: Sequence[Anchor]) -> Scorer:
+        return Scorer(AnchorSet("", model_version(), tuple(anchors)))
+
+    note, vectors = partial(draw.note, BY_HAND), draw.takes.vectors[draw.new]
+    six = draw.picked(teacher.grades, _SIX)
+    scores, best = scorer(six).values(vectors), teacher.error(teacher.line)
+    note(f"{name}: mean error", float((scores - teacher.grades[draw.new]).mean()))
+    note(f"{name}: over the best line's", teacher.error(scores) / best)
+    note = partial(draw.note, OTHERS_BY_HAND)
+    for shape, sizes in _OTHER_SIZES.items():
+        error = teacher.error(scorer(draw.picked(teacher.grades, sizes)).values(vectors))
+        note(f"{shape}: over the best line's", error / best)
+    stray = six.pop(draw.random.integers(len(six)))
+    strayed = scorer([*six, Anchor("", 1 if stray.bucket > 3 else 5, stray.vector, 0)]).values(vectors)
+    note("One anchor in the far end bucket: mean absolute change", float(np.abs(strayed - scores).mean()))
+    noisy = scorer(draw.picked(teacher.labels, _SIX))
+    note("Picked by her noisy labels: over the best line's", teacher.error(noisy.values(vectors)) / best)
+    note("Picked by her noisy labels: her ratings inside the range", teacher.share_in_range(noisy), percent)
 
 
 def _stopping(draw: _Draw, teacher: _Teacher) -> None:
