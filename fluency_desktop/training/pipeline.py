@@ -20,7 +20,8 @@ from fluency_desktop.training.comparator import train_comparator
 from fluency_desktop.training.corpora import RatedUtterance
 from fluency_desktop.training.encoder import export_encoder, whisper_words
 from fluency_desktop.training.jobs import a_thread_each, apart, checkpoint, discard, in_parallel
-from fluency_desktop.training.recogniser import Lesson, Recogniser
+from fluency_desktop.training.lessons import Lesson, real_lesson, silent_lesson, synthetic_lesson
+from fluency_desktop.training.recogniser import Recogniser
 from fluency_desktop.training.speakers import HALVES, Speakers
 from fluency_desktop.training.summary_training import HeldOut, export_summary, train_summary
 from fluency_desktop.training.synthetic import synthetic_speech
@@ -56,7 +57,7 @@ class Training:
     def run(self, output: Path) -> str:
         """Returns the cross-validated figures. Nothing in `output` changes until every step has ended."""
         self.models.mkdir(parents=True, exist_ok=True)
-        checkpoint(self.work / "encoder", self._export_encoder)
+        checkpoint(self.work / "encoder", lambda: apart(self._export_encoder))
         self._export_recognisers(
             checkpoint(self.work / "recognisers", lambda: apart(self._train_recognisers))
         )
@@ -94,8 +95,8 @@ class Training:
             (self.models, sentence, 2, (self.seed, 1, number)) for number, sentence in enumerate(speech)
         ]
         silent = [(self.models, (self.seed, 2, number)) for number in range(_SILENT_CLIPS)]
-        return in_parallel("Encoding synthetic speech", recogniser.synthetic_lesson, spoken) + in_parallel(
-            "Encoding noises", recogniser.silent_lesson, silent
+        return in_parallel("Encoding synthetic speech", synthetic_lesson, spoken) + in_parallel(
+            "Encoding noises", silent_lesson, silent
         )
 
     def _real_lessons(self) -> list[Lesson]:
@@ -109,7 +110,7 @@ class Training:
             )
             for number, u in enumerate(self.speakers.halved)
         ]
-        return in_parallel("Encoding real speech", recogniser.real_lesson, jobs)
+        return in_parallel("Encoding real speech", real_lesson, jobs)
 
     def _train_recognisers(self) -> list[Recogniser]:
         made, real = (

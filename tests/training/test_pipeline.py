@@ -1,5 +1,8 @@
 """Each step of training, on a handful of takes."""
 
+import subprocess
+import sys
+
 import joblib
 import numpy as np
 import pytest
@@ -16,10 +19,12 @@ from fluency_desktop.training import recogniser, summary_training
 from fluency_desktop.training.comparator import train_comparator
 from fluency_desktop.training.corpora import speechocean
 from fluency_desktop.training.jobs import apart, checkpoint
+from fluency_desktop.training.lessons import synthetic_lesson
 from fluency_desktop.training.speakers import Speakers
 from fluency_desktop.training.synthetic import TRAINING_VOICES, Voice
 from fluency_desktop.training.views import views_of
 from fluency_desktop.training.words import judges, speller
+from fluency_desktop.training.words.dictations import dictations_of
 from fluency_desktop.training.words.evidence import ANOTHER_TEXT, MISREAD, rows_of
 from fluency_desktop.training.words.examples import examples_of
 
@@ -35,7 +40,7 @@ def test_a_network_made_apart_outlives_its_process():
 def test_the_recogniser_learns_a_synthetic_sentence_and_exports(tmp_path):
     voice = Voice(TRAINING_VOICES[0], seed=0)
     spoken = voice.say(voice.to_ipa("She sat beside six tall pots, and counted them twice."))
-    lesson = recogniser.synthetic_lesson(MODELS, spoken, 1, [0])
+    lesson = synthetic_lesson(MODELS, spoken, 1, [0])
     torch.manual_seed(0)
     network = recogniser.train_recogniser(recogniser.Recogniser(), [lesson], passes=60, seed=0)
     recogniser.export_recogniser([network], tmp_path / "phones.onnx")
@@ -60,7 +65,7 @@ def test_the_later_networks_train_and_run_in_the_app(corpora, tmp_path, monkeypa
 
 def test_the_speller_learns_a_sentence_and_exports(corpora, tmp_path):
     take = next(take for take in speechocean(corpora, "train") if take.rating == 10)
-    dictations = speller.dictations_of(MODELS, take, 2, [0])
+    dictations = dictations_of(MODELS, take, 2, [0])
     assert sorted(dictations[1].phones) == sorted(dictations[0].phones), "shuffled, and none lost"
     torch.manual_seed(0)
     network = speller.train_speller(speller.Speller(), dictations, passes=80, rate=2e-3, seed=0)
@@ -94,3 +99,10 @@ def test_no_speaker_is_in_two_of_the_speller_the_judges_and_the_tests(corpora):
         for group in (speakers.halved, speakers.transcribed, speakers.unheard, tested)
     ]
     assert all(groups) and len(set.union(*groups)) == sum(map(len, groups))
+
+
+def test_the_workers_that_encode_hours_of_speech_load_no_torch():
+    modules = "fluency_desktop.training.lessons, fluency_desktop.training.words.dictations"
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True
+    )

@@ -10,14 +10,13 @@ import torch
 from fluency_desktop.training.corpora import RatedUtterance, Utterance
 from fluency_desktop.training.jobs import a_thread_each, apart, checkpoint, discard, in_parallel
 from fluency_desktop.training.speakers import HALVES, Speakers
+from fluency_desktop.training.words.dictations import Dictation, dictations_of
 from fluency_desktop.training.words.evidence import Rows, rows_of
 from fluency_desktop.training.words.examples import Example, examples_of
 from fluency_desktop.training.words.judges import train_match, train_word_judge
 from fluency_desktop.training.words.speller import (
-    Dictation,
     Speller,
     averaged,
-    dictations_of,
     export_speller,
     train_speller,
 )
