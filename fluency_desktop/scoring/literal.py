@@ -7,7 +7,7 @@ import numpy as np
 from fluency_desktop.analysis.acoustic.frames import Floats
 from fluency_desktop.analysis.records import FLUENCY
 from fluency_desktop.scoring.anchors import Anchor, AnchorSet
-from fluency_desktop.scoring.placement import Reals, rising, widened
+from fluency_desktop.scoring.placement import USUAL, Reals, rising
 from fluency_desktop.scoring.scale import BUCKETS
 
 # How far teachers are expected to differ from the bundled scale, as deviations on the fluency axis:
@@ -17,6 +17,8 @@ _SMALLEST_STEP = 0.05
 # An anchor this far from where the others put its bucket is taken for a slip of the hand.
 _MISLABELLED, _MISLABELLED_ALONE = 1.0, 1.7
 _FEWEST_RUNGS = 4
+# The variance of learners' fluency, and the most that scatter may widen the scale.
+_USUAL_VARIANCE, _MOST_WIDENING = 0.55, 0.22
 
 
 def literal_anchors(anchor_set: AnchorSet) -> list[Anchor]:
@@ -45,7 +47,10 @@ def literal_places(buckets: Mapping[int, Floats], bundled: Reals) -> Reals:
     prior = _SHIFT**2 + _STRETCH**2 * np.outer(offsets, offsets) + _OWN**2 * np.eye(len(BUCKETS))
     observed = np.array([values.mean() for values in fluency.values()]) - bundled[filled]
     weights = np.linalg.solve(prior[np.ix_(filled, filled)] + np.diag(scatter / counts), observed)
-    return rising(widened(bundled + prior[:, filled] @ weights, scatter), _SMALLEST_STEP)
+    middles = bundled + prior[:, filled] @ weights
+    # Scatter draws the buckets' middles towards the usual take, which would make scores too bold.
+    widening = min(scatter / _USUAL_VARIANCE, _MOST_WIDENING)
+    return rising(middles + (middles - USUAL) * widening, _SMALLEST_STEP)
 
 
 def plausible(buckets: Mapping[int, Floats], bundled: Reals) -> dict[int, Floats]:

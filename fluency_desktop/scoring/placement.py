@@ -17,8 +17,7 @@ Reals = NDArray[np.float64]
 # articulation rate and the share of silence. With each, how far takes of one fluency differ in it.
 TRAITS = {2: 0.2, 4: 0.45, 5: 0.6, 9: 0.35}
 FLUENCY_ALONE = (1.0, 0.0, 0.0, 0.0, 0.0)  # the experts' weights
-# The middle and variance of learners' fluency, and the most that scatter may widen the scale around it.
-USUAL, _USUAL_VARIANCE, _MOST_WIDENING = 3.9, 0.55, 0.22
+USUAL = 3.9  # the middle of learners' fluency
 _USUAL_DEVIATION = 0.31
 _MOST_UNUSUAL = 3.0  # of a trait, so that gabbling earns nothing
 _LEAST_WEIGHT, _MOST_MADE_UP = 0.25, 0.75
@@ -30,8 +29,8 @@ class BundledScale:
         self.buckets = [np.array([a.vector for a in anchors if a.bucket == k], np.float32) for k in BUCKETS]
         fluency = [vectors[:, FLUENCY].astype(float) for vectors in self.buckets]
         self.middles = np.array([values.mean() for values in fluency])
-        scatter = sum(len(values) * values.var() for values in fluency) / (len(anchors) - len(BUCKETS))
-        self._places = widened(self.middles, scatter)
+        # The end buckets are open, and fluency levels off in them, so they stand at their outermost anchors.
+        self._places = np.array([fluency[0].min(), *self.middles[1:-1], fluency[-1].max()])
         everyone = np.concatenate(self.buckets)
         self._trends = np.polyfit(self.points_of(everyone[:, FLUENCY]), everyone[:, list(TRAITS)], 1)
 
@@ -62,11 +61,6 @@ class BundledScale:
 @cache
 def bundled_scale(networks: Networks) -> BundledScale:
     return BundledScale(networks)
-
-
-def widened(middles: Reals, scatter: float) -> Reals:
-    """Scatter draws the buckets' middles towards the usual take, which would make scores too bold."""
-    return middles + (middles - USUAL) * min(scatter / _USUAL_VARIANCE, _MOST_WIDENING)
 
 
 def rising(places: Reals, least_step: float) -> Reals:
