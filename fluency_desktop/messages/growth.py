@@ -21,6 +21,10 @@ _METRICS = {
 }
 _WORRIES = {
     Worry.SLIPPING: (tr_later("Slipping"), tr_later("The last two readings were well under those before.")),
+    Worry.SUDDEN_FALL: (
+        tr_later("Sudden fall"),
+        tr_later("The latest reading is far under those before. Listen to it, and check its marks."),
+    ),
     Worry.UNDER_THE_LINE: (
         tr_later("Off track"),
         tr_later("The latest readings are all under the line to the goal."),
@@ -109,6 +113,10 @@ def worry_names(worries: Iterable[Worry]) -> str:
 
 def worry_advice(worries: Iterable[Worry]) -> str:
     return " ".join(tr(_WORRIES[worry][1]) for worry in worries)
+
+
+def worry_key(worry: Worry) -> str:
+    return tr("{note}: {meaning}", note=worry_names([worry]), meaning=worry_advice([worry]))
 
 
 def class_figures(growth: ClassGrowth) -> list[tuple[str, str]]:

@@ -166,6 +166,10 @@ def test_a_harder_text_for_everyone_is_nobodys_slip(library):
     assert School(library, *[[90, 92, 91, 72, 70]] * 5).worries() == [set()] * 5
 
 
+def test_a_sudden_fall_is_noted_at_once_unless_the_class_fell_too(library):
+    assert School(library, *[[110, 75]] * 5, [140, 70]).worries() == [set()] * 5 + [{Worry.SUDDEN_FALL}]
+
+
 def test_a_goal_is_checked_undone_and_erased_with_its_student(library):
     school = School(library, [40], [50])
     own = Goal(school.id, school.students[0], time.time(), 45)

@@ -147,8 +147,10 @@ class ClassGrowth:
         has_own_goal = bool(aim and self.goals.own(class_id, student.id))
         is_compared = not has_own_goal and not (aim and aim.is_met(points[-1].value, metric))
         asked = [column.occasion.id for column in self._over if column.is_for(student.id)][-2:]
+        is_slipping = worries.is_slipping(points, metric, self._usual)
         found = {
-            Worry.SLIPPING: worries.is_slipping(points, metric, self._usual),
+            Worry.SLIPPING: is_slipping,
+            Worry.SUDDEN_FALL: not is_slipping and worries.fell_suddenly(points, metric, self._usual),
             Worry.UNDER_THE_LINE: worries.is_under_the_line(points, metric, aim),
             Worry.FAR_BELOW_CLASS: is_compared and worries.is_far_below(points, metric, self._usual),
             Worry.NOTHING_LATELY: len(asked) == 2 and by_row.keys().isdisjoint(asked),

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from fluency_desktop.analysis.records import Word, WordStatus
+from fluency_desktop.analysis.text.prompt import Prompt
 from fluency_desktop.library.classes.classes import free_name
 from fluency_desktop.library.classes.sentences import (
     SentenceSet,
@@ -81,12 +83,14 @@ def hard_words(library: Library, assignment_ids: Iterable[int]) -> list[HardWord
         wrong, key=lambda at: (-len(wrong[at]), len(reached[at]), -len(examples[at[0]][1][at[1]].text))
     )
     found: dict[str, HardWord] = {}
+    # A passage is slow to parse, and holds many of the words.
+    stored = cache(lambda text: sentence_of(library, examples[text][0]) or StoredSentence(text))
+    prompt = cache(lambda text: stored(text).prompt())
     for text, number in places:
         if len(wrong[text, number]) < _LEAST_STUDENTS or len(found) == _MOST_WORDS:
             break
-        take, words = examples[text]
-        if (spelt := words[number].text).casefold() not in found:
-            sentence = _sentence_around(sentence_of(library, take) or StoredSentence(text), number)
+        if (spelt := examples[text][1][number].text).casefold() not in found:
+            sentence = _sentence_around(stored(text), prompt(text), number)
             found[spelt.casefold()] = HardWord(
                 spelt, len(wrong[text, number]), len(reached[text, number]), sentence
             )
@@ -100,9 +104,8 @@ def add_practice_set(library: Library, name: str, words: Iterable[HardWord]) -> 
     return add_sentence_set(library, free_name(name, taken), list(sentences.values()))
 
 
-def _sentence_around(whole: StoredSentence, word: int) -> StoredSentence:
+def _sentence_around(whole: StoredSentence, prompt: Prompt, word: int) -> StoredSentence:
     """With the teacher's respellings and pauses."""
-    prompt = whole.prompt()
     part = next((part for part in prompt.parts() if word in part), range(len(prompt.words)))
     return StoredSentence(
         " ".join(prompt.text_of(part).split()),

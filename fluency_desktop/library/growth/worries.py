@@ -9,27 +9,40 @@ from fluency_desktop.library.growth.results import Occasion
 from fluency_desktop.library.growth.trends import Aim, Point
 
 _RECENT = 3
+_SUDDEN = 3  # times the noise, which one bad day seldom explains
 # A rate under this share of the class's is far below it. For the other figures it is twice their noise.
 _SHARE_OF_CLASS = 0.7
 
 
 class Worry(Enum):
     SLIPPING = auto()
+    SUDDEN_FALL = auto()
     UNDER_THE_LINE = auto()
     FAR_BELOW_CLASS = auto()
     NOTHING_LATELY = auto()
 
 
 def is_slipping(points: Sequence[Point], metric: Metric, usual: Mapping[Occasion | None, float]) -> bool:
-    """The last two are well under those before, and not because the texts were harder for everyone."""
+    return _has_fallen(points, 2, metric.noise, usual)
 
-    def has_fallen(values: list[float]) -> bool:
-        return len(values) >= 4 and max(values[-2:]) < median(values[-2 - _RECENT : -2]) - metric.noise
 
-    recent = points[-2 - _RECENT :]
+def fell_suddenly(points: Sequence[Point], metric: Metric, usual: Mapping[Occasion | None, float]) -> bool:
+    """It may as well be the recording or the app's marks, which the teacher should hear of at once."""
+    return _has_fallen(points, 1, _SUDDEN * metric.noise, usual)
+
+
+def _has_fallen(
+    points: Sequence[Point], last: int, by: float, usual: Mapping[Occasion | None, float]
+) -> bool:
+    """The `last` readings are that far under those before, and not because they were harder for all."""
+
+    def is_fall(values: list[float]) -> bool:
+        return len(values) >= 2 * last and max(values[-last:]) < median(values[:-last]) - by
+
+    recent = points[-last - _RECENT :]
     can_compare = all(point.occasion in usual for point in recent)
-    return has_fallen([point.value for point in recent]) and (
-        not can_compare or has_fallen([point.value - usual[point.occasion] for point in recent])
+    return is_fall([point.value for point in recent]) and (
+        not can_compare or is_fall([point.value - usual[point.occasion] for point in recent])
     )
 
 
