@@ -109,7 +109,8 @@ def test_one_corrected_mark_reaches_growth_the_grid_exports_and_reports(
     for said in ("<b>Ann", "71", "99%", "21 more words a minute", "Put right by yourself", PASSAGE[:16]):
         assert said in ann
     assert "No grade yet" in bo
-    assert "177" not in bo
+    assert "Your earlier readings" in bo
+    assert not any(said in bo for said in ("177", "The app noted"))
     assert "Getting started" in cy
     assert not any(word in cy for word in ("Bad", "Broken", "Poor", "Ann"))
 

@@ -194,15 +194,19 @@ class _Plot:
             goal = tr("Goal {figure}", figure=figure_text(trend.metric, aim.goal))
             labels.insert(1, (goal, self._at(aim.due, aim.goal), theme.success))
         self._painter.setFont(font(_PIXELS, QFont.Weight.Bold))
-        for text, place, colour in labels[: len(trend.points) + bool(aim)]:
-            self._write(text, place, colour)
+        has_fallen = len(trend.points) > 1 and trend.points[-2].value > last.value
+        for place, (text, point, colour) in enumerate(labels[: len(trend.points) + bool(aim)]):
+            self._write(text, point, colour, is_beside=has_fallen and not place)
 
-    def _write(self, text: str, point: QPointF, colour: str) -> None:
-        """Over the point, or under it if another label is there."""
+    def _write(self, text: str, point: QPointF, colour: str, *, is_beside: bool) -> None:
+        """Over the point, or under it if another label is there. Beside it, a falling line misses it."""
         width = self._painter.fontMetrics().horizontalAdvance(text) + 4
         left = max(self._area.left(), min(point.x() - width / 2, self._area.right() - width))
-        for top in (point.y() - self._line - 5, point.y() + 6):
-            box = QRectF(left, top, width, self._line)
+        corners = [(left, point.y() - self._line - 5), (left, point.y() + 6)]
+        if is_beside and point.x() + 5 + width <= self._area.right():
+            corners.insert(0, (point.x() + 5, point.y() - self._line / 2))
+        for corner in corners:
+            box = QRectF(*corner, width, self._line)
             if not any(box.intersects(other) for other in self._written):
                 self._written.append(box)
                 self._painter.setPen(QColor(colour))

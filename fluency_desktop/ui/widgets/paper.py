@@ -20,6 +20,8 @@ WIDTH = PAGE_WIDTH - 2 * MARGIN
 _TOP, _BOTTOM = 48.0, PAGE_HEIGHT - 66.0
 _Align, _Weight = Qt.AlignmentFlag, QFont.Weight
 _WRAPPED = Qt.TextFlag.TextWordWrap
+# Without this mark, a name in Arabic pulls the digits after it out of their date.
+_LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 
 
 @contextmanager
@@ -80,10 +82,10 @@ class Paper:
         made = tr("{app}, {date}", app=APP_NAME, date=format_date(date.today(), "long", current_locale()))
         self.line(made, box.adjusted(0, 0, 0, -16), 9, LIGHT.muted, align=_Align.AlignRight)
 
-    def heading(self, kind: str, title: str, subtitle: str) -> None:
+    def heading(self, kind: str, title: str, *facts: str) -> None:
         self.line(kind.upper(), self.next(18), 11, LIGHT.accent_text, _Weight.Bold)
         self.line(title, self.next(38), 28, weight=_Weight.Bold)
-        self.line(subtitle, self.next(22), 14, LIGHT.muted)
+        self.line(" · ".join(_LEFT_TO_RIGHT + fact for fact in facts), self.next(22), 14, LIGHT.muted)
         self.top += 12
 
     def title(self, text: str, keep_with: float = 40) -> QRectF:

@@ -11,6 +11,7 @@ from fluency_desktop.exchange.formats.saving import file_stems
 from fluency_desktop.library.grading.grades import Grade, GradeSheet, record_export
 from fluency_desktop.library.grading.situation import Choice
 from fluency_desktop.library.growth.reports import Report, reports
+from fluency_desktop.library.growth.results import Kind
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.dates import day
@@ -29,13 +30,10 @@ from fluency_desktop.ui.widgets.theme import LIGHT, paint_icon
 
 _SECONDS_DRAWN = 15
 _TITLE, _VOICE, _NOTE, _COMMENT, _STAGES = 40, 156, 18, 120, 60  # heights
-_CHART = 150, 230  # its least height, and its most
+_CHART = 150, 250  # its least height, and its most
 _PADDING = 14
-# A page for the family accuses nobody, and its marked text shows the words.
-_LEFT_UNSAID = {
-    Concern.COPY, Concern.PLAYED_BACK, Concern.SYNTHETIC_VOICE, Concern.FLAGGED_AT_HOME,
-    Concern.WRONG_WORDS, Concern.TEXT_MISSING,
-}  # fmt: skip
+# A page for the family accuses nobody. These only explain why its figures may be low.
+_WORTH_SAYING = {Concern.HEAVY_NOISE, Concern.CUT_OFF, Concern.STOPPED_EARLY}
 
 
 def export_reports(library: Library, sheet: GradeSheet, folder: Path, progress: Progress = unreported) -> int:
@@ -59,38 +57,53 @@ def _draw(paper: Paper, library: Library, sheet: GradeSheet, report: Report) -> 
     """The text has first call on the room, and then the chart. The rest is drawn where it fits."""
     grade = report.grade
     about = sheet.school_class.name, sheet.assignment.name, day(report.result.when)
-    paper.heading(tr("Reading report"), grade.student.name, "  ·  ".join(about))
-    if any(take.teachers_score is None for take, _ in report.readings):
-        paper.footnote = tr(
-            "Scores and marks are the app’s estimates, except where your teacher gave them. "
-            "One reading is a snapshot, not a standardised test."
-        )
+    paper.heading(tr("Reading report"), grade.student.name, *about)
+    paper.footnote = tr(
+        "Scores and marks are the app’s estimates, except where your teacher gave them. "
+        "One reading is a snapshot, not a standardised test."
+    )
     if grade.step:
         paper.figures(_figures(report))
     _remarks(paper, report)
     _comments(paper, [take.stored.comment for take in grade.takes if take.stored.comment])
-    has_chart, notes = bool(report.trend.points), _notes(grade)
-    room = paper.room - 1 - _NOTE * len(notes)
+    notes, least_chart = _notes(grade), _TITLE + _CHART[0] + 1
     if records := [record for _, record in report.readings if record.found.text]:
-        text = MarkedText(paper, records, room - _TITLE - has_chart * (_TITLE + _CHART[0]))
+        # No text is cut for a chart of one point.
+        kept = _NOTE * len(notes) + (least_chart if len(report.trend.points) > 1 else 1)
+        text = MarkedText(paper, records, paper.room - _TITLE - kept)
         paper.title(tr("Your reading"), 0)
         text.draw()
     for note in notes:
         paper.line(note, paper.next(_NOTE), 10, LIGHT.muted)
-    if paper.room > _TITLE + _VOICE + has_chart * (_TITLE + _CHART[0]):
+    if paper.room > _TITLE + _VOICE + least_chart:
         _voice(paper, library, report)
-    if has_chart:
-        paper.title(tr("Your growth") if len(report.trend.points) > 1 else tr("Your starting point"), 0)
-        box = paper.next(min(_CHART[1], paper.room - 0.5))
-        paint_trend(paper.painter, box, report.trend, metric_name(report.trend.metric))
-    if report.result.fluency and paper.room > _TITLE + _STAGES:
+    tips = {tip: paper.height_of(tip, 13) + 5 for tip in home_tips()}
+    for_tips = _TITLE + sum(tips.values()) + 1
+    if report.trend.points and paper.room >= least_chart - 0.5:
+        _growth(paper, report, for_tips, for_tips + _TITLE + _STAGES)
+    if report.result.fluency and paper.room > for_tips + _TITLE + _STAGES - 1:
         _stages(paper, report.result.fluency)
-    _at_home(paper)
+    if paper.room > for_tips - 1:
+        paper.title(tr("For the family"), 0)
+        for tip, height in tips.items():
+            paper.wrapped(tip, paper.next(height), 13)
+
+
+def _growth(paper: Paper, report: Report, *wanted_below: float) -> None:
+    """It leaves the most of those heights that it can."""
+    points = report.trend.points
+    if points[-1].occasion != report.result.occasion:
+        paper.title(tr("Your earlier readings"), 0)
+    else:
+        paper.title(tr("Your growth") if len(points) > 1 else tr("Your starting point"), 0)
+    left = max((height for height in wanted_below if paper.room - height >= _CHART[0]), default=0)
+    box = paper.next(min(_CHART[1], paper.room - left - 0.25))
+    paint_trend(paper.painter, box, report.trend, metric_name(report.trend.metric))
 
 
 def _figures(report: Report) -> list[tuple[str, str]]:
     result, grade, figures = report.result, report.grade, []
-    if result.words_a_minute is not None:
+    if result.words_a_minute is not None and result.occasion.kind is not Kind.SENTENCES:
         rate = round(result.words_a_minute)
         figures.append((number(rate), tr_count(rate, "word correct a minute", "words correct a minute")))
     if result.accuracy is not None:
@@ -145,7 +158,7 @@ def _notes(grade: Grade) -> list[str]:
     """What else bears on the grade."""
     notes = []
     found = {concern for take in grade.counted or grade.takes for concern in take.stored.found}
-    if reasons := concern_reasons(found - _LEFT_UNSAID):
+    if reasons := concern_reasons(found & _WORTH_SAYING):
         notes.append(tr("The app noted: {reasons}.", reasons="; ".join(reasons)))
     if grade.step and grade.decision and grade.decision.choice is Choice.MISSING_AS_LOWEST:
         notes.append(tr("Part of the work is missing, which lowers the grade."))
@@ -162,15 +175,6 @@ def _stages(paper: Paper, fluency: float) -> None:
         paper.fill(box, LIGHT.accent if is_here else LIGHT.accent_soft, 8)
         ink = LIGHT.card if is_here else LIGHT.accent_text
         paper.line(stage_name(bucket), box, 12, ink, QFont.Weight.DemiBold, Qt.AlignmentFlag.AlignHCenter)
-
-
-def _at_home(paper: Paper) -> None:
-    tips = home_tips()
-    heights = [paper.height_of(tip, 13) + 5 for tip in tips]
-    if paper.room > _TITLE + sum(heights):
-        paper.title(tr("For the family"), 0)
-        for tip, height in zip(tips, heights, strict=True):
-            paper.wrapped(tip, paper.next(height), 13)
 
 
 def _voice(paper: Paper, library: Library, report: Report) -> None:

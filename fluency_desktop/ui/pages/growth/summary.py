@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont
 from fluency_desktop.library.growth.class_growth import ClassGrowth, Reader
 from fluency_desktop.library.growth.hard_words import LATEST_ASSIGNMENTS, hard_words
 from fluency_desktop.library.growth.metrics import Metric
+from fluency_desktop.library.growth.worries import Worry
 from fluency_desktop.library.storage.store import Library
 from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.growth import (
@@ -18,6 +19,7 @@ from fluency_desktop.messages.growth import (
     held_note,
     medians_credit,
     metric_name,
+    worry_key,
     worry_names,
 )
 from fluency_desktop.translation import listing, tr, tr_count
@@ -36,7 +38,9 @@ def print_summary(library: Library, growth: ClassGrowth, path: Path) -> None:
     hard = hard_words(library, (each.id for each in growth.latest_occasions[:LATEST_ASSIGNMENTS]))
     words = listing(
         (
-            tr("{word} ({some} of {total})", word=each.word, some=each.wrong, total=each.reached)
+            tr("{word} ({some} of {total})", word=each.word, some=each.wrong, total=each.reached).replace(
+                " ", "\N{NO-BREAK SPACE}"
+            )
             for each in hard[:_WORDS_LISTED]
         ),
         "unit-short",
@@ -46,19 +50,25 @@ def print_summary(library: Library, growth: ClassGrowth, path: Path) -> None:
         about.append(
             tr("{first} to {last}", first=day(growth.columns[0].when), last=day(growth.columns[-1].when))
         )
+    elif growth.columns:
+        about.append(day(growth.columns[0].when))
+    notes = [worry_key(worry) for worry in Worry if any(worry in reader.worries for reader in growth.behind)]
+    notes += [held_note(growth)] if growth.held else []
     with printing(path, name) as paper:
         paper.footnote = medians_credit() if trend.medians else ""
-        paper.heading(tr("Class summary"), name, "  ·  ".join(about))
+        paper.heading(tr("Class summary"), name, *about)
         paper.figures(class_figures(growth))
         words_height = paper.height_of(words, 12)
-        room = paper.room - 14 - _TITLE - 2 * _NOTE - (_TITLE + max(words_height, 1) if words else 0)
+        for_words = _TITLE + words_height if words else 0
+        # With a dot to spare, since rounding could start a second page.
+        room = paper.room - 15 - _TITLE - (1 + len(notes)) * _NOTE - for_words
         lines = len(growth.readers) + 1
         paper.top += 14
         chart = paper.next(max(_CHART[0], min(_CHART[1], room - lines * 17)))
         paint_trend(paper.painter, chart, trend, tr("Class median"))
         _students(paper, growth, room - chart.height())
-        if growth.held:
-            paper.line(held_note(growth), paper.next(_NOTE), 10, LIGHT.muted)
+        for note in notes:
+            paper.line(note, paper.next(_NOTE), 10, LIGHT.muted)
         if words:
             paper.title(tr("Words that were missed most"), 0)
             paper.wrapped(words, paper.next(words_height), 12)

@@ -63,7 +63,7 @@ def print_for_teacher(path: Path, assignment: Assignment, class_name: str, promp
             "Errors: a word that is misread, skipped, or told after 3 seconds. "
             "Not errors: a repeat, an added word, a self-correction, an accent."
         )
-        paper.heading(tr("Teacher’s copy"), assignment.name, "  ·  ".join(facts))
+        paper.heading(tr("Teacher’s copy"), assignment.name, *facts)
         _blanks(paper, (tr("Student"), 3), (tr("Date"), 1))
         pixels, lines = _laid_out(paper, prompts)
         height = _height(lines, pixels)
