@@ -3,6 +3,7 @@
 The teacher's score counts where there is one, and a take that she has set aside counts for nothing.
 """
 
+import re
 from collections import defaultdict
 from statistics import fmean
 
@@ -105,7 +106,7 @@ def class_overview(library: Library, class_id: int, assignment_id: int | None = 
         handed_in=len({student for student, _ in read} & {student.id for student in students}),
         distribution=distribution,
         missing=_missing_work(library, expected, read),
-        stumbles=[HardWord(*row) for row in stumbles],
+        stumbles=[HardWord(re.sub(r"^i\b", "I", word), *counts) for word, *counts in stumbles],
     )
 
 

@@ -21,7 +21,8 @@ from fluency_desktop.ui.widgets.theme import Tone, colours
 _ROOT, _Role = QModelIndex(), Qt.ItemDataRole
 _TONES = {Standing.AT_GOAL: Tone.SUCCESS, Standing.LOW: Tone.WARNING}
 _SIGNS = {Standing.AT_GOAL: "✓", Standing.LOW: "!"}
-_NAME_LETTERS, _COLUMN_LETTERS = 24, 17
+_NAME_LETTERS, _ROW_LETTERS = 24, 102
+_COLUMN_LETTERS = 17, 26  # the least, and the most where a few columns share the row
 
 
 class GridModel(QAbstractTableModel):
@@ -105,15 +106,10 @@ class GridTab(Card):
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.setItemDelegate(_Washed(self.table))
         self.table.setCornerButtonEnabled(False)
-        names, titles, metrics = (
-            self.table.verticalHeader(),
-            self.table.horizontalHeader(),
-            self.table.fontMetrics(),
-        )
+        names = self.table.verticalHeader()
         names.show()
         names.setHighlightSections(False)
-        names.setFixedWidth(_NAME_LETTERS * metrics.averageCharWidth())
-        titles.setDefaultSectionSize(_COLUMN_LETTERS * metrics.averageCharWidth())
+        names.setFixedWidth(_NAME_LETTERS * self.table.fontMetrics().averageCharWidth())
         names.setTextElideMode(Qt.TextElideMode.ElideRight)
         key = tr(
             "✓ At the goal.  ! Under the line to the goal, or far below the class.  – Nothing handed in.  "
@@ -127,6 +123,10 @@ class GridTab(Card):
         before, bars = self.model.growth, (self.table.horizontalScrollBar(), self.table.verticalScrollBar())
         is_same = before and before.school_class.id == growth.school_class.id
         places = [bar.value() for bar in bars] if is_same else [2**30, 0]
+        letters = max(_COLUMN_LETTERS[0], min(_COLUMN_LETTERS[1], _ROW_LETTERS // (len(growth.columns) or 1)))
+        self.table.horizontalHeader().setDefaultSectionSize(
+            letters * self.table.fontMetrics().averageCharWidth()
+        )
         self.model.show_growth(growth)
         self.table.updateGeometries()
         for bar, place in zip(bars, places, strict=True):

@@ -20,7 +20,17 @@ from fluency_desktop.messages.growth import (
 from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.pages.growth.goal_dialog import GoalDialog
 from fluency_desktop.ui.shell.context import Context
-from fluency_desktop.ui.widgets.basics import STRETCH, Banner, Button, Card, ElidedLabel, Label, Stat, row
+from fluency_desktop.ui.widgets.basics import (
+    STRETCH,
+    Banner,
+    Button,
+    Card,
+    ElidedLabel,
+    EmptyState,
+    Label,
+    Stat,
+    row,
+)
 from fluency_desktop.ui.widgets.growth_chart import GrowthChart
 from fluency_desktop.ui.widgets.tables import Column, Table
 from fluency_desktop.ui.widgets.theme import Tone, colours
@@ -45,7 +55,9 @@ class OverTimeTab(QWidget):
         self.credit = Label(medians_credit(), "caption", wrap=True)
         self.goal_button = Button(tr("Goal…"), self._ask_goal, icon="target")
         self.takes_button = Button(tr("Show takes"), self._show_takes, role="quiet", icon="review")
-        students = Card(row(self.class_button, STRETCH, self.only_behind), (self.table, 1), margin=12)
+        self.nobody = EmptyState("success", tr("Nobody seems to be falling behind"))
+        choices = row(self.class_button, STRETCH, self.only_behind)
+        students = Card(choices, (self.table, 1), (self.nobody, 1), margin=12)
         detail = Card(
             row((self.name, 1), self.all_years, 6, self.takes_button, self.goal_button),
             row(*self.stats, STRETCH, gap=26),
@@ -53,7 +65,7 @@ class OverTimeTab(QWidget):
             (self.chart, 1),
             self.credit,
         )
-        self.setLayout(row((students, 44), (detail, 56), gap=12))
+        self.setLayout(row((students, 47), (detail, 53), gap=12))
         self.table.current_changed.connect(self._show_reader)
         self.table.opened.connect(self._show_takes)
         self.only_behind.toggled.connect(self._list)
@@ -71,7 +83,7 @@ class OverTimeTab(QWidget):
             Column(
                 tr("Note"),
                 lambda r: worry_names(r.worries),
-                170,
+                160,
                 lambda r: -len(r.worries),
                 lambda _: colours().warning,
             ),
@@ -80,7 +92,10 @@ class OverTimeTab(QWidget):
     def _list(self) -> None:
         if growth := self._growth:
             chosen = self._reader and self._reader.student.id
-            self.table.set_rows(growth.behind if self.only_behind.isChecked() else growth.readers)
+            readers = growth.behind if self.only_behind.isChecked() else growth.readers
+            self.table.set_rows(readers)
+            self.table.setVisible(bool(readers))
+            self.nobody.setVisible(not readers)
             if not self.table.select_first(lambda reader: reader.student.id == chosen):
                 self._show_reader(None)
 
