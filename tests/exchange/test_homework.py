@@ -1,12 +1,14 @@
 import contextlib
 import json
 import random
+import time
 import zipfile
 from datetime import date
 from pathlib import Path
 
 import pytest
 
+from fluency_desktop.concerns import Concern
 from fluency_desktop.exchange.homework import homework
 from fluency_desktop.exchange.homework.packs import HandIn, Homework, PackError, read_pack
 from fluency_desktop.exchange.importing.delivery import Delivery
@@ -143,6 +145,19 @@ def test_files_of_the_first_version_open(library, learner):
     run_import(library, plan, [sentence])
     [take] = list_takes(library)
     assert (take.student_name, take.status) == ("Ann Lee", "scored")
+
+
+def test_files_of_the_second_version_open(library, learner):
+    opened = homework.open_homework(learner, FIXTURES / "version-2.fluency-homework")
+    assert (opened.name, opened.time_limit, time.gmtime(opened.due)[:2]) == ("Week 1", 60, (2021, 3))
+    handed_in = FIXTURES / "version-2.fluency-handin"
+    assert read_pack(handed_in.read_bytes(), "", HandIn)[0].time_limit == 60
+    add_assignment(library, add_class(library, "7B").id, "Week 1", uid=opened.uid)
+    plan = plan_import(library, Delivery([handed_in]), "", "")
+    run_import(library, plan, sentences.sentences_of_assignment(learner, opened.id))
+    [take] = list_takes(library)
+    assert (take.student_name, take.status) == ("Ann Lee", "scored")
+    assert Concern.PLAYED_BACK in take.concerns
 
 
 def test_any_damage_gives_the_whole_file_or_a_message(sent, handed_in):
