@@ -106,7 +106,8 @@ class AssignmentDialog(SavingDialog):
 
         def save() -> list[StoredSentence]:
             """Returns the sentences that may have takes already."""
-            row, terms = before.assignment and before.assignment.id, assignments.Terms(limit, due, chosen)
+            row = before.assignment.id if before.assignment else None
+            terms = assignments.Terms(limit, due, chosen)
             return assignments.save_assignment(library, before.class_id, row, name, read_texts(), terms, step)
 
         self.save(save, partial(self._score_again, limit, step))
