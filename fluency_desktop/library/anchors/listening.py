@@ -108,7 +108,7 @@ def stand_ins(library: Library, scorer: Scorer) -> dict[int, ListeningExample]:
 def _synthetic(library: Library, scorer: Scorer) -> list[Neighbour]:
     """An example scores as its bucket's typical bundled anchor does, which spares analysing it here."""
     bundled = load_anchor_set(library, None).anchors
-    typical = np.array([np.mean([a.vector for a in bundled if a.bucket == k], axis=0) for k in BUCKETS])
+    typical = [tuple(np.mean([a.vector for a in bundled if a.bucket == k], axis=0)) for k in BUCKETS]
     return [
         Neighbour(ListeningExample(made.path, made.text, Origin.SYNTHETIC), nearest_bucket(value), value)
         for made, value in zip(map(bucket_example, BUCKETS), scorer.values(typical).tolist(), strict=True)

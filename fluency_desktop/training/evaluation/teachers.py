@@ -150,7 +150,7 @@ class _Teacher:
         return float(minimize(lambda terms: self.error(self._line(terms)), start, method="Nelder-Mead").fun)
 
     def _line(self, terms: Reals) -> Reals:
-        return _on_scale(np.polyval(terms, self._default))
+        return _on_scale(terms[0] * self._default + terms[1])
 
 
 def simulated(takes: Takes, seed: int) -> list[Observation]:

@@ -2,7 +2,7 @@
 
 from fluency_desktop.library.anchors.curation import Bucket
 from fluency_desktop.library.anchors.listening import ListeningExample, Origin
-from fluency_desktop.messages.anchors import bucket_warning, origin_meaning
+from fluency_desktop.messages.anchors import bucket_warning, origin_meaning, origin_name
 from fluency_desktop.messages.scale import bucket_name, rubric
 from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.pages.anchors.tiles import TILE_HEIGHT, TileList
@@ -29,7 +29,7 @@ class BucketColumn(Card):
             Badge(),
             Label(tr("Suggested"), "caption"),
         )
-        self.stand_in = ClipButton(context, tr("Synthetic example"))
+        self.stand_in = ClipButton(context, origin_name(Origin.SYNTHETIC))
         self.stand_in.setToolTip(origin_meaning(Origin.SYNTHETIC))
         title = ElidedLabel(name, "heading")
         title.setToolTip(rubric(bucket))
