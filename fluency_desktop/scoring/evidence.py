@@ -27,9 +27,8 @@ from fluency_desktop.scoring.scale import BUCKETS
 
 
 class _Kind(NamedTuple):
-    """A kind of teacher: how common she is, and the deviations of her scale from the one known before."""
+    """A kind of teacher: the deviations of her scale from the one known before."""
 
-    share: float
     shift: float  # all buckets together
     own: float  # each bucket by itself
     stretch: float
@@ -37,14 +36,15 @@ class _Kind(NamedTuple):
 
 
 KINDS = (
-    _Kind(0.45, 0.06, 0.04, 0.04, 0.01),  # she agrees with it
-    _Kind(0.25, 0.8, 0.04, 0.05, 0.01),  # she is stricter or milder
-    _Kind(0.25, 0.3, 0.04, 0.5, 0.01),  # she uses more of the scale, or less
-    _Kind(0.05, 0.8, 0.08, 0.35, 0.25),  # she listens for something else
+    _Kind(0.06, 0.04, 0.04, 0.01),  # she agrees with it
+    _Kind(0.8, 0.04, 0.05, 0.01),  # she is stricter or milder
+    _Kind(0.3, 0.04, 0.5, 0.01),  # she uses more of the scale, or less
+    _Kind(0.8, 0.08, 0.35, 0.25),  # she listens for something else
 )
+SHARES = (0.45, 0.25, 0.25, 0.05)  # how common each kind is
 # Scales of the logistic noise between her rating and the take's place, and how common each is.
 NOISES = {0.1: 0.03, 0.15: 0.08, 0.21: 0.22, 0.28: 0.35, 0.37: 0.22, 0.5: 0.08, 0.7: 0.02}
-_SLIPS = 0.01  # the share of ratings that are a slip of the hand
+SLIPS = 0.01  # the share of ratings that are a slip of the hand
 _STEPS, _LONGEST_STEP = 5, 0.5
 _LEAST_SPACING = 0.3  # of buckets, whatever the ratings
 _FOUR_IN_FIVE = 1.24  # deviations each way
@@ -60,7 +60,14 @@ class Fit(Struct, frozen=True):
     unsure: float  # the deviation of a score from that place, which more ratings would lessen
 
 
-def fit(vectors: Floats, ratings: Sequence[float] | Reals, before: OwnScale | None = None) -> Fit:
+def fit(
+    vectors: Floats,
+    ratings: Sequence[float] | Reals,
+    before: OwnScale | None = None,
+    *,
+    shares: Sequence[float] = SHARES,
+    slips: float = SLIPS,
+) -> Fit:
     """Every kind of teacher is tried at every noise, and each counts by how well it explains the ratings."""
     start = np.array([*before.places, *before.weights]) if before else _BUNDLED
     bundled = bundled_scale(shipped())
@@ -70,19 +77,19 @@ def fit(vectors: Floats, ratings: Sequence[float] | Reals, before: OwnScale | No
     ratings_of = _Ratings(described, given, np.outer(noises, doubt(vectors)))
     found = np.tile(start, (len(noises), 1))
     # Slips are allowed for only once the scale is near, or a very strict teacher would seem all slips.
-    for slips in [0.0] * _STEPS + [_SLIPS] * _STEPS:
-        _, slope, curvature = ratings_of.likelihood(found, slips)
+    for allowed in [0.0] * _STEPS + [slips] * _STEPS:
+        _, slope, curvature = ratings_of.likelihood(found, allowed)
         pull = priors @ (found - start)[..., None]
         step = np.linalg.solve(priors + curvature, slope[..., None] - pull)[..., 0]
         found += step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP)
-    likelihood, _, curvature = ratings_of.likelihood(found, _SLIPS)
+    likelihood, _, curvature = ratings_of.likelihood(found, slips)
     # Laplace's approximation to the chance of these ratings from each.
     odds = likelihood + 0.5 * (
         np.linalg.slogdet(priors)[1]
         - np.linalg.slogdet(priors + curvature)[1]
         - np.einsum("mi,mij,mj->m", found - start, priors, found - start)
     )
-    chances = np.outer([kind.share for kind in KINDS], list(NOISES.values())).ravel()
+    chances = np.outer(shares, list(NOISES.values())).ravel()
     chances *= np.exp(odds - odds.max())
     chances /= chances.sum()
     mean = chances @ found
