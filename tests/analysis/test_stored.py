@@ -34,7 +34,7 @@ def test_the_format_has_the_fields_that_its_number_stands_for():
 @pytest.mark.parametrize(
     ("bucket", "value", "pauses", "extras"),
     [
-        (2, 1.65, [0, 1, 2, 2, 3, 5, 7, 8, 9], [("repeat", 2)]),
+        (2, 1.78, [0, 1, 2, 2, 3, 5, 7, 8, 9], [("repeat", 2)]),
         (3, 2.89, [1, 2, 3, 8, 9], [("repeat", 2)]),
         (4, 3.99, [8], []),
     ],
