@@ -11,7 +11,13 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
 from fluency_desktop.analysis import description
-from fluency_desktop.analysis.acoustic.frames import Floats, frame_count, frame_power, overlapping_windows
+from fluency_desktop.analysis.acoustic.frames import (
+    SENTENCE_WINDOW,
+    Floats,
+    frame_count,
+    frame_power,
+    overlapping_windows,
+)
 from fluency_desktop.analysis.acoustic.memory import Memory
 from fluency_desktop.analysis.acoustic.networks import Heard, Networks, shipped
 from fluency_desktop.analysis.acoustic.pitch import pitch_track
@@ -214,7 +220,7 @@ def _bare(samples: Samples, prompt: Prompt | None, verdict: Verdict, networks: N
 def _described(analysis: Analysis, reading: Reading, samples: Samples, memory: Memory) -> Analysis:
     pieces = [
         memory.recall(window, "pitch", partial(pitch_track, window))[keep]
-        for window, keep in overlapping_windows(samples)
+        for window, keep in overlapping_windows(samples, SENTENCE_WINDOW)
     ]
     pitch = np.concatenate(pieces) * (reading.free.frame_phones() != SILENCE)
     pauses = description.pauses_of(reading)

@@ -17,9 +17,8 @@ _SPEECH_POWER = 0.1**2
 # The voice's level is read at this loudest frame, which neither a click nor added silence moves.
 _LEVEL_RANK = 20
 # Attention's cost grows with the square of its window, so a long take is heard in overlapping windows.
-_WINDOW_FRAMES = 600
-_OVERLAP_FRAMES = 50
-_LEAST_FRAMES = 200
+# A sentence fits into one. A passage is scanned in short ones, which leave less to do when a take ends.
+SENTENCE_WINDOW, SCAN_WINDOW = 600, 300
 
 
 def frame_count(samples: Samples) -> int:
@@ -45,12 +44,12 @@ def levelled_spectrum(samples: Samples) -> Floats:
     return np.asarray(spectrum.real**2 + spectrum.imag**2, dtype=np.float32)
 
 
-def overlapping_windows(samples: Samples) -> list[tuple[Samples, slice]]:
+def overlapping_windows(samples: Samples, size: int) -> list[tuple[Samples, slice]]:
     """Each, with the frames of it that are its own. All but the last stay the same as a take grows."""
-    frames, windows = frame_count(samples), []
-    for start, stop in pairwise([*range(0, max(1, frames - _OVERLAP_FRAMES), _WINDOW_FRAMES), frames]):
-        first = max(0, min(start - _OVERLAP_FRAMES, stop - _LEAST_FRAMES))
-        window = samples[first * FRAME_SAMPLES : (stop + _OVERLAP_FRAMES) * FRAME_SAMPLES]
+    frames, overlap, windows = frame_count(samples), size // 12, []
+    for start, stop in pairwise([*range(0, max(1, frames - overlap), size), frames]):
+        first = max(0, min(start - overlap, stop - size // 2))
+        window = samples[first * FRAME_SAMPLES : (stop + overlap) * FRAME_SAMPLES]
         windows.append((window, slice(start - first, stop - first)))
     return windows
 

@@ -11,7 +11,13 @@ import numpy as np
 import onnxruntime
 from msgspec.structs import replace
 
-from fluency_desktop.analysis.acoustic.frames import Floats, levelled_spectrum, overlapping_windows
+from fluency_desktop.analysis.acoustic.frames import (
+    SCAN_WINDOW,
+    SENTENCE_WINDOW,
+    Floats,
+    levelled_spectrum,
+    overlapping_windows,
+)
 from fluency_desktop.analysis.acoustic.memory import Memory
 from fluency_desktop.analysis.acoustic.shape import SPELLING_STEP
 from fluency_desktop.audio.samples import Samples
@@ -74,7 +80,9 @@ class Networks:
         return np.asarray(self._sessions[network].run(None, inputs)[0])
 
     def encode(self, samples: Samples) -> Floats:
-        return np.concatenate([self._encode(window)[keep] for window, keep in overlapping_windows(samples)])
+        return np.concatenate(
+            [self._encode(window)[keep] for window, keep in overlapping_windows(samples, SENTENCE_WINDOW)]
+        )
 
     def hear(self, samples: Samples) -> Heard:
         features = self.encode(samples)
@@ -93,7 +101,7 @@ class Networks:
 
         found = [
             [rows[keep] for rows in self.memory.recall(window, networks, partial(answers, window))]
-            for window, keep in overlapping_windows(samples)
+            for window, keep in overlapping_windows(samples, SCAN_WINDOW)
         ]
         return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
 
@@ -105,7 +113,7 @@ class Networks:
         """As `spell`, in memory that does not grow with the encoder's width."""
         by_frame = [
             self.spell(self._encode(window)).repeat(SPELLING_STEP, axis=0)[keep]
-            for window, keep in overlapping_windows(samples)
+            for window, keep in overlapping_windows(samples, SENTENCE_WINDOW)
         ]
         return np.concatenate(by_frame)[::SPELLING_STEP]
 
