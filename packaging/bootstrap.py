@@ -24,7 +24,13 @@ LAUNCHER = ROOT / ".launcher"
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 # pip takes the second for its build environments since 25.3, and the first before. It would split a path.
 LOCKED = {"PIP_CONSTRAINT": LOCK.as_uri(), "PIP_BUILD_CONSTRAINT": LOCK.as_uri()}
-CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest", "-n", "2"])
+CHECKS = (
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+    ["pytest", "-n", "2", "--dist=worksteal"],
+)
 
 
 def run(program: str, *arguments: str, folder: Path = ROOT, **settings: str) -> None:
@@ -80,7 +86,7 @@ def main() -> None:
     elif command == "check" and not arguments:
         install("--editable", ".[dev]")
         for check in CHECKS:
-            run(*check)
+            run(*check, OMP_NUM_THREADS="1")  # each of pytest's two processes has a core
     elif command == "test":
         install("--editable", ".[dev]")
         run("pytest", *arguments)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import groupby, pairwise
+from math import inf, log
+from statistics import fmean
 from typing import NamedTuple
 
 from fluency_desktop.analysis.records import Analysis, ExtraKind, Pause, Span, Status, WordStatus
@@ -15,6 +17,11 @@ MOST_TIPS = 3
 _LEAST_WAIT, _LEAST_STOP_IN_TALK = 2.0, 1.2
 # The time that the words take, against the demo's.
 _SLOW, _FAST = 1.45, 0.72
+# Points of fluency lost, by a regression on the training takes without a tip: for a second of short stops a
+# word, for all clarity, and for each factor of e in pace. The best learners have this clarity and pace.
+_CHOPPY_COST, _UNCLEAR_COST, _SLOW_COST = 4.1, 1.3, 0.65
+_BEST_CLARITY, _BEST_PACE = 0.94, 4.0
+_LEAST_COST = 0.05
 
 
 class TipKind(Enum):
@@ -29,6 +36,11 @@ class TipKind(Enum):
     FILLER = auto()
     SLOW = auto()
     FAST = auto()
+    # Next steps, for a reading without any such fault.
+    CHOPPY = auto()
+    UNCLEAR = auto()
+    QUICKER = auto()
+    RHYTHM = auto()
 
 
 class Praise(Enum):
@@ -68,6 +80,7 @@ class Feedback:
     tips: tuple[Tip, ...] = ()
     praise: tuple[Praise, ...] = ()  # one or two, in the enum's order; none without a score
     comparison: Comparison | None = None
+    next_step: Tip | None = None  # where there is no tip, and yet room to improve
 
 
 def feedback(
@@ -75,6 +88,7 @@ def feedback(
     prompt: Prompt | None,
     *,
     demo: Analysis | None = None,
+    can_improve: bool = False,
     previous: Analysis | None = None,
     gain: float | None = None,
 ) -> Feedback:
@@ -84,7 +98,10 @@ def feedback(
     found = _all_tips(analysis, prompt, demo)
     earlier = _all_tips(previous, prompt, demo) if previous and prompt else []
     comparison = None if gain is None else _compare(gain, found, earlier, prompt)
-    return Feedback(tuple(found[:MOST_TIPS]), _praise(analysis, prompt, found, demo), comparison)
+    step = None
+    if can_improve and not found and prompt and len(analysis.words) == len(prompt.words):
+        step = max(_Reading(analysis, prompt, []).next_steps(demo), key=lambda tip: tip.weight, default=None)
+    return Feedback(tuple(found[:MOST_TIPS]), _praise(analysis, prompt, found, demo), comparison, step)
 
 
 def _all_tips(analysis: Analysis, prompt: Prompt | None, demo: Analysis | None) -> list[Tip]:
@@ -171,13 +188,49 @@ class _Reading:
         whole = slowness(self.analysis, demo)
         if not demo or whole is None or _FAST <= whole <= _SLOW:
             return
-        ends = [n + 1 for n, word in enumerate(self.prompt.words[:-1]) if word.break_after is not Break.NONE]
-        phrases = [range(first, stop) for first, stop in pairwise([0, *ends, len(self.prompt.words)])]
-        stretches = [phrase[n : n + 4] for phrase in phrases for n in range(max(1, len(phrase) - 3))]
-        paces = {words: pace for words in stretches if (pace := slowness(self.analysis, demo, words))}
+        paces = {words: pace for words in self.stretches() if (pace := slowness(self.analysis, demo, words))}
         words = (max if whole > 1 else min)(paces, key=paces.__getitem__)
         named = [number for number in words if self.analysis.words[number].status is not WordStatus.UNSAID]
         yield self.tip(TipKind.SLOW if whole > 1 else TipKind.FAST, named[0], named, 0.0)
+
+    def next_steps(self, demo: Analysis | None) -> Iterator[Tip]:
+        """Each weighs what it is likely to have cost."""
+        said = {
+            number: (word, word.end - word.start)
+            for number, word in enumerate(self.analysis.words)
+            if word.start is not None and word.end is not None and not word.optional
+        }
+        if not (said and self.analysis.measures):
+            return
+        stops = [p for p in self.analysis.pauses if not p.at_punctuation and p.after_word in said]
+        if stops:
+            longest = max(stops, key=lambda pause: pause.duration)
+            before = longest.after_word or 0
+            joined = [number for number in said if before - 1 <= number <= before + 2]
+            cost = _CHOPPY_COST * sum(pause.duration for pause in stops) / len(said)
+            yield self.tip(TipKind.CHOPPY, before, joined, cost, longest)
+        if clarity := {n: word.clarity for n, (word, _) in said.items() if word.clarity is not None}:
+            # A short word is often unclear in good speech too.
+            worst = max(clarity, key=lambda number: (1 - clarity[number]) * said[number][1])
+            cost = _UNCLEAR_COST * (_BEST_CLARITY - fmean(clarity.values()))
+            yield self.tip(TipKind.UNCLEAR, worst, [worst], cost)
+        slowest = max(
+            filter(None, ([n for n in words if n in said] for words in self.stretches())),
+            key=lambda own: sum(said[n][1] for n in own) / max(1, sum(said[n][0].syllables for n in own)),
+        )
+        # Nobody is asked to be quicker than the demo that they were to copy.
+        behind = min(
+            _BEST_PACE / max(0.1, self.analysis.measures.articulation_rate),
+            slowness(self.analysis, demo) or inf,
+        )
+        yield self.tip(TipKind.QUICKER, slowest[0], slowest, _SLOW_COST * log(behind))
+        yield self.tip(TipKind.RHYTHM, slowest[0], slowest, _LEAST_COST)
+
+    def stretches(self) -> list[range]:
+        """Every four words in a row within a phrase, and every shorter phrase."""
+        ends = [n + 1 for n, word in enumerate(self.prompt.words[:-1]) if word.break_after is not Break.NONE]
+        phrases = [range(first, stop) for first, stop in pairwise([0, *ends, len(self.prompt.words)])]
+        return [phrase[n : n + 4] for phrase in phrases for n in range(max(1, len(phrase) - 3))]
 
     def tip(
         self, kind: TipKind, word: int, named: list[int], weight: float, event: Span | None = None

@@ -9,7 +9,6 @@ from fluency_desktop.library.growth.results import Result
 from fluency_desktop.library.growth.trends import change_in
 from fluency_desktop.library.growth.worries import Worry
 from fluency_desktop.messages.takes import accuracy_text
-from fluency_desktop.scoring.scale import nearest_bucket
 from fluency_desktop.translation import listing, number, tr, tr_count, tr_later
 
 NO_FIGURE = "–"
@@ -37,13 +36,6 @@ _WORRIES = {
         tr_later("Missed two"),
         tr_later("Nothing was read for the last two assignments."),
     ),
-}
-_STAGES = {
-    1: tr_later("Getting started"),
-    2: tr_later("Building up"),
-    3: tr_later("Coming together"),
-    4: tr_later("Flowing"),
-    5: tr_later("Smooth and natural"),
 }
 _REMARKS: dict[Strength | Step, str] = {
     Strength.GOAL_REACHED: tr_later("You have reached your goal."),
@@ -143,11 +135,6 @@ def medians_credit() -> str:
         "US medians: Hasbrouck and Tindal (2017), on unpractised text of the pupils’ own grade. They are not "
         "norms for learners of English as a foreign language."
     )
-
-
-def stage_name(fluency: float) -> str:
-    """Takes the place of the rating's name wherever a family reads it."""
-    return tr(_STAGES[nearest_bucket(fluency)])
 
 
 def home_tips() -> list[str]:

@@ -16,6 +16,10 @@ _TIPS = {
     TipKind.FILLER: tr_later("You said “um” before “{words}”. Try it without."),
     TipKind.SLOW: tr_later("You were slower than the demo, most of all in “{words}”. Try a little faster."),
     TipKind.FAST: tr_later("You were faster than the demo, most of all in “{words}”. Take your time."),
+    TipKind.CHOPPY: tr_later("Say “{words}” in one breath."),
+    TipKind.UNCLEAR: tr_later("Listen to “{words}”. Then say it clearly."),
+    TipKind.QUICKER: tr_later("Now say “{words}” a little faster."),
+    TipKind.RHYTHM: tr_later("Listen to “{words}”. Say it the same way."),
 }
 _PRAISE: dict[tuple[Praise, ...], str] = {
     (Praise.EVERY_WORD,): tr_later("You read every word."),

@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.stumbles import LEAST_STALL, stumbles
@@ -92,3 +93,27 @@ def test_tips_are_few_and_lie_inside_the_take(pauses, skipped, repeated):
     assert len(said.tips) <= MOST_TIPS
     assert all(0 <= tip.span.start <= tip.span.end <= analysis.duration for tip in said.tips)
     assert ("read every word" in praise_text(said.praise)) == (not skipped)
+
+
+def unclear(analysis, number):
+    words = [replace(word, clarity=0.1 if n == number else 0.7) for n, word in enumerate(analysis.words)]
+    return replace(analysis, words=tuple(words))
+
+
+def with_clarity(analysis, clarity=0.95):
+    return replace(analysis, words=tuple(replace(word, clarity=clarity) for word in analysis.words))
+
+
+@pytest.mark.parametrize(
+    ("analysis", "text"),
+    [
+        (made_up_analysis(pauses={2: 0.3, 4: 0.45}), "Say “three small fish in” in one breath."),
+        (unclear(DEMO, 1), "Listen to “sister”. Then say it clearly."),
+        (made_up_analysis(syllable=0.34), "a little faster."),
+        (with_clarity(DEMO), "Say it the same way."),
+    ],
+)
+def test_below_the_top_a_reading_without_a_fault_has_a_next_step(analysis, text):
+    said = feedback(analysis, PROMPT, demo=DEMO, can_improve=True)
+    assert not said.tips and tip_text(said.next_step).endswith(text)
+    assert feedback(analysis, PROMPT, demo=DEMO).next_step is None

@@ -43,6 +43,7 @@ def test_a_folder_without_the_corpus_says_so(tmp_path):
         evaluate(tmp_path)
 
 
+@pytest.mark.timeout(600)
 def test_the_shipped_models_agree_with_the_experts_on_the_test_split(corpora):
     results = evaluate(corpora, agreement_only=True)
     value = {(figure.section, figure.name): figure.value for figure in results}

@@ -80,6 +80,7 @@ def _beyond_the_corpus(
             [(u,) for u in corpora.librispeech(corpus, split)[::every]],
         ),
         ("Tips", tips.first_tips, [(utterance, seed) for seed, utterance in enumerate(smooth)]),
+        ("Two faults", tips.following_the_first_tip, [(take, seed) for seed, take in enumerate(smooth)]),
         ("Planting wrong words", words.planted_words, [(*each, seed) for seed, each in enumerate(readers)]),
         ("One-minute readings", one_minute, [(*each, seed) for seed, each in enumerate(readers)]),
         ("Told words", told_words, [(own, adults[n % len(adults)], n) for n, own in enumerate(pupils)]),

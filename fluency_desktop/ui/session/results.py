@@ -17,6 +17,7 @@ from fluency_desktop.library.takes.measuring import flag_for, update_take
 from fluency_desktop.library.takes.practice import take_before
 from fluency_desktop.library.takes.records import get_take
 from fluency_desktop.library.takes.word_marks import running_record
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.lesson import Lesson
 from fluency_desktop.ui.session.services import Services
@@ -77,6 +78,7 @@ def _result(
         analysis,
         lesson.prompt,
         demo=lesson.demo.analysis if lesson.demo else None,
+        can_improve=bool(drawn.score and nearest_bucket(drawn.score.value) < BUCKETS[-1]),
         previous=before[1] if before else None,
         # Between the scores as they are shown, so that the learner's own subtraction agrees.
         gain=round(drawn.score.value, 1) - round(before[0], 1) if before and drawn.score else None,

@@ -16,7 +16,8 @@ from fluency_desktop.library.storage.store import Library
 from fluency_desktop.messages.concerns import concern_reasons
 from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.grades import grade_text
-from fluency_desktop.messages.growth import home_tips, metric_name, remark_text, stage_name
+from fluency_desktop.messages.growth import home_tips, metric_name, remark_text
+from fluency_desktop.messages.scale import stage_name
 from fluency_desktop.messages.takes import accuracy_text
 from fluency_desktop.progress import Progress, unreported
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket

@@ -9,10 +9,11 @@ from fluency_desktop.analysis.records import Status
 from fluency_desktop.analysis.tips import MOST_TIPS, Tip
 from fluency_desktop.audio.stretch import SLOW_SPEED
 from fluency_desktop.messages.concerns import concern_advice
-from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.scale import stage_name, stage_text
 from fluency_desktop.messages.takes import word_figures
 from fluency_desktop.messages.texts import optional_note_for_learner
 from fluency_desktop.messages.tips import comparison_text, praise_text, tip_text
+from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.lesson import Lesson
 from fluency_desktop.ui.session.practice import Practice
@@ -169,7 +170,7 @@ class FeedbackCard(Card):
 
     def __init__(self) -> None:
         super().__init__(margin=10)
-        self.dial = ScoreDial()
+        self.dial = ScoreDial(stage_name)
         self.headline, self.facts = Label("", "heading", wrap=True), Label("", "muted", wrap=True)
         self.badge, self._tips = Badge(), column(gap=4)
         self.tip_labels: list[Label] = []
@@ -225,17 +226,19 @@ class FeedbackCard(Card):
             if analysis.concerns and len(said.tips) < MOST_TIPS:
                 advice = tr("Check the text, and read all of it close to the microphone.")
                 self._add_line(" ".join([concern_advice(analysis.concerns[:1]), advice]), "info")
+            elif said.next_step:
+                self._add_tip(said.next_step, len(analysis.words))
             elif not said.tips:
                 text = (
                     tr("Nothing to fix. Well done!")
-                    if score.value >= 3.5
-                    else tr("Listen once more, and copy the rhythm.")
+                    if nearest_bucket(score.value) == BUCKETS[-1]
+                    else tr("Say it again, and try to keep going.")
                 )
                 self._add_line(
                     text, "star", Button(tr("Next"), self.next_wanted.emit, role="quiet", icon="right")
                 )
         spoken = (
-            score_text(score.value) if score else "",
+            stage_text(score.value) if score else "",
             self.headline.text(),
             *(t.text() for t in self.tip_labels),
         )

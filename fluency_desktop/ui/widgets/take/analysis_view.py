@@ -80,10 +80,10 @@ class AnalysisView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.take: DrawnTake | None = None
-        self.dial, self.rating = ScoreDial(52), Stat("")
+        self.dial, self.rating = ScoreDial(score_name, 52), Stat("")
         self.figures, self.banner, self.text = KeyFigures(), Banner(closable=False), RecordText()
         self.above_text = column(self.text, gap=4)
-        self.panel = TakePanel(context, self.text, boxed(self.above_text))
+        self.panel = TakePanel(context, self.text, boxed(self.above_text), score_name)
         self.timeline = self.panel.timeline
         self._score = boxed(row(self.dial, self.rating, gap=8))
         top = row(self._score, (self.figures, 1), (self.banner, 1), gap=_GAP)

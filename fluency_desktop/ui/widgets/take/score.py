@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from fluency_desktop.messages.scale import bucket_name, score_name
+from fluency_desktop.messages.scale import Naming
 from fluency_desktop.scoring.scale import BUCKETS, nearest_bucket
 from fluency_desktop.scoring.scorer import Score
 from fluency_desktop.translation import number, tr, tr_count
@@ -29,8 +29,9 @@ def scale_share(value: float) -> float:
 class ScoreDial(QWidget):
     """The score out of 5. The thin outer arc, and the line below, are its likely range."""
 
-    def __init__(self, side: int = 132) -> None:
+    def __init__(self, naming: Naming, side: int = 132) -> None:
         super().__init__()
+        self._naming = naming
         self.setFixedSize(side, side - 2)
         self.show_score(None)
 
@@ -45,7 +46,7 @@ class ScoreDial(QWidget):
             tr(
                 "Score {score:.1f} {rating}, likely between {low:.1f} and {high:.1f}",
                 score=score.value,
-                rating=score_name(score.value),
+                rating=self._naming(score.value),
                 low=score.low,
                 high=score.high,
             )
@@ -101,20 +102,24 @@ class ScoreDial(QWidget):
                 )
             write(
                 number(score.value, ".1f") if score else "–",
-                side * 0.44,
+                side * 0.42,
                 side // 4,
                 QFont.Weight.Bold,
                 theme.text,
             )
-            word = score_name(score.value) if score else tr("No score")
-            write(word, side * 0.65, 13, QFont.Weight.DemiBold, colour)
+            painter.setFont(font(12, QFont.Weight.DemiBold))
+            painter.setPen(QColor(colour))
+            box = QRectF(side * 0.21, side * 0.56, side * 0.58, side * 0.26)
+            word = self._naming(score.value) if score else tr("No score")
+            painter.drawText(box, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, word)
 
 
 class AnchorPlot(QWidget):
     """A row of dots for each bucket's anchors, and a line through them for the take."""
 
-    def __init__(self) -> None:
+    def __init__(self, naming: Naming) -> None:
         super().__init__()
+        self._naming = naming
         self._take: DrawnTake | None = None
         self.setMinimumSize(230, 132)
         self.setAccessibleName(tr("The take among the anchors"))
@@ -130,7 +135,7 @@ class AnchorPlot(QWidget):
                     "Above {some} of {count} {rating} anchor.",
                     "Above {some} of {count} {rating} anchors.",
                     some=int((values < score.value).sum()),
-                    rating=bucket_name(bucket),
+                    rating=self._naming(bucket),
                 )
                 for bucket, values in take.anchor_values.items()
             )
@@ -142,7 +147,8 @@ class AnchorPlot(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (self._take and (score := self._take.score)):
             return
-        theme, plot = colours(), QRectF(self.rect()).adjusted(74, 20, -10, -17)
+        names = max(QFontMetrics(font(12)).horizontalAdvance(self._naming(bucket)) for bucket in BUCKETS)
+        theme, plot = colours(), QRectF(self.rect()).adjusted(names + 18, 20, -10, -17)
         step = plot.height() / len(BUCKETS)
 
         def x(value: float) -> float:
@@ -158,7 +164,7 @@ class AnchorPlot(QWidget):
                 painter.setPen(QColor(theme.line))
                 painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
                 painter.setPen(QColor(theme.muted))
-                painter.drawText(QPointF(0, y + 4), bucket_name(bucket))
+                painter.drawText(QPointF(0, y + 4), self._naming(bucket))
                 painter.drawText(QRectF(x(bucket) - 10, plot.bottom() + 2, 20, 15), _CENTRE, str(bucket))
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(translucent(BUCKET_FILLS[bucket - 1], 0.7))

@@ -1,10 +1,12 @@
 """The tabs under a score: the text, the waveform, the measurements, and a passage's weakest sentences."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from fluency_desktop.analysis.records import Analysis
-from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.scale import Naming, score_text, stage_name
 from fluency_desktop.messages.takes import counted_pauses, status_name
 from fluency_desktop.translation import tr, tr_later
 from fluency_desktop.ui.shell.context import Context
@@ -93,9 +95,9 @@ def measurements(analysis: Analysis) -> list[tuple[str, str, str]]:
     ]
 
 
-def _score_or_status(row: ScoredSentence) -> str:
+def _score_or_status(naming: Naming, row: ScoredSentence) -> str:
     if row.score is not None:
-        return score_text(row.score)
+        return score_text(row.score, naming)
     return status_name(row.sentence.status) if row.sentence.span else tr("Not read")
 
 
@@ -105,14 +107,16 @@ class TakePanel(QTabWidget):
     With `above`, which holds the text, its first tab is that over a strip of the waveform.
     """
 
-    def __init__(self, context: Context, text: ReadingText, above: QWidget | None = None) -> None:
+    def __init__(
+        self, context: Context, text: ReadingText, above: QWidget | None = None, naming: Naming = stage_name
+    ) -> None:
         super().__init__()
         self._text = text
         self._take: DrawnTake | None = None
         self._demo: DrawnTake | None = None
         self._has_text_tab = above is not None
         self._preferred_tab = COMPARISON
-        self.timeline, self.anchors, self._figures = Timeline(context), AnchorPlot(), QGridLayout()
+        self.timeline, self.anchors, self._figures = Timeline(context), AnchorPlot(naming), QGridLayout()
         self._figures.setVerticalSpacing(4)
         self._figures.setColumnStretch(0, 1)
         self.sentences = Table[ScoredSentence](
@@ -120,8 +124,8 @@ class TakePanel(QTabWidget):
             [
                 Column(
                     tr("Score"),
-                    _score_or_status,
-                    130,
+                    partial(_score_or_status, naming),
+                    190,
                     lambda r: r.score or 0,
                     lambda r: score_colour(r.score),
                 ),
