@@ -62,7 +62,7 @@ class Tip:
     word: int  # the word that it is about; for a pause or a filler, the word after it
     words: range  # the phrase to hear and to practise
     span: Span
-    weight: float
+    weight: float  # of a fault: the seconds of a stall that would cost the score as much
     named: tuple[str, ...] = ()  # the words to quote; for a STALL, the one before it and the one after
     seconds: float = 0.0  # how long the pause or the extra speech lasted
 
@@ -149,25 +149,25 @@ class _Reading:
         for is_skipped, run in groupby(range(len(self.prompt.words)), skipped.__contains__):
             if is_skipped:
                 missed = list(run)
-                yield self.tip(TipKind.SKIP, missed[0], missed, 1.3 + 0.4 * len(missed))
+                yield self.tip(TipKind.SKIP, missed[0], missed, 0.35 + 0.25 * len(missed))
 
     def misreadings(self) -> Iterator[Tip]:
         for kind, word, _ in self.stumbles:
             if kind is StumbleKind.MISREAD:
-                yield self.tip(TipKind.MISREAD, word, [word], 1.6)
+                yield self.tip(TipKind.MISREAD, word, [word], 0.62)
 
     def repeats(self) -> Iterator[Tip]:
         for kind, word, span in self.stumbles:
             if span and kind is StumbleKind.REPEAT:
-                yield self.tip(TipKind.REPEAT, word, [word], 1.4 + span.duration, span)
+                yield self.tip(TipKind.REPEAT, word, [word], 0.6 + span.duration / 3, span)
             elif span and kind is StumbleKind.RESTART:
-                yield self.tip(TipKind.RESTART, word, [word], 0.6 + span.duration, span)
+                yield self.tip(TipKind.RESTART, word, [word], 0.55 + span.duration / 3, span)
 
     def fillers(self) -> Iterator[Tip]:
         for extra in self.analysis.extras:
             if extra.kind is ExtraKind.FILLER:
                 word = min(extra.word, len(self.prompt.words) - 1)
-                yield self.tip(TipKind.FILLER, word, [word], 0.3 + extra.duration, extra)
+                yield self.tip(TipKind.FILLER, word, [word], 0.3 + extra.duration / 2, extra)
 
     def pauses(self) -> Iterator[Tip]:
         stalls = {stumble.span: stumble.word for stumble in self.stumbles if isinstance(stumble.span, Pause)}

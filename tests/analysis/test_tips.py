@@ -117,3 +117,8 @@ def test_below_the_top_a_reading_without_a_fault_has_a_next_step(analysis, text)
     said = feedback(analysis, PROMPT, demo=DEMO, can_improve=True)
     assert not said.tips and tip_text(said.next_step).endswith(text)
     assert feedback(analysis, PROMPT, demo=DEMO).next_step is None
+
+
+def test_the_first_tip_is_about_what_costs_the_score_most():
+    said = said_about(skipped=[1], repeated=[4], pauses={8: 1.2})
+    assert [tip.kind for tip in said.tips] == [TipKind.STALL, TipKind.REPEAT, TipKind.SKIP]
