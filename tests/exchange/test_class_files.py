@@ -218,6 +218,7 @@ def test_every_table_and_column_is_carried_or_left_behind_on_purpose(library):
             ),  # in another form
             *("scores", "fingerprints", "sound_keys"),  # computed again
             *("settings", "sentence_sets"),  # not the class's
+            *("secrets", "own_texts"),  # the learner's own
         }
     derived = {*records.take_columns(analysis_near(3)), "label", "disputed"}
     behind = {

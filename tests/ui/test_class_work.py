@@ -21,6 +21,7 @@ from tests.ui.desk_helpers import press
 
 @pytest.fixture
 def group(context):
+    context.prefer(asks_for_pictures=False)
     context.set_locked(True)
     return add_reading_class(context.library)
 

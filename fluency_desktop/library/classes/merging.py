@@ -11,6 +11,7 @@ from fluency_desktop.library.classes.aliases import (
     set_unlisted,
     students_known_as,
 )
+from fluency_desktop.library.classes.secret_pictures import drop_secrets_before_merge
 from fluency_desktop.library.classes.students import (
     Student,
     enrolled_students,
@@ -80,6 +81,7 @@ def merge_students(library: Library, kept_id: int, duplicate_id: int) -> Student
             both,
         )
         is_unlisted = {*both} <= {*students_known_as(library, AliasKind.UNLISTED).values()}
+        drop_secrets_before_merge(library, *both)
         for table, column in _student_columns(library):
             # Where a table has room for only one of the two rows, the kept student's stays.
             operation.execute(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", both)

@@ -36,7 +36,7 @@ class TeacherPin:
             raise FluencyError(tr("A PIN needs at least {shortest} digits or letters.", shortest=SHORTEST))
         salt = secrets.token_bytes(16)
         with replacing(self.path) as draft:
-            draft.write_bytes(msgspec.json.encode(_Stored(1, salt, _digest(pin, salt))))
+            draft.write_bytes(msgspec.json.encode(_Stored(1, salt, slow_digest(pin, salt))))
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -50,8 +50,8 @@ class TeacherPin:
             raise FluencyError(
                 tr("The saved PIN is damaged. The learner’s guide says how to reset it.")
             ) from error
-        return hmac.compare_digest(stored.digest, _digest(pin, stored.salt))
+        return hmac.compare_digest(stored.digest, slow_digest(pin, stored.salt))
 
 
-def _digest(pin: str, salt: bytes) -> bytes:
+def slow_digest(pin: str, salt: bytes) -> bytes:
     return hashlib.scrypt(unicodedata.normalize("NFKC", pin).encode(), salt=salt, n=2**14, r=8, p=5)

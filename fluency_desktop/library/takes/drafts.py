@@ -47,13 +47,20 @@ class Drafts:
         """Oldest first. Sound whose note was lost comes back as free speech; a deleted learner's goes too."""
         found = []
         for uid in {path.stem for path in self.folder.glob("*") if path.suffix in (".au", ".json")}:
-            try:
-                draft = _decode((self.folder / f"{uid}.json").read_bytes())
-            except OSError, msgspec.DecodeError:
-                draft = Draft(Exercise(None), None, uid)
+            draft = self._read(uid)
             has_sound = self.audio(draft).is_file() and self.audio(draft).stat().st_size > _EMPTY_BYTES
             if has_sound and (draft.learner is None or learner_exists(library, draft.learner)):
                 found.append(draft)
             else:
                 self.discard(draft)
         return sorted(found, key=lambda draft: draft.recorded)
+
+    def has_practice_of(self, learner: int) -> bool:
+        drafts = (self._read(path.stem) for path in self.folder.glob("*.json"))
+        return any(draft.learner == learner and not draft.exercise.class_id for draft in drafts)
+
+    def _read(self, uid: str) -> Draft:
+        try:
+            return _decode((self.folder / f"{uid}.json").read_bytes())
+        except OSError, msgspec.DecodeError:
+            return Draft(Exercise(None), None, uid)

@@ -28,6 +28,7 @@ from fluency_desktop.library.storage.names import name_order
 from fluency_desktop.library.storage.store import Library, Record
 from fluency_desktop.library.takes.concerns import Flag
 from fluency_desktop.library.takes.copies import find_copies
+from fluency_desktop.library.takes.own_texts import keep_own_text, own_texts
 from fluency_desktop.library.takes.records import (
     NewTake,
     add_takes,
@@ -39,7 +40,7 @@ from fluency_desktop.library.takes.roll import load_roll, settle_turn
 from fluency_desktop.translation import tr, tr_later
 
 FIRST_LEARNER = tr_later("Me")
-WEAKEST = "weakest"
+WEAKEST, OWN_TEXTS = "weakest", "own"
 _WEAKEST_COUNT = 10
 _MASTERED = 4.5
 # Work handed in to a class is the teacher's to give back, so it is no part of a learner's own history.
@@ -75,7 +76,7 @@ class Exercise(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Collection:
-    key: str  # "bundled:starter", "set:3", "homework:5", "class:7" or WEAKEST
+    key: str  # "bundled:starter", "set:3", "homework:5", "class:7", OWN_TEXTS or WEAKEST
     name: str
     due: float | None = None
     is_to_do: bool = False  # class work of which the learner has read nothing
@@ -143,8 +144,13 @@ def learner_exists(library: Library, learner: int | None) -> bool:
     return bool(library.value("SELECT 1 FROM students WHERE id = ?", [learner]))
 
 
+def has_practice(library: Library, learner: int) -> bool:
+    """Whether the learner's pages would show any take or text of hers."""
+    return bool(library.value(f"SELECT 1 FROM {_HISTORY} LIMIT 1", [learner]) or own_texts(library, learner))
+
+
 def list_collections(library: Library, learner: int | None) -> list[Collection]:
-    """The learner's class work, then homework, the newest at the top; the teacher's sets; the app's."""
+    """The learner's class work, then homework, the newest at the top; the teacher's sets; the app's; hers."""
     scored = """SELECT assignment_id FROM take_details
         WHERE student_id = ? AND assignment_id NOT NULL AND result NOT NULL AND NOT set_aside"""
     class_work = assignments_of_student(library, learner or 0)[::-1]
@@ -160,6 +166,7 @@ def list_collections(library: Library, learner: int | None) -> list[Collection]:
         ),
         *(Collection(f"set:{found.id}", found.name) for found in list_sentence_sets(library)),
         *(Collection(f"bundled:{found.key}", tr(found.name)) for found in bundled_sets()),
+        *([Collection(OWN_TEXTS, tr("My own texts"))] if own_texts(library, learner) else []),
         Collection(WEAKEST, tr("My weakest texts")),
     ]
 
@@ -171,19 +178,24 @@ def class_exercises(assignment: Assignment, sentences: Sequence[StoredSentence])
 
 
 def sentences_read(library: Library, assignment_id: int, learner: int | None) -> set[int | None]:
-    """Of class work: the ids of those that have a score. Anyone may choose a name, so no more is told."""
+    """Of class work: the ids of those that have a score. The scores are the teacher's to give back."""
     roll = load_roll(library, assignment_id)
     turn, exercises = roll.turn_of(learner), class_exercises(roll.assignment, roll.sentences)
     return {e.sentence_id for place, e in enumerate(exercises) if turn and place not in turn.unread}
 
 
 def exercises_of(
-    library: Library, collection: Collection, standings: dict[str | None, Standing]
+    library: Library,
+    collection: Collection,
+    standings: dict[str | None, Standing],
+    learner: int | None = None,
 ) -> list[Exercise]:
     kind, _, name = collection.key.partition(":")
     if kind == "bundled":
         texts = next(found.texts for found in bundled_sets() if found.key == name)
         return [Exercise(StoredSentence(text, uid="")) for text in texts]
+    if kind == OWN_TEXTS:
+        return [Exercise(StoredSentence(text, uid="")) for text in own_texts(library, learner)]
     if kind == WEAKEST:
         return [exercise_of(library, standing.latest.id) for standing in weakest(standings)]
     if collection.is_class_work:
@@ -235,6 +247,20 @@ def take_before(
     return None
 
 
+def _owner(library: Library, learner: int | None) -> int:
+    if learner is not None and learner_exists(library, learner):
+        return learner
+    return (list_students(library, None) or [add_student(library, None, tr(FIRST_LEARNER))])[0].id
+
+
+def save_text(library: Library, learner: int | None, text: str, instead_of: str | None = None) -> int:
+    """Returns whose it became, as `save_practice` does."""
+    with library.operation():
+        owner = _owner(library, learner)
+        keep_own_text(library, owner, text, instead_of)
+    return owner
+
+
 def save_practice(
     library: Library,
     learner: int | None,
@@ -260,9 +286,7 @@ def save_practice(
 
     caption = tr("Record {name}", name=get_student(library, learner or 0).name) if is_in_class else None
     with library.operation(caption):
-        owner = still("students", learner)
-        if owner is None:
-            owner = (list_students(library, None) or [add_student(library, None, tr(FIRST_LEARNER))])[0].id
+        owner = _owner(library, learner)
         take = NewTake(
             audio=audio,
             analysis=analysis,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFrame, QLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QRadioButton, QWidget
 
 from fluency_desktop import __version__
 from fluency_desktop.analysis.acoustic import demo_voice
@@ -61,6 +61,9 @@ class SettingsPage(Page):
         self._installed: dict[str, QWidget] = {}
         self.pin_button = Button(tr("Set a PIN…"), self.set_pin, icon="lock")
         self.remove_pin_button = Button(tr("Remove the PIN"), self.remove_pin, role="danger")
+        self.pictures = QCheckBox(tr("Ask each learner for secret pictures"))
+        self.pictures.setChecked(context.preferences.asks_for_pictures)
+        self.pictures.toggled.connect(lambda is_on: context.prefer(asks_for_pictures=is_on))
         from_folder = Button(tr("Take a voice from a folder…"), self.copy_voice, icon="folder")
         about = tr(
             "{app} {version}, free software under GPL-3.0-or-later.", app=APP_NAME, version=__version__
@@ -87,9 +90,10 @@ class SettingsPage(Page):
                 tr("Teacher PIN"),
                 tr(
                     "With a PIN, the app starts with only Practice and Progress open. It keeps learners "
-                    "out of the teacher’s pages, but it does not encrypt the library folder."
+                    "out of the teacher’s pages, and secret pictures keep them out of each other’s practice. "
+                    "It does not encrypt the library folder."
                 ),
-                row(STRETCH, self.remove_pin_button, self.pin_button),
+                column(row(STRETCH, self.remove_pin_button, self.pin_button), row(STRETCH, self.pictures)),
             ),
             _section("star", tr("Appearance"), tr("Light or dark."), row(self.appearance)),
             _section(
@@ -191,3 +195,4 @@ class SettingsPage(Page):
             self._installed[accent].setVisible(is_installed)
         self.pin_button.set(tr("Change the PIN…") if self.context.pin.is_set else tr("Set a PIN…"))
         self.remove_pin_button.setVisible(self.context.pin.is_set)
+        self.pictures.setVisible(self.context.pin.is_set)

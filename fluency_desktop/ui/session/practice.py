@@ -11,7 +11,7 @@ from fluency_desktop.audio.samples import Samples
 from fluency_desktop.library.classes.bundled import Example
 from fluency_desktop.library.classes.sentences import StoredSentence
 from fluency_desktop.library.takes.drafts import Draft
-from fluency_desktop.library.takes.practice import Exercise, exercise_of
+from fluency_desktop.library.takes.practice import Exercise, exercise_of, save_text
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.session.demo import DemoReader
 from fluency_desktop.ui.session.events import Event
@@ -25,7 +25,8 @@ class Practice:
     def __init__(self, services: Services, learner: int | None) -> None:
         self.changed = Event[[]]()  # the stage or the result
         self.left_set = Event[[]]()  # a text that is no part of the chosen set is about to open
-        self.profile_made = Event[[int]]()  # a take was saved with no learner, so it went to this profile
+        self.profile_made = Event[[int]]()  # work was saved with no learner, so it went to this profile
+        self.text_kept = Event[[str]]()
         self.warned = Event[[str]]()
         self.failed = Event[[Exception, Retry | None]]()
         self.learner, self.stage = learner, Stage.READY
@@ -72,6 +73,19 @@ class Practice:
         if samples is not None:
             self.demo.when_loaded(lambda: self._score(self.lesson, self._new_draft(), lambda: samples))
 
+    def keep_text(self, text: str, instead_of: str | None = None) -> None:
+        """Among the learner's own texts."""
+        learner, lesson = self.learner, self.lesson
+
+        def kept(owner: int) -> None:
+            self._adopt_profile(learner, owner)
+            if lesson is self.lesson:
+                self.text_kept.emit(text)
+
+        self._services.background.write(
+            partial(save_text, self._services.library, learner, text, instead_of), kept
+        )
+
     def open_phrase(self, words: range) -> None:
         if phrase := phrase_of(self.lesson, words):
             self.open(phrase)
@@ -86,10 +100,12 @@ class Practice:
 
     def open_take(self, take_id: int) -> None:
         """Opens the text of an earlier take, with that take's result."""
+        learner = self.learner
 
         def found(exercise: Exercise) -> None:
-            self._open_alone(exercise, tr("From your history"))
-            self.show_take(take_id)
+            if learner == self.learner:
+                self._open_alone(exercise, tr("From your history"))
+                self.show_take(take_id)
 
         self._services.background.run(partial(exercise_of, self._services.library, take_id), found)
 
@@ -128,12 +144,17 @@ class Practice:
         self._takes.discard(draft)
 
     def change_learner(self, learner: int | None, *, keep_result: bool = False) -> None:
+        """The lesson closes, so that neither its text nor a result that is on its way reaches the next."""
         self.learner = learner
-        if self.lesson.exercise.class_id:  # it may be none of theirs
-            self.open(Lesson(Exercise(None), ""))
-        elif not keep_result:
+        if self.lesson.exercise.class_id or not keep_result:
             self._services.player.stop()
-            self._enter(Stage.READY)
+            self.open(Lesson(Exercise(None), ""))
+
+    def _adopt_profile(self, saved_for: int | None, owner: int) -> None:
+        # Work that is saved after its learner has signed out must not sign her in again.
+        if saved_for is None and self.learner is None:
+            self.learner = owner
+            self.profile_made.emit(owner)
 
     def _enter(self, stage: Stage, result: Result | None = None) -> None:
         self.stage, self.result = stage, result
@@ -189,9 +210,8 @@ class Practice:
 
     def _save(self, draft: Draft, result: Result, original: Path | None) -> None:
         def saved(owner: int) -> None:
-            if self.learner is None and not draft.exercise.class_id:
-                self.learner = owner
-                self.profile_made.emit(owner)
+            if not draft.exercise.class_id:
+                self._adopt_profile(draft.learner, owner)
 
         if (samples := result.drawn.samples) is not None:
             self._takes.save(draft, samples, result.analysis, result.flag, saved, original)

@@ -24,6 +24,7 @@ class Context(QObject):
     preferences_changed = Signal()
     voices_changed = Signal()
     lock_changed = Signal()
+    take_ended = Signal()
     notified = Signal(str, object)
     error_reported = Signal(str)
     page_requested = Signal(str, object)
@@ -41,9 +42,23 @@ class Context(QObject):
         self.is_locked = self.pin.is_set
         self._preferences_path = self.home / "preferences.json"
         self.preferences = read_preferences(self._preferences_path)
+        if self.is_guarded:
+            self.preferences = replace(self.preferences, learner=None)
         self.tasks.unhandled.connect(self.report)
         self.player.failed.connect(self.report)
         library.subscribe(lambda change: self.tasks.post(lambda: self.changed.emit(change)))
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether `preferences.learner` is set only by giving that learner's secret pictures."""
+        return self.is_locked and self.preferences.asks_for_pictures
+
+    @property
+    def is_signed_out(self) -> bool:
+        return self.is_guarded and self.preferences.learner is None
+
+    def sign_out(self) -> None:
+        self.prefer(learner=None)
 
     def notify(self, text: str, action: Action | None = None) -> None:
         """A passing note that something worked, perhaps with a button such as Undo."""
@@ -84,6 +99,8 @@ class Context(QObject):
 
     def set_locked(self, is_locked: bool) -> None:
         self.is_locked = is_locked
+        if self.is_guarded:
+            self.sign_out()
         self.lock_changed.emit()
 
     def close(self) -> None:

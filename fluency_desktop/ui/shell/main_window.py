@@ -6,14 +6,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QScrollArea, QStackedWidget
 
 from fluency_desktop.paths import APP_NAME
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.shell.idle import IdleWatch
 from fluency_desktop.ui.shell.page import Page
 from fluency_desktop.ui.shell.registry import PAGES, Section
 from fluency_desktop.ui.shell.sidebar import Sidebar
+from fluency_desktop.ui.shell.sign_in import SignIn
 from fluency_desktop.ui.shell.tasks import Task
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Banner, boxed, column, row
@@ -34,6 +36,8 @@ class MainWindow(QMainWindow):
         self._entries = {entry.key: entry for entry in PAGES}
         self._pages: dict[str, Page] = {}
         self.current_key: str | None = None
+        self.sign_in: SignIn | None = None  # while nobody is signed in
+        self.idle = IdleWatch(context.player, self)
         self._apply_appearance()
         self.setWindowTitle(APP_NAME)
         self.setAcceptDrops(True)
@@ -55,7 +59,10 @@ class MainWindow(QMainWindow):
         context.error_reported.connect(self._show_error)
         context.tasks.bulk_started.connect(self._show_activity)
         context.preferences_changed.connect(self._apply_appearance)
+        context.preferences_changed.connect(self._apply_sign_in)
         context.lock_changed.connect(self._apply_lock)
+        context.take_ended.connect(self.idle.note_use)
+        self.idle.left.connect(self._close_for_next_learner)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_appearance)
         for key, action in ((_KEYS.Undo, context.undo), (_KEYS.Redo, context.redo)):
             QShortcut(key, self, partial(self._unless_recording, action), autoRepeat=False)
@@ -88,8 +95,7 @@ class MainWindow(QMainWindow):
             page = self.page(key)
             self._leave_page()
             self.current_key = key
-            self._stack.setCurrentWidget(page)
-            page.setFocus()
+            self._put_in_front(page)
             self.toast.hide()
         self.sidebar.mark(self.current_key or "")
         if what is not None and key == self.current_key:
@@ -112,6 +118,9 @@ class MainWindow(QMainWindow):
                     tr("Only a teacher can open this file here. Choose Teacher… and enter the PIN.")
                 )
                 return
+            if self.sign_in and owner != HOME_PAGE:  # homework is everyone's, but a recording is somebody's
+                self._show_error(tr("Choose your name first, then open the file."))
+                return
             self.show_page(key)
             if self.page(key).take_files(list(paths)):
                 return
@@ -130,6 +139,39 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._leave_page()
         super().closeEvent(event)
+
+    def _put_in_front(self, page: Page) -> None:
+        shown = self.sign_in or page
+        self._stack.setCurrentWidget(shown)
+        shown.setFocus()
+
+    def _apply_sign_in(self) -> None:
+        self.idle.set_watching(self.context.is_guarded)
+        if self.context.is_signed_out == bool(self.sign_in):
+            return
+        if self.sign_in:
+            self.sign_in.start()
+            self.sign_in.deleteLater()
+            self.sign_in = None
+        else:
+            self._leave_page()
+            self.sign_in = SignIn(self.context, self._stack)
+            self._stack.addWidget(self.sign_in)
+            self._stack.setCurrentWidget(self.sign_in)
+        self.toast.hide()
+        self.banner.hide()
+        if self.current_key:
+            self.show_page(HOME_PAGE)
+            self._put_in_front(self.page(HOME_PAGE))
+
+    def _close_for_next_learner(self) -> None:
+        """A dialog that was left open, such as that of a hand-in, would still act for the last one."""
+        for opened in (*self.findChildren(QDialog), *self.findChildren(QMenu)):
+            if opened.isVisible():
+                opened.close()
+        self.context.sign_out()
+        if self.sign_in:
+            self.sign_in.start()
 
     def _leave_page(self) -> None:
         self.context.player.stop()
@@ -165,6 +207,7 @@ class MainWindow(QMainWindow):
 
     def _apply_lock(self) -> None:
         self.sidebar.show_lock(has_pin=self.context.pin.is_set, is_locked=self.context.is_locked)
+        self._apply_sign_in()
         if self.context.is_locked:
             # Either may hold a student's name, or a teacher's Undo.
             self.toast.hide()

@@ -14,6 +14,7 @@ class Preferences(msgspec.Struct, frozen=True):
     microphone: str | None = None  # by name, since numbers change when a device is plugged in
     is_microphone_checked: bool = False
     accent: str = "american"
+    asks_for_pictures: bool = True  # of each learner, while the computer is locked
     learner: int | None = None
     sentence_set: str | None = None
     assignment_to_record: int | None = None

@@ -10,7 +10,7 @@ from fluency_desktop.translation import tr
 from fluency_desktop.ui.pages.classes.erasure import ask_and_delete_student
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
-from fluency_desktop.ui.widgets.basics import Button, combo, row
+from fluency_desktop.ui.widgets.basics import Button, ElidedLabel, boxed, combo, row
 
 
 class LearnerBox(QWidget):
@@ -26,11 +26,17 @@ class LearnerBox(QWidget):
         self._delete = menu.addAction(tr("Delete this learner…"), self._ask_to_delete)
         more = Button(tr("Add or change a learner"), icon="person", bare=True)
         more.setMenu(menu)
-        self.setLayout(row((self.box, 1), more, gap=6))
+        self.name = ElidedLabel("", "heading")
+        self.done_button = Button(tr("I am done"), context.sign_out, icon="lock")
+        self._anyone = boxed(row((self.box, 1), more, gap=6))
+        self._signed_in = boxed(row((self.name, 1), self.done_button, gap=6))
+        self.setLayout(row(self._anyone, self._signed_in, gap=0))
         self.box.activated.connect(lambda: context.prefer(learner=self.box.currentData()))
         context.changed.connect(self._library_changed)
         context.preferences_changed.connect(self._show_choice)
         context.lock_changed.connect(self._show_choice)
+        context.lock_changed.connect(self._load)
+        self._show_choice()
         self._load()
 
     @property
@@ -78,13 +84,16 @@ class LearnerBox(QWidget):
             for learner in learners:
                 self.box.addItem(" · ".join(filter(None, (learner.name, learner.class_name))), learner.id)
             if not self.learner and chosen == context.preferences.learner:
-                context.prefer(learner=profiles[0].id if profiles else None)
+                context.prefer(learner=profiles[0].id if profiles and not context.is_guarded else None)
             self._show_choice()
 
         context.tasks.run(lambda: list_learners(context.library), show, owner=self, key="learners")
 
     def _show_choice(self) -> None:
         learner, is_locked = self.learner, self._context.is_locked
+        self._anyone.setHidden(self._context.is_guarded)
+        self._signed_in.setHidden(not self._context.is_guarded)
+        self.name.setText(learner.name if learner else "")
         self.box.setCurrentIndex(max(0, self.box.findData(learner.id)) if learner else 0)
         self._rename.setEnabled(not is_locked or not learner or is_unnamed(learner.name))
         self._delete.setEnabled(not is_locked and learner is not None and learner.class_name is None)

@@ -41,6 +41,7 @@ class PracticePage(Page):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(context, parent)
         self._learner, self._accent = context.preferences.learner, context.preferences.accent
+        self._interrupted: list[Draft] = []
         self.recorder = Recorder(context, self)
         self.practice = Practice(window_services(context, self, self.recorder), self._learner)
         self.picker, self.banner = Picker(context), Banner()
@@ -79,6 +80,7 @@ class PracticePage(Page):
         self.picker.chosen.connect(lambda exercise, caption: self.practice.open(Lesson(exercise, caption)))
         self.picker.loaded.connect(self._show_standing)
         self.picker.own_text_button.clicked.connect(lambda: self.ask_for_text())
+        self.picker.change_button.clicked.connect(self._change_text)
         self.picker.talk_button.clicked.connect(lambda: practice.open_text(None))
         reading.record_button.clicked.connect(self.toggle_recording)
         reading.previous_button.clicked.connect(lambda: self.picker.step(-1))
@@ -98,13 +100,16 @@ class PracticePage(Page):
         self.steps.last_take_wanted.connect(self._show_last_take)
         timeline.selection_changed.connect(self._offer_phrase)
         self.recorder.changed.connect(lambda: self.picker.setEnabled(not self.recorder.recording))
+        self.recorder.captured.connect(self.context.take_ended)
+        practice.text_kept.connect(self.picker.point_at_own_text)
         practice.demo.voice_missing.connect(self._offer_voice)
         practice.changed.connect(self._show_stage)
         practice.left_set.connect(self.picker.deselect)
-        practice.profile_made.connect(lambda learner: self.context.prefer(learner=learner))
+        practice.profile_made.connect(self._take_profile)
         practice.warned.connect(lambda text: self.banner.say(text, Tone.WARNING))
         practice.failed.connect(partial(show_failure, self.banner))
         self.context.preferences_changed.connect(self._follow_preferences)
+        self.context.lock_changed.connect(self._follow_lock)
         self.context.voices_changed.connect(self.practice.demo.reload)
         bind_page_keys(self, {"Space": self.toggle_recording})
         for keys, button in (
@@ -129,7 +134,9 @@ class PracticePage(Page):
 
     def is_affected_by(self, change: Change) -> bool:
         class_work = "classes", "enrolments", "chosen_students"
-        return change.touches("sentences", "sentence_sets", "assignments", "takes", "scores", *class_work)
+        return change.touches(
+            "sentences", "sentence_sets", "own_texts", "assignments", "takes", "scores", *class_work
+        )
 
     def reveal(self, what: Assignment | PracticeTake | str) -> None:
         """Homework, an earlier take, or the key of a set."""
@@ -144,6 +151,8 @@ class PracticePage(Page):
         elif paths[0].suffix.lower() == HOMEWORK:
             for path in paths:
                 self.picker.open_homework(path)
+        elif self.context.is_locked and paths[0].resolve().is_relative_to(self.context.home.resolve()):
+            self.banner.say(tr("Only a teacher can open the app’s own files."), Tone.WARNING)
         elif not self.picker.contents:
             self.picker.loaded.connect(
                 partial(self.take_files, paths), Qt.ConnectionType.SingleShotConnection
@@ -185,8 +194,8 @@ class PracticePage(Page):
         text = tr("You have one try, and it goes to your teacher. The text shows as soon as you start.")
         return dialogs.confirm(self, tr("Are you {name}?", name=learner.name), text, tr("Yes, start"))
 
-    def ask_for_text(self, samples: Samples | None = None) -> None:
-        field = QPlainTextEdit()
+    def ask_for_text(self, samples: Samples | None = None, instead_of: str | None = None) -> None:
+        field = QPlainTextEdit(instead_of or "")
         field.setAccessibleName(tr("The text to read"))
         field.setTabChangesFocus(True)
         hint = Label(tr("Type or paste a sentence or a passage."), "muted")
@@ -195,14 +204,21 @@ class PracticePage(Page):
         )
         field.setFocus()
         if dialog.ask():
-            self.use_text(field.toPlainText(), samples)
+            self.use_text(field.toPlainText(), samples, instead_of)
 
-    def use_text(self, text: str, samples: Samples | None = None) -> None:
-        """With samples, they are scored against it."""
+    def _change_text(self) -> None:
+        self.ask_for_text(instead_of=self.picker.own_text)
+
+    def use_text(self, text: str, samples: Samples | None = None, instead_of: str | None = None) -> None:
+        """It is kept among the learner's own. With samples, they are scored against it."""
+        learner = self.practice.learner
 
         def use(prompt: Prompt) -> None:
+            if learner and learner != self.practice.learner:
+                return
             self.banner.hide()
             self.practice.open_text(prompt, samples)
+            self.practice.keep_text(prompt.text, instead_of)
 
         def refuse(error: Exception) -> None:
             self.banner.say(explain(error), Tone.WARNING)
@@ -222,7 +238,8 @@ class PracticePage(Page):
         for draft in interrupted:
             if draft.exercise.class_id and not draft.is_in_class:
                 self.practice.recover(draft)  # to delete it would give a second try at a test
-        self._greet(interrupted)
+        self._interrupted = interrupted
+        self._greet()
 
     def _point_to_record(self) -> None:
         def go() -> None:
@@ -232,11 +249,15 @@ class PracticePage(Page):
         text = tr("A reading in class was interrupted last time. The teacher can keep it, under Record.")
         self.banner.say(text, Tone.WARNING, *([] if self.context.is_locked else [(tr("Go to Record"), go)]))
 
-    def _greet(self, interrupted: list[Draft]) -> None:
-        own = [draft for draft in interrupted if not draft.exercise.class_id]
+    def _greet(self) -> None:
+        own = [draft for draft in self._interrupted if not draft.exercise.class_id]
+        if self.context.is_guarded:
+            own = [
+                draft for draft in own if draft.learner and draft.learner == self.context.preferences.learner
+            ]
         if own:
-            self._offer_draft(own[0], [draft for draft in interrupted if draft is not own[0]])
-        elif any(draft.is_in_class for draft in interrupted):
+            self._offer_draft(own[0])
+        elif any(draft.is_in_class for draft in self._interrupted):
             self._point_to_record()
         elif not self.context.preferences.is_microphone_checked:
             text = tr("Welcome! Before you start, take ten seconds to check your microphone.")
@@ -248,14 +269,15 @@ class PracticePage(Page):
         self.context.prefer(is_microphone_checked=True)
         self.banner.hide()
 
-    def _offer_draft(self, draft: Draft, others: list[Draft]) -> None:
+    def _offer_draft(self, draft: Draft) -> None:
         def answer(keep: bool) -> None:
             self.banner.hide()
             if keep:
                 self.practice.recover(draft)
             else:
                 self.practice.discard(draft)
-            self._greet(others)
+            self._interrupted.remove(draft)
+            self._greet()
 
         self.banner.say(
             tr("A take was interrupted last time. What was recorded is still here."),
@@ -285,14 +307,35 @@ class PracticePage(Page):
         if preferences.accent != self._accent:
             self.practice.demo.reload()
         if preferences.learner != self._learner:
-            self.picker.load()
             # The first take makes the first profile; its result stays.
             chosen = self.picker.learners.learner
-            is_first_profile = self._learner is None and not (chosen and chosen.class_name is not None)
-            self.practice.change_learner(preferences.learner, keep_result=is_first_profile)
-            if not is_first_profile:
-                self.setFocus()
+            is_student = chosen is not None and chosen.class_name is not None
+            if self._learner is None and not (is_student or self.context.is_guarded):
+                self.practice.change_learner(preferences.learner, keep_result=True)
+                self.picker.load()
+            else:
+                self._start_afresh()
         self._learner, self._accent = preferences.learner, preferences.accent
+
+    def _follow_lock(self) -> None:
+        if self.context.is_guarded:
+            self._start_afresh()
+        else:
+            self.banner.hide()
+            self._greet()
+
+    def _start_afresh(self) -> None:
+        """Leaves nothing of the learner before on the page."""
+        self.practice.change_learner(self.context.preferences.learner)
+        self.picker.start_again()
+        self.banner.hide()
+        self._greet()
+        if self.isVisible():
+            self.setFocus()
+
+    def _take_profile(self, learner: int) -> None:
+        if not self.context.is_guarded:
+            self.context.prefer(learner=learner)
 
     def _show_stage(self) -> None:
         result = self.practice.result

@@ -1,6 +1,7 @@
 """The left of the Practice page: the learner, the set, and its sentences with their best scores."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
@@ -8,7 +9,9 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from fluency_desktop.library.classes.assignments import get_assignment
+from fluency_desktop.library.takes.own_texts import delete_own_text
 from fluency_desktop.library.takes.practice import (
+    OWN_TEXTS,
     WEAKEST,
     Collection,
     Exercise,
@@ -23,6 +26,7 @@ from fluency_desktop.messages.dates import day
 from fluency_desktop.messages.scale import score_text
 from fluency_desktop.translation import number, tr
 from fluency_desktop.ui.shell.context import Context
+from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Button, Card, Label, column, combo, row
 from fluency_desktop.ui.widgets.learners import LearnerBox
 from fluency_desktop.ui.widgets.tables import Index
@@ -62,6 +66,7 @@ class Picker(QWidget):
         self._context = context
         self.contents: Contents | None = None
         self._wants_first = True
+        self._open_text: str | None = None  # on the page already, and still to be marked in the list
         self.learners, self.sets, self.list = LearnerBox(context), combo(tr("Sentence set")), QListWidget()
         self.list.setAccessibleName(tr("Texts"))
         self.list.setProperty("role", "plain")
@@ -71,26 +76,50 @@ class Picker(QWidget):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.summary = Label("", "caption", wrap=True)
         self.summary.setContentsMargins(4, 0, 4, 0)
+        self.change_button = Button(tr("Change this text"), role="quiet", icon="edit", bare=True)
+        self.delete_button = Button(
+            tr("Delete this text"), self._delete_text, role="quiet", icon="trash", bare=True
+        )
+        self.change_button.hide()
+        self.delete_button.hide()
+        about = row((self.summary, 1), self.change_button, self.delete_button, gap=0)
         self.hand_in_button = Button(tr("Hand in…"), self._hand_in, role="primary", icon="upload")
         self.hand_in_button.hide()
         self.own_text_button = Button(tr("My own text"), role="quiet", icon="edit")
         self.talk_button = Button(tr("Just talk"), role="quiet", icon="microphone")
         homework = Button(tr("Open a homework file…"), self.open_homework, icon="download")
         others = row(self.own_text_button, self.talk_button, gap=0)
-        self.card = Card(self.sets, self.summary, (self.list, 1), self.hand_in_button, others, margin=8)
+        self.card = Card(self.sets, about, (self.list, 1), self.hand_in_button, others, margin=8)
         self.card.body.setSpacing(6)
         self.setLayout(column(Label(tr("Practice"), "title"), self.learners, (self.card, 1), homework, gap=8))
         self.setFixedWidth(256)
         self.sets.activated.connect(lambda: self.open(self.sets.currentData()))
         # Not the current row, which Qt moves by itself when the list gets the focus.
         self.list.itemSelectionChanged.connect(self._emit_chosen)
+        self.list.itemSelectionChanged.connect(self._offer_changes)
 
     def open(self, key: str) -> None:
         """Opens a set at its first sentence that has no score yet."""
         self._context.prefer(sentence_set=key)
-        self._wants_first = True
-        self.load()
+        self.start_again()
         self.list.setFocus()
+
+    def start_again(self) -> None:
+        self._wants_first, self._open_text = True, None
+        self.load()
+
+    def point_at_own_text(self, text: str) -> None:
+        """Shows where the open text is kept, without opening it again."""
+        self._context.prefer(sentence_set=OWN_TEXTS)
+        self._open_text = text
+        self.load()
+
+    @property
+    def own_text(self) -> str | None:
+        """The selected text, if it is one of the learner's own."""
+        if self.contents and self.contents.chosen.key == OWN_TEXTS and (place := self._selected_row()) >= 0:
+            return self.contents.exercises[place].text
+        return None
 
     def load(self) -> None:
         library, preferences = self._context.library, self._context.preferences
@@ -102,7 +131,7 @@ class Picker(QWidget):
             chosen = next(
                 (found for found in collections if found.key == preferences.sentence_set), collections[0]
             )
-            if is_new_learner:
+            if is_new_learner and not self._open_text:
                 chosen = next((found for found in collections if found.is_to_do), chosen)
             if chosen.is_class_work and chosen.assignment_id:
                 read = sentences_read(library, chosen.assignment_id, preferences.learner)
@@ -119,9 +148,8 @@ class Picker(QWidget):
                 and before.chosen.key == chosen.key == WEAKEST
             ):
                 return Contents(before.learner, collections, chosen, before.exercises, scores)
-            return Contents(
-                preferences.learner, collections, chosen, exercises_of(library, chosen, scores), scores
-            )
+            exercises = exercises_of(library, chosen, scores, preferences.learner)
+            return Contents(preferences.learner, collections, chosen, exercises, scores)
 
         self._context.tasks.run(read, self._show, owner=self, key="contents")
 
@@ -134,7 +162,7 @@ class Picker(QWidget):
 
     def deselect(self) -> None:
         """The page has moved to a text that is not in the list."""
-        self._wants_first = False
+        self._wants_first, self._open_text = False, None
         self.list.clearSelection()
 
     def open_homework(self, path: Path | None = None) -> None:
@@ -152,6 +180,20 @@ class Picker(QWidget):
                 lambda assignment: homework.hand_in(context, self, assignment, learner),
                 owner=self,
             )
+
+    def _delete_text(self) -> None:
+        context, text = self._context, self.own_text
+        learner, note = context.preferences.learner, tr("Your takes of it stay in Progress.")
+        if (
+            text
+            and learner
+            and dialogs.confirm(self, tr("Delete this text?"), note, tr("Delete"), danger=True)
+        ):
+            context.tasks.write(partial(delete_own_text, context.library, learner, text))
+
+    def _offer_changes(self) -> None:
+        for button in (self.change_button, self.delete_button):
+            button.setVisible(self.own_text is not None)
 
     def _show(self, contents: Contents) -> None:
         before, self.contents, place = self.contents, contents, self._selected_row()
@@ -190,10 +232,14 @@ class Picker(QWidget):
         if is_first := self._wants_first or is_other or was_closed:
             place = are_read.index(False) if False in are_read else 0
         is_new = is_first or not before or before.exercises[place:][:1] != contents.exercises[place:][:1]
+        texts = [exercise.text for exercise in contents.exercises]
+        if self._open_text and self._open_text in texts:
+            place, is_new = texts.index(self._open_text), False
         if place >= 0:
             self.list.setCurrentRow(min(place, len(bests) - 1))
         self.list.blockSignals(False)
-        self._wants_first = False
+        self._wants_first, self._open_text = False, None
+        self._offer_changes()
         if is_other:
             self._context.prefer(sentence_set=contents.chosen.key)
         empty = (

@@ -64,7 +64,7 @@ class StepsCard(Card):
         )
 
     def show_class_work(self, exercise: Exercise, name: str, is_read: bool) -> None:
-        """Without scores or earlier takes, since anyone can choose any name."""
+        """Without scores or earlier takes, which are the teacher's to give back."""
         if not exercise.is_test:
             text = tr("Each take goes to your teacher. Not you? Choose your own name first.")
         elif is_read:
