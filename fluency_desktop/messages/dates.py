@@ -1,8 +1,8 @@
 """Dates as the user's locale writes them."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
-from babel.dates import format_skeleton, format_time
+from babel.dates import format_date, format_skeleton, format_time
 
 from fluency_desktop.translation import current_locale, tr
 
@@ -15,6 +15,10 @@ def day(seconds: float) -> str:
     return format_skeleton(
         "MMMd" if abs(datetime.now() - then) < _RECENT else "yMMMd", then, locale=current_locale()
     )
+
+
+def weekday(when: date) -> str:
+    return format_date(when, "EEE", locale=current_locale())
 
 
 def moment(seconds: float) -> str:

@@ -136,7 +136,7 @@ def test_the_next_child_finds_nothing_of_hers(
 
     window.idle.timer.setTimerType(Qt.TimerType.PreciseTimer)
     window.idle.timer.start()
-    settle()
+    QTest.qWait(20)
     unused = window.idle.timer.remainingTime()
     QTest.keyClick(window.windowHandle(), Qt.Key.Key_Shift)
     assert window.idle.timer.remainingTime() > unused

@@ -106,6 +106,7 @@ class PracticeTake(Record, frozen=True):
     status: Status
     flag: Flag | None
     value: float | None
+    audio: str
 
     @property
     def score(self) -> float | None:

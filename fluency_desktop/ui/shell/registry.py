@@ -38,7 +38,7 @@ PAGES = (
     PageEntry(
         "practice", tr_later("Practice"), "microphone", LEARNER, "practice.page:PracticePage", (HOMEWORK,)
     ),
-    PageEntry("progress", tr_later("Progress"), "progress", LEARNER, "progress:ProgressPage"),
+    PageEntry("progress", tr_later("Progress"), "progress", LEARNER, "progress.page:ProgressPage"),
     PageEntry("classes", tr_later("Classes"), "people", TEACHER, "classes.page:ClassesPage", DELIVERIES),
     PageEntry("record", tr_later("Record"), "stopwatch", TEACHER, "record.page:RecordPage"),
     PageEntry("review", tr_later("Review"), "review", TEACHER, "review.page:ReviewPage"),

@@ -1,6 +1,5 @@
 """The left of the Practice page: the learner, the set, and its sentences with their best scores."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -9,46 +8,31 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from fluency_desktop.library.classes.assignments import get_assignment
+from fluency_desktop.library.classes.bundled import BundledSet
+from fluency_desktop.library.takes.levels import next_text
 from fluency_desktop.library.takes.own_texts import delete_own_text
 from fluency_desktop.library.takes.practice import (
     OWN_TEXTS,
     WEAKEST,
-    Collection,
     Exercise,
     Standing,
-    exercises_of,
     history,
-    list_collections,
-    sentences_read,
-    standings,
 )
 from fluency_desktop.messages.dates import day
-from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.scale import stage_text
 from fluency_desktop.translation import number, tr
+from fluency_desktop.ui.pages.practice.cheers import cheer, has_new_best
+from fluency_desktop.ui.pages.practice.contents import Contents, read_contents
 from fluency_desktop.ui.shell.context import Context
 from fluency_desktop.ui.widgets import dialogs
 from fluency_desktop.ui.widgets.basics import Button, Card, Label, column, combo, row
+from fluency_desktop.ui.widgets.daily_goal import Today
 from fluency_desktop.ui.widgets.learners import LearnerBox
 from fluency_desktop.ui.widgets.tables import Index
 from fluency_desktop.ui.widgets.take.score import score_colour
 from fluency_desktop.ui.widgets.theme import colours, font, paint_icon, translucent
 
 _BEST, _IS_READ = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
-
-
-@dataclass(frozen=True)
-class Contents:
-    """The sets on offer, and the chosen one's exercises with a learner's scores."""
-
-    learner: int | None
-    collections: list[Collection]
-    chosen: Collection
-    exercises: list[Exercise]
-    standings: dict[str | None, Standing]
-    read: set[int | None] = field(default_factory=set)  # of class work, which has no standings
-
-    def is_read(self, exercise: Exercise) -> bool:
-        return exercise.text in self.standings or exercise.sentence_id in self.read
 
 
 def _title(exercise: Exercise) -> str:
@@ -66,7 +50,7 @@ class Picker(QWidget):
         self._context = context
         self.contents: Contents | None = None
         self._wants_first = True
-        self._open_text: str | None = None  # on the page already, and still to be marked in the list
+        self._open_text: str | None = None  # to be marked in the list; with `_wants_first`, opened too
         self.learners, self.sets, self.list = LearnerBox(context), combo(tr("Sentence set")), QListWidget()
         self.list.setAccessibleName(tr("Texts"))
         self.list.setProperty("role", "plain")
@@ -91,7 +75,15 @@ class Picker(QWidget):
         others = row(self.own_text_button, self.talk_button, gap=0)
         self.card = Card(self.sets, about, (self.list, 1), self.hand_in_button, others, margin=8)
         self.card.body.setSpacing(6)
-        self.setLayout(column(Label(tr("Practice"), "title"), self.learners, (self.card, 1), homework, gap=8))
+        self.today, self.for_me_button = (
+            Today(),
+            Button(tr("Choose a text for me"), self.choose_for_her, icon="target"),
+        )
+        goal = Card(self.today, self.for_me_button, margin=8)
+        goal.body.setSpacing(6)
+        self.setLayout(
+            column(Label(tr("Practice"), "title"), self.learners, goal, (self.card, 1), homework, gap=8)
+        )
         self.setFixedWidth(256)
         self.sets.activated.connect(lambda: self.open(self.sets.currentData()))
         # Not the current row, which Qt moves by itself when the list gets the focus.
@@ -107,6 +99,21 @@ class Picker(QWidget):
     def start_again(self) -> None:
         self._wants_first, self._open_text = True, None
         self.load()
+
+    def choose_for_her(self) -> None:
+        """Opens another text at the learner's level."""
+        context, learner, place = self._context, self._context.preferences.learner, self._selected_row()
+        besides = self.contents.exercises[place].text if self.contents and place >= 0 else None
+
+        def show(chosen: tuple[BundledSet, str]) -> None:
+            if self.isEnabled():  # she may have begun to record meanwhile
+                context.prefer(sentence_set=f"bundled:{chosen[0].key}")
+                self._wants_first, self._open_text = True, chosen[1]
+                self.load()
+
+        context.tasks.run(
+            lambda: next_text(history(context.library, learner), besides), show, owner=self, key="level"
+        )
 
     def point_at_own_text(self, text: str) -> None:
         """Shows where the open text is kept, without opening it again."""
@@ -124,33 +131,17 @@ class Picker(QWidget):
     def load(self) -> None:
         library, preferences = self._context.library, self._context.preferences
         before = None if self._wants_first else self.contents
-        is_new_learner = bool(self.contents and self.contents.learner != preferences.learner)
-
-        def read() -> Contents:
-            collections = list_collections(library, preferences.learner)
-            chosen = next(
-                (found for found in collections if found.key == preferences.sentence_set), collections[0]
-            )
-            if is_new_learner and not self._open_text:
-                chosen = next((found for found in collections if found.is_to_do), chosen)
-            if chosen.is_class_work and chosen.assignment_id:
-                read = sentences_read(library, chosen.assignment_id, preferences.learner)
-                return Contents(
-                    preferences.learner, collections, chosen, exercises_of(library, chosen, {}), {}, read
-                )
-            # A sentence counts as read for homework only if it was read as part of that homework.
-            takes = history(library, preferences.learner)
-            scores = standings([t for t in takes if chosen.assignment_id in (None, t.assignment_id)])
-            # The weakest keep their order while the learner works through them.
-            if (
-                before
-                and before.learner == preferences.learner
-                and before.chosen.key == chosen.key == WEAKEST
-            ):
-                return Contents(before.learner, collections, chosen, before.exercises, scores)
-            exercises = exercises_of(library, chosen, scores, preferences.learner)
-            return Contents(preferences.learner, collections, chosen, exercises, scores)
-
+        is_new_learner = bool(
+            self.contents and self.contents.learner != preferences.learner and not self._open_text
+        )
+        read = partial(
+            read_contents,
+            library,
+            preferences.learner,
+            preferences.sentence_set,
+            before,
+            is_new_learner=is_new_learner,
+        )
         self._context.tasks.run(read, self._show, owner=self, key="contents")
 
     def standing(self, text: str | None) -> Standing | None:
@@ -197,6 +188,9 @@ class Picker(QWidget):
 
     def _show(self, contents: Contents) -> None:
         before, self.contents, place = self.contents, contents, self._selected_row()
+        self.today.show_habits(contents.habits)
+        if before and before.learner == contents.learner:
+            self._cheer(before, contents)
         if not before or before.collections != contents.collections:
             self.sets.clear()
             for collection in contents.collections:
@@ -219,7 +213,7 @@ class Picker(QWidget):
             item.setData(_BEST, best)
             item.setData(_IS_READ, are_read[line])
             spoken = (
-                tr("{sentence} Best score {score}", sentence=item.text(), score=score_text(best))
+                tr("{sentence} Best score {score}", sentence=item.text(), score=stage_text(best))
                 if best
                 else tr("{sentence} Done", sentence=item.text())
                 if are_read[line]
@@ -234,7 +228,7 @@ class Picker(QWidget):
         is_new = is_first or not before or before.exercises[place:][:1] != contents.exercises[place:][:1]
         texts = [exercise.text for exercise in contents.exercises]
         if self._open_text and self._open_text in texts:
-            place, is_new = texts.index(self._open_text), False
+            place, is_new = texts.index(self._open_text), self._wants_first
         if place >= 0:
             self.list.setCurrentRow(min(place, len(bests) - 1))
         self.list.blockSignals(False)
@@ -254,6 +248,11 @@ class Picker(QWidget):
         if is_new:
             self._emit_chosen()
         self.loaded.emit()
+
+    def _cheer(self, before: Contents, now: Contents) -> None:
+        is_new_best = before.chosen.key == now.chosen.key and has_new_best(before.standings, now.standings)
+        if said := cheer(before.habits, now.habits, is_new_best=is_new_best):
+            self._context.notify(said)
 
     def _selected_row(self) -> int:
         return next((index.row() for index in self.list.selectedIndexes()), -1)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from fluency_desktop.library.classes.bundled import examples
 from fluency_desktop.library.takes.practice import Exercise, Standing
-from fluency_desktop.messages.scale import score_text
+from fluency_desktop.messages.scale import stage_text
 from fluency_desktop.translation import tr
 from fluency_desktop.ui.widgets.basics import STRETCH, Button, Card, Glyph, Label, boxed, column, row
 from fluency_desktop.ui.widgets.menus import with_menu
@@ -56,8 +56,8 @@ class StepsCard(Card):
         self.standing.setText(
             tr(
                 "Your best: {best}  ·  Latest: {latest}",
-                best=score_text(standing.best),
-                latest=score_text(standing.latest.score or 0),
+                best=stage_text(standing.best),
+                latest=stage_text(standing.latest.score or 0),
             )
             if standing
             else tr("No microphone? Try an example, or drop a recording on this window.")
