@@ -45,7 +45,7 @@ def debian_package(app: Path, output: Path) -> Path:
     _write(root / "DEBIAN/control", control)
     run("chmod", "-R", "u=rwX,go=rX", root)
     package = output / f"{PROGRAM}_{__version__}_{architecture}.deb"
-    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z10", "--build", root, package)
+    run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, package)
     return package
 
 

@@ -15,7 +15,7 @@ from fluency_desktop.library.takes.concerns import IS_SUSPECT
 
 ENOUGH_TO_JUDGE = 10
 MOST_LABELS = 1_000  # the latest; more would change no score that is shown
-_FOLDS = 10
+_LABELS, _FOLDS = (100, 300), (10, 3)  # of many labels, a third can be left out at little loss
 _SCORED_BY_HAND = 0.8
 # A take without a student is its own speaker.
 _SPEAKER = "coalesce(student_id, -take_id)"
@@ -86,8 +86,9 @@ def held_out(spoken: SpokenSet, takes: Sequence[Rated]) -> NDArray[np.float64]:
     speakers = np.array([take.speaker for take in takes])
     everyone, values = np.unique(speakers), np.empty(len(takes))
     vectors = scores.unpack_vectors([take.vector for take in takes])
-    for fold in range(min(_FOLDS, len(everyone))):
-        left_out = everyone[fold::_FOLDS]
+    folds = round(np.interp(len(takes), _LABELS, _FOLDS))
+    for fold in range(min(folds, len(everyone))):
+        left_out = everyone[fold::folds]
         theirs = np.isin(speakers, left_out)
         # Not the cached one: these would push the sets in use out of it.
         scorer = scores.scorer_of.__wrapped__(*spoken.without(set(left_out.tolist())))
