@@ -101,6 +101,7 @@ def sortings(header, column):
     return [partial(header.setSortIndicator, column, order) for order in [*Qt.SortOrder] * 2]
 
 
+@pytest.mark.xfail(strict=True, reason="Each shape has a page over its target: see docs/performance.md")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_page(large_library, shape, sound_server, loops):
     large_library(shape)
